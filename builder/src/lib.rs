@@ -1,0 +1,1 @@
+//! Builds a Rust kernel crate into an AMDGPU code object or PTX.

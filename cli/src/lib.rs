@@ -1,0 +1,1 @@
+//! Sorts NumPy files on a GPU, and tests and benchmarks wavekit.

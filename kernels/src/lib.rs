@@ -1,0 +1,1 @@
+//! Wave and block collectives for Rust GPU kernels, on AMD and NVIDIA.

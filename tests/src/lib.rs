@@ -1,0 +1,1 @@
+//! Tests that span wavekit's crates.

@@ -1,0 +1,3 @@
+//! Development tasks for wavekit.
+
+fn main() {}
