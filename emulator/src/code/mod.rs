@@ -1,0 +1,142 @@
+//! Code objects and their kernels.
+
+mod descriptor;
+mod elf;
+mod metadata;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use descriptor::Descriptor;
+use elf::Elf;
+pub(crate) use metadata::KernelMetadata;
+
+use crate::memory::Region;
+use crate::processor::Processor;
+use crate::{Error, Result};
+
+/// A loaded code object (an `.hsaco` file). Cloning it is cheap, and it works with any [`Machine`](crate::Machine).
+#[derive(Clone)]
+pub struct CodeObject(Arc<Image>);
+
+pub(crate) struct Image {
+    pub(crate) processor: Processor,
+    pub(crate) region: Region,
+    target: String,
+    kernels: Vec<(KernelMetadata, Descriptor)>,
+}
+
+impl CodeObject {
+    /// Loads a linked code object of version 4 or later.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        let Elf { region, metadata, symbols, functions: _ } =
+            Elf::load(bytes).map_err(|error| Error::InvalidCodeObject(error.to_string()))?;
+        let target = metadata.processor().to_owned();
+        let processor = Processor::named(&target).ok_or_else(|| Error::UnsupportedTarget(target.clone()))?;
+
+        let describe = |kernel: KernelMetadata| {
+            let invalid = |what| Error::InvalidCodeObject(format!("kernel `{}` has {what}", kernel.name));
+            let address = symbols.get(&*kernel.symbol).map(|&address| region.base().wrapping_add(address));
+            let offset =
+                address.and_then(|address| region.offset(address, 64)).ok_or_else(|| invalid("no descriptor"))?;
+            if kernel.arguments.iter().any(|argument| argument.range().end > kernel.argument_bytes.into()) {
+                return Err(invalid("an argument outside its argument segment"));
+            }
+            let mut bytes = [0; 64];
+            region.read(offset, &mut bytes);
+            Ok((kernel, Descriptor::parse(processor, offset as u64, &bytes)))
+        };
+        let kernels = metadata.kernels.into_iter().map(describe).collect::<Result<_>>()?;
+        Ok(Self(Arc::new(Image { processor, region, target, kernels })))
+    }
+
+    /// LLVM's name for the processor that the code is for, such as `gfx942` or `gfx11-generic`.
+    pub fn target(&self) -> &str {
+        &self.0.target
+    }
+
+    /// Finds a kernel by name.
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        self.kernels().find(|kernel| kernel.name() == name).ok_or_else(|| Error::UnknownKernel(name.into()))
+    }
+
+    /// All the kernels.
+    pub fn kernels(&self) -> impl ExactSizeIterator<Item = Kernel> {
+        (0..self.0.kernels.len()).map(|index| Kernel { image: Arc::clone(&self.0), index })
+    }
+}
+
+impl fmt::Debug for CodeObject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CodeObject").field("target", &self.target()).finish_non_exhaustive()
+    }
+}
+
+/// A kernel. It keeps its [`CodeObject`] alive, and cloning it is cheap.
+#[derive(Clone)]
+pub struct Kernel {
+    pub(crate) image: Arc<Image>,
+    index: usize,
+}
+
+impl Kernel {
+    /// The kernel's symbol name.
+    pub fn name(&self) -> &str {
+        &self.metadata().name
+    }
+
+    /// The bytes that each explicit argument takes up in the argument segment.
+    pub fn arguments(&self) -> impl Iterator<Item = Range<usize>> {
+        self.metadata().arguments.iter().filter(|argument| argument.hidden().is_none()).map(|argument| argument.range())
+    }
+
+    /// The number of lanes in a wave: 32 or 64.
+    pub fn wave_size(&self) -> u32 {
+        self.descriptor().wave_size
+    }
+
+    /// The most threads in a block that the kernel was compiled for.
+    pub fn max_block_size(&self) -> u32 {
+        self.metadata().max_block_size
+    }
+
+    /// The LDS that a block needs, apart from what the launch adds.
+    pub fn lds_bytes(&self) -> u32 {
+        self.descriptor().lds_bytes
+    }
+
+    /// The most LDS that a block can have on the kernel's processor, static and dynamic together.
+    pub fn max_lds_bytes(&self) -> u32 {
+        self.image.processor.max_lds_bytes()
+    }
+
+    /// The scratch memory that a lane needs.
+    pub fn scratch_bytes(&self) -> u32 {
+        self.descriptor().scratch_bytes
+    }
+
+    /// The vector registers that a lane uses, accumulation registers included.
+    pub fn vgprs(&self) -> u32 {
+        self.metadata().vgprs
+    }
+
+    /// The scalar registers that a wave uses.
+    pub fn sgprs(&self) -> u32 {
+        self.metadata().sgprs
+    }
+
+    pub(crate) fn metadata(&self) -> &KernelMetadata {
+        &self.image.kernels[self.index].0
+    }
+
+    pub(crate) fn descriptor(&self) -> &Descriptor {
+        &self.image.kernels[self.index].1
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kernel").field("name", &self.name()).field("target", &self.image.target).finish_non_exhaustive()
+    }
+}

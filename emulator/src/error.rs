@@ -1,0 +1,99 @@
+//! What can go wrong, on the host's side and inside a kernel.
+
+use std::fmt;
+
+/// The result of a call to the emulator.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call to the emulator failed. The [`Machine`](crate::Machine) stays usable after any of these.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An allocation exceeds the machine's capacity, or the host's memory.
+    #[error("out of memory: {requested} bytes requested, {available} available")]
+    OutOfMemory {
+        /// The size of the allocation.
+        requested: usize,
+        /// The capacity that is not in use.
+        available: usize,
+    },
+    /// A range given by the host does not lie inside one live allocation.
+    #[error("{bytes} bytes at {address:#x} are not inside an allocation")]
+    OutOfBounds {
+        /// The start of the range.
+        address: u64,
+        /// Its length.
+        bytes: usize,
+    },
+    /// The address to free is not the start of a live allocation.
+    #[error("{0:#x} is not the start of an allocation")]
+    NotAllocated(u64),
+    /// The bytes are not a well-formed, linked AMDGPU code object.
+    #[error("invalid code object: {0}")]
+    InvalidCodeObject(String),
+    /// The code object is for a processor that is not emulated.
+    #[error("cannot emulate {0}: only gfx90a, gfx942, gfx950, gfx10.3, gfx11 and gfx12.0 are supported")]
+    UnsupportedTarget(String),
+    /// The code object has no kernel of this name.
+    #[error("the code object has no kernel named `{0}`")]
+    UnknownKernel(String),
+    /// A launch breaks the kernel's declared bounds or the processor's limits, or has the wrong arguments.
+    #[error("cannot launch `{kernel}`: {reason}")]
+    InvalidLaunch {
+        /// The kernel's name.
+        kernel: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// A kernel did something illegal. What it wrote until then stays written.
+    #[error(transparent)]
+    Fault(#[from] Box<Fault>),
+}
+
+/// A bug in a kernel, and where it showed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What happened.
+    pub kind: FaultKind,
+    /// The kernel's name.
+    pub kernel: String,
+    /// The instruction's address in the code object, as `llvm-objdump -d` prints it.
+    pub address: u64,
+    /// The instruction, in LLVM's syntax.
+    pub instruction: String,
+    /// The block's position in the grid.
+    pub block: [u32; 3],
+    /// The wave's index in its block.
+    pub wave: u32,
+    /// The lane's index in its wave, unless the fault is the whole wave's.
+    pub lane: Option<u32>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { kind, kernel, address, instruction, block: [x, y, z], wave, lane } = self;
+        write!(f, "{kind}: kernel `{kernel}` at {address:#x} `{instruction}`, block ({x}, {y}, {z}), wave {wave}")?;
+        lane.map_or(Ok(()), |lane| write!(f, ", lane {lane}"))
+    }
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The instruction, or one of its operands or modifiers, is invalid or not emulated.
+    #[error("unsupported {0}")]
+    Unsupported(&'static str),
+    /// A global access does not lie inside one live allocation.
+    #[error("access to {bytes} bytes at {address:#x}, outside every allocation")]
+    OutOfBounds {
+        /// The start of the access.
+        address: u64,
+        /// Its length.
+        bytes: u32,
+    },
+    /// The kernel executed `s_trap`, which is what a Rust panic compiles to.
+    #[error("trap")]
+    Trap,
+}

@@ -1,0 +1,36 @@
+//! The emulated processors.
+
+/// A family of processors that share their instruction encodings, in order of age within CDNA and RDNA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Processor {
+    Gfx90a,
+    Gfx942,
+    Gfx950,
+    Gfx10,
+    Gfx11,
+    Gfx12,
+}
+
+impl Processor {
+    /// Looks up LLVM's name for a processor or a generic target.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(match name.strip_prefix("gfx")? {
+            "90a" => Self::Gfx90a,
+            "942" => Self::Gfx942,
+            "950" => Self::Gfx950,
+            "10-3-generic" | "1030" | "1031" | "1032" | "1033" | "1034" | "1035" | "1036" => Self::Gfx10,
+            "11-generic" | "1100" | "1101" | "1102" | "1103" | "1150" | "1151" | "1152" | "1153" => Self::Gfx11,
+            "12-generic" | "1200" | "1201" => Self::Gfx12,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn is_cdna(self) -> bool {
+        self < Self::Gfx10
+    }
+
+    /// The most LDS that one block can have.
+    pub(crate) fn max_lds_bytes(self) -> u32 {
+        if self == Self::Gfx950 { 160 << 10 } else { 64 << 10 }
+    }
+}
