@@ -1,1 +1,32 @@
 //! Fast, exact GPU sorting on HIP and CUDA, with no toolkit to install.
+//!
+//! A [`Device`] is an AMD GPU, an NVIDIA GPU, or an emulated AMD GPU. Its memory is held in [`Buffer`]s, and work is
+//! queued on a [`Stream`]. Drivers are loaded at run time and the kernels are built in. Your own kernels run through
+//! [`Module`].
+
+mod argument;
+mod backend;
+mod buffer;
+mod context;
+mod device;
+mod error;
+mod event;
+mod launch;
+mod module;
+mod prebuilt;
+mod slice;
+mod spec;
+mod stream;
+mod target;
+
+pub use argument::{Argument, Arguments};
+pub use buffer::Buffer;
+pub use device::{Device, Memory};
+pub use error::{Error, Result};
+pub use event::Event;
+pub use launch::Launch;
+pub use module::{Kernel, Module};
+pub use slice::{Slice, SliceMut};
+pub use spec::DeviceSpec;
+pub use stream::Stream;
+pub use target::Target;

@@ -1,0 +1,129 @@
+//! Passing arguments to a kernel.
+
+#![expect(private_bounds, reason = "the private supertraits seal the public ones")]
+
+use std::ffi::c_void;
+
+use bytemuck::Pod;
+use half::{bf16, f16};
+
+use crate::{Buffer, Device, Result, Slice, SliceMut};
+
+const MAX_ARGUMENTS: usize = 16;
+
+/// A value that a kernel can take: a number, or a buffer or slice, which arrives as a pointer to its first element.
+///
+/// `None` arrives as a null pointer. Structs are left out because rustc does not lay them out as AMD's runtime does.
+pub trait Argument: Encode {}
+
+/// A tuple of up to 16 [`Argument`]s, in the order of the kernel's parameters.
+pub trait Arguments: Pack {}
+
+pub(crate) trait Encode {
+    /// The size of the kernel's parameter, which is also its alignment.
+    const SIZE: usize;
+
+    /// The parameter's bytes, in the low end of a word.
+    fn encode(&self, device: &Device) -> Result<u64>;
+}
+
+pub(crate) trait Pack {
+    fn pack(&self, device: &Device) -> Result<Packed>;
+}
+
+/// Arguments laid out as the fields of a C struct would be, with no padding at the end.
+#[repr(C, align(8))]
+pub(crate) struct Packed {
+    bytes: [u8; 8 * MAX_ARGUMENTS],
+    offsets: [usize; MAX_ARGUMENTS],
+    count: usize,
+    len: usize,
+}
+
+impl Packed {
+    const EMPTY: Self = Self { bytes: [0; _], offsets: [0; _], count: 0, len: 0 };
+
+    fn with(mut self, word: u64, size: usize) -> Self {
+        let offset = self.len.next_multiple_of(size);
+        self.bytes[offset..][..size].copy_from_slice(&word.to_le_bytes()[..size]);
+        self.offsets[self.count] = offset;
+        self.count += 1;
+        self.len = offset + size;
+        self
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    /// A pointer to each argument, for reading only.
+    pub(crate) fn pointers(&self) -> [*mut c_void; MAX_ARGUMENTS] {
+        self.offsets.map(|offset| self.bytes[offset..].as_ptr().cast_mut().cast())
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Argument for $number {}
+        impl Encode for $number {
+            const SIZE: usize = size_of::<Self>();
+
+            fn encode(&self, _: &Device) -> Result<u64> {
+                let mut word = [0; 8];
+                word[..Self::SIZE].copy_from_slice(&self.to_le_bytes());
+                Ok(u64::from_le_bytes(word))
+            }
+        }
+    )*};
+}
+numbers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f16, bf16, f32, f64);
+
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<T: Pod> Argument for $pointer {}
+        impl<T: Pod> Encode for $pointer {
+            const SIZE: usize = 8;
+
+            fn encode(&self, device: &Device) -> Result<u64> {
+                self.as_slice().address_on(device)
+            }
+        }
+
+        impl<T: Pod> Argument for Option<$pointer> {}
+        impl<T: Pod> Encode for Option<$pointer> {
+            const SIZE: usize = 8;
+
+            fn encode(&self, device: &Device) -> Result<u64> {
+                self.as_ref().map_or(Ok(0), |pointer| pointer.encode(device))
+            }
+        }
+    )*};
+}
+pointers!(&Buffer<T>, &mut Buffer<T>, Slice<'_, T>, SliceMut<'_, T>, &mut SliceMut<'_, T>);
+
+/// Implements [`Arguments`] for the tuple of these names and for every shorter one.
+macro_rules! tuples {
+    () => {
+        impl Arguments for () {}
+        impl Pack for () {
+            fn pack(&self, _: &Device) -> Result<Packed> {
+                Ok(Packed::EMPTY)
+            }
+        }
+    };
+    ($first:ident $($rest:ident)*) => {
+        tuples!(@one $first $($rest)*);
+        tuples!($($rest)*);
+    };
+    (@one $($name:ident)*) => {
+        impl<$($name: Argument),*> Arguments for ($($name,)*) {}
+        impl<$($name: Argument),*> Pack for ($($name,)*) {
+            #[expect(non_snake_case)]
+            fn pack(&self, device: &Device) -> Result<Packed> {
+                let ($($name,)*) = self;
+                Ok(Packed::EMPTY$(.with($name.encode(device)?, $name::SIZE))*)
+            }
+        }
+    };
+}
+tuples!(A B C D E F G H I J K L M N O P);

@@ -1,0 +1,198 @@
+//! AMD GPUs, through HIP.
+
+mod image;
+mod runtime;
+mod sys;
+
+use std::collections::HashMap;
+use std::ffi::{CStr, c_int, c_void};
+use std::ptr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use self::runtime::Runtime;
+use super::{Backend, Command, Handle, Kind, Properties, Scope, duration_from_millis};
+use crate::argument::Packed;
+use crate::{Error, Launch, Memory, Result};
+
+/// Calls HIP and turns its status into a `Result` that names the call.
+macro_rules! call {
+    ($hip:ident.$function:ident($($argument:expr),* $(,)?)) => {
+        $hip.runtime.check(stringify!($function), ($hip.api.$function)($($argument),*))
+    };
+}
+
+/// Loads HIP and counts its GPUs.
+pub(crate) fn count() -> Result<u32> {
+    Runtime::load()?.count()
+}
+
+/// One GPU.
+pub(crate) struct Hip {
+    runtime: Runtime,
+    api: sys::Api,
+    device: c_int,
+    properties: Properties,
+    /// The bytes of each loaded module. HIP does not promise to copy them.
+    images: Mutex<HashMap<Handle, Vec<u8>>>,
+}
+
+impl Hip {
+    pub(crate) fn open(index: u32) -> Result<Self> {
+        let runtime = Runtime::load()?;
+        let (api, properties) = runtime.open(index)?;
+        Ok(Self { runtime, api, device: index.cast_signed(), properties, images: Mutex::default() })
+    }
+
+    /// Runs `work` with this GPU current, then puts back the one that the thread had.
+    fn enter<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut theirs = 0;
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self.hipGetDevice(&mut theirs)) }?;
+        if theirs == self.device {
+            return work();
+        }
+        // SAFETY: no pointer is passed.
+        unsafe { call!(self.hipSetDevice(self.device)) }?;
+        let result = work();
+        // SAFETY: as above. That device was valid a moment ago, and `work` may have made a handle that must not be lost.
+        unsafe { (self.api.hipSetDevice)(theirs) };
+        result
+    }
+
+    fn images(&self) -> MutexGuard<'_, HashMap<Handle, Vec<u8>>> {
+        self.images.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Backend::enqueue`], and this GPU must be current.
+    unsafe fn launch(&self, stream: sys::hipStream_t, kernel: Handle, shape: Launch, arguments: &Packed) -> Result<()> {
+        let ([gx, gy, gz], [bx, by, bz], shared) = (shape.grid, shape.block, shape.shared_bytes);
+        let bytes = arguments.bytes();
+        let mut len = bytes.len();
+        let mut extra: [*mut c_void; 5] = [
+            ptr::without_provenance_mut(sys::HIP_LAUNCH_PARAM_BUFFER_POINTER),
+            bytes.as_ptr().cast_mut().cast(),
+            ptr::without_provenance_mut(sys::HIP_LAUNCH_PARAM_BUFFER_SIZE),
+            (&raw mut len).cast(),
+            ptr::without_provenance_mut(sys::HIP_LAUNCH_PARAM_END),
+        ];
+        let (kernel, extra) = (kernel.as_ptr(), extra.as_mut_ptr());
+        // SAFETY: the caller vouches for the launch. HIP only reads the arguments, and copies them before it returns.
+        unsafe {
+            call!(self.hipModuleLaunchKernel(kernel, gx, gy, gz, bx, by, bz, shared, stream, ptr::null_mut(), extra))
+        }
+    }
+}
+
+impl Backend for Hip {
+    fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    fn memory(&self) -> Result<Memory> {
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: the pointers are to locals.
+        self.enter(|| unsafe { call!(self.hipMemGetInfo(&mut free, &mut total)) })?;
+        Ok(Memory { free, total })
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Handle> {
+        let mut address = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        self.enter(|| match unsafe { (self.api.hipMalloc)(&mut address, bytes) } {
+            sys::hipErrorOutOfMemory => Err(Error::out_of_device_memory(bytes)),
+            status => self.runtime.check("hipMalloc", status),
+        })?;
+        Ok(Handle::from_ptr(address))
+    }
+
+    fn create_stream(&self) -> Result<Handle> {
+        let mut stream = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        self.enter(|| unsafe { call!(self.hipStreamCreateWithFlags(&mut stream, sys::hipStreamNonBlocking)) })?;
+        Ok(Handle::from_ptr(stream))
+    }
+
+    fn create_event(&self) -> Result<Handle> {
+        let mut event = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        self.enter(|| unsafe { call!(self.hipEventCreate(&mut event)) })?;
+        Ok(Handle::from_ptr(event))
+    }
+
+    fn load(&self, image: &[u8]) -> Result<Handle> {
+        let (mut module, image) = (ptr::null_mut(), image.to_vec());
+        image::check(&image)?;
+        // SAFETY: the image is whole, and is kept until the module is unloaded.
+        self.enter(|| unsafe { call!(self.hipModuleLoadData(&mut module, image.as_ptr().cast())) })
+            .map_err(Error::invalid_module)?;
+        let module = Handle::from_ptr(module);
+        self.images().insert(module, image);
+        Ok(module)
+    }
+
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
+        let mut kernel = ptr::null_mut();
+        // SAFETY: the caller vouches for the module, and the other pointers are to a local and a C string.
+        self.enter(|| match unsafe { (self.api.hipModuleGetFunction)(&mut kernel, module.as_ptr(), name.as_ptr()) } {
+            sys::hipErrorNotFound => Ok(None),
+            status => self.runtime.check("hipModuleGetFunction", status).map(|()| Some(Handle::from_ptr(kernel))),
+        })
+    }
+
+    unsafe fn enqueue(&self, stream: Handle, command: Command<'_>) -> Result<()> {
+        let (stream, at) = (stream.as_ptr(), |address| Handle(address).as_ptr());
+        // SAFETY: the caller vouches for the handles and the memory.
+        self.enter(|| unsafe {
+            match command {
+                Command::Zero { to, bytes } => call!(self.hipMemsetD8Async(at(to), 0, bytes, stream)),
+                Command::Write { from, to } => {
+                    call!(self.hipMemcpyHtoDAsync(at(to), from.as_ptr().cast(), from.len(), stream))
+                }
+                Command::Read { from, to } => {
+                    call!(self.hipMemcpyDtoHAsync(to.as_mut_ptr().cast(), at(from), to.len(), stream))
+                }
+                Command::Copy { from, to, bytes } => call!(self.hipMemcpyDtoDAsync(at(to), at(from), bytes, stream)),
+                Command::Launch { kernel, shape, arguments } => self.launch(stream, kernel, shape, arguments),
+                Command::Record(event) => call!(self.hipEventRecord(event.as_ptr(), stream)),
+                Command::Wait(event) => call!(self.hipStreamWaitEvent(stream, event.as_ptr(), 0)),
+            }
+        })
+    }
+
+    unsafe fn synchronize(&self, scope: Scope) -> Result<()> {
+        // SAFETY: the caller vouches for the handle.
+        self.enter(|| unsafe {
+            match scope {
+                Scope::Device => call!(self.hipDeviceSynchronize()),
+                Scope::Stream(stream) => call!(self.hipStreamSynchronize(stream.as_ptr())),
+                Scope::Event(event) => call!(self.hipEventSynchronize(event.as_ptr())),
+            }
+        })
+    }
+
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration> {
+        let mut millis = 0.0;
+        // SAFETY: the caller vouches for the events, and the other pointer is to a local.
+        self.enter(|| unsafe { call!(self.hipEventElapsedTime(&mut millis, start.as_ptr(), end.as_ptr())) })?;
+        Ok(duration_from_millis(millis))
+    }
+
+    unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()> {
+        // SAFETY: the caller vouches for the handle. HIP keeps a stream or event until its work is done.
+        self.enter(|| unsafe {
+            match kind {
+                Kind::Memory => call!(self.hipFree(handle.as_ptr())),
+                Kind::Stream => call!(self.hipStreamDestroy(handle.as_ptr())),
+                Kind::Event => call!(self.hipEventDestroy(handle.as_ptr())),
+                Kind::Module => {
+                    // Taken out first, because another thread's load may get the same handle once it is free.
+                    let _image = self.images().remove(&handle);
+                    call!(self.hipModuleUnload(handle.as_ptr()))
+                }
+            }
+        })
+    }
+}

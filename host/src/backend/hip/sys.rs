@@ -1,0 +1,109 @@
+//! The part of HIP's C interface that wavekit uses, under HIP's own names.
+//!
+//! This file depends on nothing else in the crate, so that a test can compile it beside generated bindings and compare.
+
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
+
+use std::ffi::{c_char, c_int, c_uchar, c_uint, c_void};
+
+use libloading::Library;
+
+pub(crate) type hipError_t = c_uint;
+pub(crate) const hipSuccess: hipError_t = 0;
+pub(crate) const hipErrorOutOfMemory: hipError_t = 2;
+pub(crate) const hipErrorNoDevice: hipError_t = 100;
+pub(crate) const hipErrorNotFound: hipError_t = 500;
+
+pub(crate) const hipStreamNonBlocking: c_uint = 1;
+
+pub(crate) const HIP_LAUNCH_PARAM_BUFFER_POINTER: usize = 1;
+pub(crate) const HIP_LAUNCH_PARAM_BUFFER_SIZE: usize = 2;
+pub(crate) const HIP_LAUNCH_PARAM_END: usize = 3;
+
+pub(crate) type hipDeviceptr_t = *mut c_void;
+pub(crate) type hipStream_t = *mut c_void;
+pub(crate) type hipEvent_t = *mut c_void;
+pub(crate) type hipModule_t = *mut c_void;
+pub(crate) type hipFunction_t = *mut c_void;
+
+/// The layout that ROCm 6.0 fixed, with only the fields that we read.
+#[repr(C)]
+pub(crate) struct hipDeviceProp_tR0600 {
+    pub(crate) name: [u8; 256],
+    _before: [u8; 40],
+    pub(crate) sharedMemPerBlock: usize,
+    _between: [u8; 856],
+    pub(crate) gcnArchName: [u8; 256],
+    _after: [u8; 56],
+}
+
+/// Declares a table of functions that are looked up by name.
+macro_rules! functions {
+    ($(#[$doc:meta])* $table:ident { $(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* }) => {
+        $(#[$doc])*
+        pub(crate) struct $table {
+            $(pub(crate) $name: unsafe extern "C" fn($($argument: $type),*) -> $result,)*
+        }
+
+        impl $table {
+            /// # Safety
+            ///
+            /// `library` must be HIP's, and stay loaded for as long as the table is used.
+            pub(crate) unsafe fn resolve(library: &Library) -> Result<Self, libloading::Error> {
+                // SAFETY: these are the types that HIP's header gives the functions.
+                unsafe { Ok(Self { $($name: *library.get(stringify!($name))?,)* }) }
+            }
+        }
+    };
+}
+
+functions! {
+    /// What every version of HIP has: enough to learn whether there is a GPU, and whether to expect the rest.
+    Probe {
+        fn hipGetErrorString(error: hipError_t) -> *const c_char;
+        fn hipGetDeviceCount(count: *mut c_int) -> hipError_t;
+        fn hipRuntimeGetVersion(version: *mut c_int) -> hipError_t;
+    }
+}
+
+functions! {
+    /// The rest, as of ROCm 6.0.
+    Api {
+        fn hipGetDevicePropertiesR0600(properties: *mut hipDeviceProp_tR0600, device: c_int) -> hipError_t;
+        fn hipGetDevice(device: *mut c_int) -> hipError_t;
+        fn hipSetDevice(device: c_int) -> hipError_t;
+        fn hipDeviceSynchronize() -> hipError_t;
+
+        fn hipMemGetInfo(free: *mut usize, total: *mut usize) -> hipError_t;
+        fn hipMalloc(pointer: *mut hipDeviceptr_t, bytes: usize) -> hipError_t;
+        fn hipFree(pointer: hipDeviceptr_t) -> hipError_t;
+        fn hipMemsetD8Async(to: hipDeviceptr_t, value: c_uchar, bytes: usize, stream: hipStream_t) -> hipError_t;
+        fn hipMemcpyHtoDAsync(to: hipDeviceptr_t, from: *const c_void, bytes: usize, stream: hipStream_t) -> hipError_t;
+        fn hipMemcpyDtoHAsync(to: *mut c_void, from: hipDeviceptr_t, bytes: usize, stream: hipStream_t) -> hipError_t;
+        fn hipMemcpyDtoDAsync(to: hipDeviceptr_t, from: hipDeviceptr_t, bytes: usize, stream: hipStream_t) -> hipError_t;
+
+        fn hipStreamCreateWithFlags(stream: *mut hipStream_t, flags: c_uint) -> hipError_t;
+        fn hipStreamWaitEvent(stream: hipStream_t, event: hipEvent_t, flags: c_uint) -> hipError_t;
+        fn hipStreamSynchronize(stream: hipStream_t) -> hipError_t;
+        fn hipStreamDestroy(stream: hipStream_t) -> hipError_t;
+
+        fn hipEventCreate(event: *mut hipEvent_t) -> hipError_t;
+        fn hipEventRecord(event: hipEvent_t, stream: hipStream_t) -> hipError_t;
+        fn hipEventSynchronize(event: hipEvent_t) -> hipError_t;
+        fn hipEventElapsedTime(millis: *mut f32, start: hipEvent_t, end: hipEvent_t) -> hipError_t;
+        fn hipEventDestroy(event: hipEvent_t) -> hipError_t;
+
+        fn hipModuleLoadData(module: *mut hipModule_t, image: *const c_void) -> hipError_t;
+        fn hipModuleGetFunction(function: *mut hipFunction_t, module: hipModule_t, name: *const c_char) -> hipError_t;
+        fn hipModuleUnload(module: hipModule_t) -> hipError_t;
+        fn hipModuleLaunchKernel(
+            function: hipFunction_t,
+            grid_x: c_uint, grid_y: c_uint, grid_z: c_uint,
+            block_x: c_uint, block_y: c_uint, block_z: c_uint,
+            shared_bytes: c_uint,
+            stream: hipStream_t,
+            parameters: *mut *mut c_void,
+            extra: *mut *mut c_void
+        ) -> hipError_t;
+    }
+}

@@ -1,0 +1,104 @@
+//! The few things that every kind of device must do. Nothing above this module names a vendor's API.
+
+pub(crate) mod cuda;
+pub(crate) mod hip;
+
+use std::ffi::CStr;
+use std::time::Duration;
+
+use crate::argument::Packed;
+use crate::{Launch, Memory, Result, Target};
+
+/// A back end's name for a stream, event, module or kernel, or the device address of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Handle(pub(crate) u64);
+
+impl Handle {
+    fn from_ptr<T>(pointer: *mut T) -> Self {
+        Self(pointer.expose_provenance() as u64)
+    }
+
+    fn as_ptr<T>(self) -> *mut T {
+        std::ptr::with_exposed_provenance_mut(self.0 as usize)
+    }
+}
+
+/// The kinds of [`Handle`] that must be released.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Memory,
+    Stream,
+    Event,
+    Module,
+}
+
+/// Work for a stream. Addresses are the device's, and no length is zero.
+pub(crate) enum Command<'a> {
+    Zero { to: u64, bytes: usize },
+    Write { from: &'a [u8], to: u64 },
+    Read { from: u64, to: &'a mut [u8] },
+    Copy { from: u64, to: u64, bytes: usize },
+    Launch { kernel: Handle, shape: Launch, arguments: &'a Packed },
+    Record(Handle),
+    Wait(Handle),
+}
+
+/// What the host can wait for.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    Device,
+    Stream(Handle),
+    Event(Handle),
+}
+
+/// The facts about a device that never change.
+#[derive(Debug)]
+pub(crate) struct Properties {
+    pub(crate) name: String,
+    pub(crate) driver: String,
+    pub(crate) target: Target,
+    pub(crate) max_shared_bytes: u32,
+}
+
+/// One open device. Any thread may call any method, and finds its own current device unchanged afterwards.
+///
+/// Every `unsafe` method requires that the handles it is given came from this device, are of the kind it expects, and
+/// have not been released.
+pub(crate) trait Backend: Send + Sync {
+    fn properties(&self) -> &Properties;
+
+    fn memory(&self) -> Result<Memory>;
+
+    /// Allocates uninitialised memory, aligned to at least 256 bytes. `bytes` is not zero.
+    fn allocate(&self, bytes: usize) -> Result<Handle>;
+
+    fn create_stream(&self) -> Result<Handle>;
+
+    fn create_event(&self) -> Result<Handle>;
+
+    fn load(&self, image: &[u8]) -> Result<Handle>;
+
+    /// Finds a kernel, which lives as long as its module.
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>>;
+
+    /// Queues a command. All the memory that it touches, on the host too, must stay valid until it has run.
+    unsafe fn enqueue(&self, stream: Handle, command: Command<'_>) -> Result<()>;
+
+    unsafe fn synchronize(&self, scope: Scope) -> Result<()>;
+
+    /// The time between two events that have both happened, or zero if `end` came first.
+    unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration>;
+
+    /// Releases a handle. Queued work may still use a stream or an event, but not memory or a module.
+    unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()>;
+}
+
+/// Converts a driver's measure of the time between two events.
+fn duration_from_millis(millis: f32) -> Duration {
+    Duration::try_from_secs_f64(f64::from(millis) / 1e3).unwrap_or_default()
+}
+
+/// The text in a C character array, up to its first NUL.
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes)).into_owned()
+}

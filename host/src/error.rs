@@ -1,0 +1,107 @@
+//! What can go wrong.
+
+use crate::{DeviceSpec, Target};
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. A call that is refused for its arguments has changed nothing.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    /// The text is not a [`DeviceSpec`].
+    #[error("`{text}` is not a device: expected auto, hip[:N], cuda[:N] or emu[:TARGET]")]
+    #[non_exhaustive]
+    UnknownDevice { text: String },
+
+    /// The text is not a [`Target`], or is one that the emulator does not run.
+    #[error("`{text}` is not an AMD target: expected one of {}", Target::amd_names())]
+    #[non_exhaustive]
+    UnknownTarget { text: String },
+
+    /// The vendor's library is not installed.
+    #[error("{api} is not installed: {reason}")]
+    #[non_exhaustive]
+    NoDriver { api: &'static str, reason: String },
+
+    /// The vendor's library is there, or was asked for by name, but cannot be used.
+    #[error("the {api} library cannot be used: {reason}")]
+    #[non_exhaustive]
+    BadDriver { api: &'static str, reason: String },
+
+    /// The vendor's library is too old for this GPU's kernels.
+    #[error("{gpu} needs {needed} or later, but {found} is installed")]
+    #[non_exhaustive]
+    OldDriver { gpu: String, found: String, needed: String },
+
+    /// The driver does not see the GPU that was asked for.
+    #[error("there is no {spec}: the driver sees {count} GPU{}", if *count == 1 { "" } else { "s" })]
+    #[non_exhaustive]
+    NoDevice { spec: DeviceSpec, count: u32 },
+
+    /// No built-in kernels run on this GPU.
+    #[error(
+        "{name} ({architecture}) is not supported: wavekit has kernels for {}, and {} or later. To build them for \
+         another GPU, see \"Adding a target\" in docs/devices.md and run `cargo xtask kernels`",
+        Target::amd_names(),
+        Target::Sm80
+    )]
+    #[non_exhaustive]
+    UnsupportedGpu { name: String, architecture: String },
+
+    /// An allocation failed. The device is still usable.
+    #[error("out of {place} memory: cannot allocate {bytes} bytes")]
+    #[non_exhaustive]
+    OutOfMemory { place: &'static str, bytes: u128 },
+
+    /// A buffer, kernel or event was used on a device that it does not belong to.
+    #[error("the {what} belongs to {owner}, but was used on another device, {user}")]
+    #[non_exhaustive]
+    WrongDevice { what: &'static str, owner: DeviceSpec, user: DeviceSpec },
+
+    /// An operand does not have the length that the others call for.
+    #[error("{what} should have {expected} elements, not {found}")]
+    #[non_exhaustive]
+    LengthMismatch { what: &'static str, expected: usize, found: usize },
+
+    /// A range does not lie within the slice that it was taken from.
+    #[error("{start}..{end} is not a range within {len} elements")]
+    #[non_exhaustive]
+    OutOfRange { start: u128, end: u128, len: usize },
+
+    /// The bytes are not a module that this device can run.
+    #[error("cannot load the module: {reason}")]
+    #[non_exhaustive]
+    InvalidModule { reason: String },
+
+    /// The module has no kernel of that name.
+    #[error("the module has no kernel named `{name}`")]
+    #[non_exhaustive]
+    NoKernel { name: String },
+
+    /// A [`Launch`](crate::Launch) is beyond the device's limits.
+    #[error("cannot launch: {reason}")]
+    #[non_exhaustive]
+    InvalidLaunch { reason: String },
+
+    /// The driver reported a failure, which may be that of work queued earlier.
+    #[error("{call} failed: {message} (error {code})")]
+    #[non_exhaustive]
+    Driver { call: &'static str, code: u32, message: String },
+
+    /// The emulator stopped a kernel that did something wrong.
+    #[error("emulator: {message}")]
+    #[non_exhaustive]
+    Emulator { message: String },
+}
+
+impl Error {
+    pub(crate) fn out_of_device_memory(bytes: usize) -> Self {
+        Self::OutOfMemory { place: "device", bytes: bytes as u128 }
+    }
+
+    pub(crate) fn invalid_module(reason: impl ToString) -> Self {
+        Self::InvalidModule { reason: reason.to_string() }
+    }
+}

@@ -1,0 +1,158 @@
+//! Borrowed device memory.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use bytemuck::Pod;
+
+use crate::context::Context;
+use crate::{Device, Error, Result};
+
+/// Elements of a [`Buffer`](crate::Buffer) that an operation may read: the device's `&[T]`.
+#[derive(Clone, Copy)]
+pub struct Slice<'a, T> {
+    context: &'a Context,
+    address: u64,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+/// Elements of a [`Buffer`](crate::Buffer) that an operation may write: the device's `&mut [T]`.
+///
+/// No other slice overlaps it, so one operation's inputs and outputs never alias. Pass `&mut slice` to keep it.
+pub struct SliceMut<'a, T>(Slice<'a, T>);
+
+impl<'a, T: Pod> Slice<'a, T> {
+    /// # Safety
+    ///
+    /// `len` elements at `address` must stay allocated in `context` for `'a`, and for any work queued in that time.
+    pub(crate) unsafe fn from_raw_parts(context: &'a Context, address: u64, len: usize) -> Self {
+        Self { context, address, len, element: PhantomData }
+    }
+
+    /// # Safety
+    ///
+    /// No overlapping slice may be used while the result lives.
+    pub(crate) unsafe fn assume_exclusive(self) -> SliceMut<'a, T> {
+        SliceMut(self)
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// A range of the elements, if it lies within the slice.
+    pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let start = match range.start_bound() {
+            Bound::Included(&first) => first as u128,
+            Bound::Excluded(&before) => before as u128 + 1,
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last as u128 + 1,
+            Bound::Excluded(&end) => end as u128,
+            Bound::Unbounded => self.len as u128,
+        };
+        if start > end || end > self.len as u128 {
+            return Err(Error::OutOfRange { start, end, len: self.len });
+        }
+        Ok(Self { address: self.address + start as u64 * size_of::<T>() as u64, len: (end - start) as usize, ..self })
+    }
+
+    /// The elements before `mid` and the rest.
+    pub fn split_at(self, mid: usize) -> Result<(Self, Self)> {
+        Ok((self.slice(..mid)?, self.slice(mid..)?))
+    }
+
+    /// Lets generic code treat this like the other holders of device memory.
+    pub(crate) fn as_slice(&self) -> Self {
+        *self
+    }
+
+    pub(crate) fn size_in_bytes(&self) -> usize {
+        self.len * size_of::<T>()
+    }
+
+    /// The address of the first element, if the memory is `device`'s.
+    pub(crate) fn address_on(&self, device: &Device) -> Result<u64> {
+        self.context.check_use("buffer", device.context()).map(|()| self.address)
+    }
+}
+
+impl<'a, T: Pod> SliceMut<'a, T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.0.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Borrows all the elements for reading.
+    pub fn as_slice(&self) -> Slice<'_, T> {
+        self.0
+    }
+
+    /// Borrows a range of the elements, if it lies within the slice.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Slice<'_, T>> {
+        self.0.slice(range)
+    }
+
+    /// Borrows a range of the elements for writing, if it lies within the slice.
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> Result<SliceMut<'_, T>> {
+        SliceMut(self.0).into_range(range)
+    }
+
+    /// The elements before `mid` and the rest.
+    pub fn split_at(self, mid: usize) -> Result<(Self, Self)> {
+        self.0.split_at(mid).map(|(head, tail)| (Self(head), Self(tail)))
+    }
+
+    pub(crate) fn into_range(self, range: impl RangeBounds<usize>) -> Result<Self> {
+        self.0.slice(range).map(Self)
+    }
+
+    /// The address of the first element, if the memory is `device`'s.
+    pub(crate) fn address_on(&self, device: &Device) -> Result<u64> {
+        self.0.address_on(device)
+    }
+}
+
+impl<T> fmt::Debug for Slice<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}; {}] at {:#x} on {:?}", std::any::type_name::<T>(), self.len, self.address, self.context)
+    }
+}
+
+impl<T> fmt::Debug for SliceMut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<'a, T: Pod> From<SliceMut<'a, T>> for Slice<'a, T> {
+    fn from(slice: SliceMut<'a, T>) -> Self {
+        slice.0
+    }
+}
+
+impl<'a, T: Pod> From<&'a SliceMut<'_, T>> for Slice<'a, T> {
+    fn from(slice: &'a SliceMut<'_, T>) -> Self {
+        slice.0
+    }
+}
+
+impl<'a, T: Pod> From<&'a mut SliceMut<'_, T>> for SliceMut<'a, T> {
+    fn from(slice: &'a mut SliceMut<'_, T>) -> Self {
+        Self(slice.0)
+    }
+}
