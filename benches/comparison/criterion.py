@@ -1,0 +1,58 @@
+"""Builds and runs wavekit's own benchmark, and reads what criterion saves."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .measurement import Measurement, Workload
+from .process import BENCHES, SideError, output_of, require_success, run
+
+
+def build() -> Path:
+    """Builds the `device` benchmark and returns its executable."""
+    cargo = ["cargo", "bench", "--no-run", "--bench=device", "--message-format=json-render-diagnostics"]
+    for line in output_of([*cargo, f"--manifest-path={BENCHES / 'Cargo.toml'}"]).splitlines():
+        message = json.loads(line)
+        if message.get("executable") and message["target"]["kind"] == ["bench"]:
+            return Path(message["executable"])
+    raise SideError("cargo built no benchmark")
+
+
+def measure(executable: Path, workload: Workload) -> Iterator[Measurement]:
+    """Yields wavekit's results. If it fails, those that it did check and time come before the error."""
+    with TemporaryDirectory() as home:
+        settings = {
+            "CRITERION_HOME": home,
+            "WAVEKIT_BENCH_DISTRIBUTION": workload.distribution,
+            "WAVEKIT_BENCH_ELEMENTS": str(workload.elements),
+            "WAVEKIT_BENCH_ROW_LENS": ",".join(map(str, workload.row_lens)),
+        }
+        process = run([executable.resolve(), "--bench", "--noplot"], os.environ | settings)
+        if process.returncode != 0:
+            print(process.stdout, file=sys.stderr)
+
+        # The benchmark's first line names its device.
+        platform = process.stdout.partition("\n")[0]
+        for estimates in sorted(Path(home).glob("**/new/estimates.json")):
+            yield read(estimates.parent, platform)
+        require_success(process)
+
+
+def read(folder: Path, platform: str) -> Measurement:
+    """Reads the result of the benchmark `OPERATION/ROWSxROW_LEN`."""
+    benchmark = json.loads((folder / "benchmark.json").read_text())
+    estimates = json.loads((folder / "estimates.json").read_text())
+    rows, row_len = map(int, benchmark["value_str"].split("x"))
+    return Measurement(
+        operation=benchmark["group_id"],
+        rows=rows,
+        row_len=row_len,
+        bytes_moved=benchmark["throughput"]["Bytes"],
+        kind="ours",
+        name="wavekit",
+        seconds=estimates["median"]["point_estimate"] * 1e-9,
+        platform=platform,
+    )

@@ -1,0 +1,44 @@
+"""Runs compilers and benchmark programs."""
+
+import json
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .measurement import Measurement, Workload
+
+BENCHES = Path(__file__).resolve().parent.parent
+
+Command = Sequence[str | Path]
+
+
+class SideError(Exception):
+    """A side could not be built or run, or gave wrong output."""
+
+
+def run(command: Command, env: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+    """Runs a command, keeping its standard output and letting its standard error through."""
+    try:
+        return subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True, check=False)
+    except OSError as error:
+        raise SideError(f"cannot run {command[0]}: {error.strerror}") from error
+
+
+def require_success(process: subprocess.CompletedProcess[str]) -> None:
+    if process.returncode != 0:
+        raise SideError(f"`{' '.join(map(str, process.args))}` ended with status {process.returncode}")
+
+
+def output_of(command: Command) -> str:
+    """The standard output of a command that has to succeed."""
+    process = run(command)
+    require_success(process)
+    return process.stdout
+
+
+def run_peer(program: Command, workload: Workload, row_lens: Sequence[int]) -> Iterator[Measurement]:
+    """Yields a peer's results. If it fails, those that it did check and time come before the error."""
+    process = run([*program, workload.distribution, str(workload.elements), *map(str, row_lens)])
+    for line in process.stdout.splitlines():
+        yield Measurement(**json.loads(line))
+    require_success(process)
