@@ -35,18 +35,19 @@ pub(crate) trait Pack {
 #[repr(C, align(8))]
 pub(crate) struct Packed {
     bytes: [u8; 8 * MAX_ARGUMENTS],
-    offsets: [usize; MAX_ARGUMENTS],
+    /// Each argument's offset and size.
+    fields: [(u8, u8); MAX_ARGUMENTS],
     count: usize,
     len: usize,
 }
 
 impl Packed {
-    const EMPTY: Self = Self { bytes: [0; _], offsets: [0; _], count: 0, len: 0 };
+    const EMPTY: Self = Self { bytes: [0; _], fields: [(0, 0); _], count: 0, len: 0 };
 
     fn with(mut self, word: u64, size: usize) -> Self {
         let offset = self.len.next_multiple_of(size);
         self.bytes[offset..][..size].copy_from_slice(&word.to_le_bytes()[..size]);
-        self.offsets[self.count] = offset;
+        self.fields[self.count] = (offset as u8, size as u8);
         self.count += 1;
         self.len = offset + size;
         self
@@ -56,9 +57,14 @@ impl Packed {
         &self.bytes[..self.len]
     }
 
+    /// The bytes of each argument.
+    pub(crate) fn each(&self) -> impl Iterator<Item = &[u8]> {
+        self.fields[..self.count].iter().map(|&(offset, size)| &self.bytes[offset.into()..][..size.into()])
+    }
+
     /// A pointer to each argument, for reading only.
     pub(crate) fn pointers(&self) -> [*mut c_void; MAX_ARGUMENTS] {
-        self.offsets.map(|offset| self.bytes[offset..].as_ptr().cast_mut().cast())
+        self.fields.map(|(offset, _)| self.bytes[offset.into()..].as_ptr().cast_mut().cast())
     }
 }
 
@@ -127,3 +133,23 @@ macro_rules! tuples {
     };
 }
 tuples!(A B C D E F G H I J K L M N O P);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::DeviceSpec;
+
+    #[test]
+    fn arguments_are_aligned_to_their_size() -> Result<()> {
+        let device = Device::open(DeviceSpec::DEFAULT_EMULATOR)?;
+        let buffer = device.stream()?.zeros::<u16>(4)?;
+        let address = buffer.as_slice().address_on(&device)? + 2;
+        let packed = (1u8, buffer.slice(1..)?, -2i16, 1.0f32, None::<Slice<u8>>, 7u32).pack(&device)?;
+
+        let words = [1, address, 0x3f80_0000_0000_fffe, 0, 7];
+        assert_eq!(packed.bytes(), &bytemuck::bytes_of(&words)[..36]);
+        assert_eq!(packed.each().map(<[u8]>::len).collect::<Vec<_>>(), [1, 8, 2, 4, 8, 4]);
+        assert!(packed.each().zip(packed.pointers()).all(|(bytes, pointer)| bytes.as_ptr() == pointer.cast()));
+        Ok(())
+    }
+}

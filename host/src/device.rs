@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::backend::{Backend, Properties, cuda, hip};
+use crate::backend::{Backend, Properties, cuda, emulator, hip};
 use crate::context::Context;
 use crate::prebuilt::Prebuilt;
 use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
@@ -66,7 +66,7 @@ impl Device {
             DeviceSpec::Auto => return Self::auto(),
             DeviceSpec::Hip(index) => Box::new(hip::Hip::open(index)?),
             DeviceSpec::Cuda(index) => Box::new(cuda::Cuda::open(index)?),
-            DeviceSpec::Emulator(_) => return Err(Error::NoDevice { spec, count: 0 }),
+            DeviceSpec::Emulator(target) => Box::new(emulator::Emulator::open(target)?),
         };
         Ok(Self { context: Arc::new(Context { spec, backend }), prebuilt: Arc::default() })
     }

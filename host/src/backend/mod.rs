@@ -1,6 +1,7 @@
 //! The few things that every kind of device must do. Nothing above this module names a vendor's API.
 
 pub(crate) mod cuda;
+pub(crate) mod emulator;
 pub(crate) mod hip;
 
 use std::ffi::CStr;
