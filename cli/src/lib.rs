@@ -1,1 +1,4 @@
-//! Sorts NumPy files on a GPU, and tests and benchmarks wavekit.
+//! What the `wavekit` binary shares with wavekit's own tests and benchmarks. It is not a stable interface.
+
+#[doc(hidden)]
+pub mod check;
