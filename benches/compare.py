@@ -4,6 +4,7 @@
 import argparse
 import json
 import sys
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -68,8 +69,9 @@ def main() -> int:
         print(*jobs, sep="\n")
     else:
         results: list[Measurement] = []
+        start = time.monotonic()
         for name, job in jobs.items():
-            print(f"running {name}", file=sys.stderr)
+            print(f"{time.monotonic() - start:3.0f} s: running {name}", file=sys.stderr)
             try:
                 for result in job():
                     results.append(result)

@@ -1,1 +1,11 @@
-//! Benchmarks of wavekit and its peers.
+//! What wavekit's benchmarks share: their settings, their input, the check of their output, and the clock.
+
+mod check;
+mod input;
+mod settings;
+mod timing;
+
+pub use check::{check_argsort, check_sort};
+pub use input::Distribution;
+pub use settings::Settings;
+pub use timing::{Case, Timer};
