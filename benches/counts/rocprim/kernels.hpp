@@ -6,11 +6,12 @@
 #include "device_library.hpp"
 
 // The radix sort uses this header without including it.
+#include <rocprim/functional.hpp>
+
 #include <rocprim/block/block_radix_sort.hpp>
 #include <rocprim/block/block_reduce.hpp>
 #include <rocprim/block/block_scan.hpp>
 #include <rocprim/block/block_sort.hpp>
-#include <rocprim/functional.hpp>
 #include <rocprim/warp/warp_reduce.hpp>
 #include <rocprim/warp/warp_scan.hpp>
 #include <rocprim/warp/warp_sort.hpp>
