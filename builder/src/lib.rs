@@ -1,1 +1,28 @@
 //! Builds a Rust kernel crate into an AMDGPU code object or PTX.
+//!
+//! rustc alone cannot: its output has no workgroup memory, fences the whole system at every barrier, and carries no
+//! launch bounds. So [`Build`] takes bitcode from rustc and finishes it with the toolchain's own LLVM. The only thing to
+//! install is the `rust-src` component.
+//!
+//! ```no_run
+//! // build.rs
+//! use wavekit_builder::{Build, Target};
+//!
+//! let image = Build::new("kernel", Target::Gfx942).run()?;
+//! std::fs::write(format!("{}/kernel.hsaco", std::env::var("OUT_DIR")?), image)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assembly;
+mod build;
+mod error;
+mod finish;
+mod llvm;
+mod target;
+mod toolchain;
+
+pub use assembly::{Instruction, assemble, disassemble};
+pub use build::Build;
+pub use error::{Error, Result};
+pub use target::Target;
+pub use toolchain::rust_src;

@@ -1,3 +1,33 @@
-//! Development tasks for wavekit.
+//! Development tasks, run as `cargo xtask <task>`.
 
-fn main() {}
+mod kernels;
+mod setup;
+mod shell;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Development tasks for wavekit.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Installs `rust-src`, which building kernels needs.
+    Setup,
+    /// Sets up, then runs every test but those against peers.
+    Test,
+    /// Rebuilds the kernels in `host/prebuilt`, or checks them.
+    Kernels(kernels::Options),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Setup => setup::rust_src(),
+        Task::Test => test(),
+        Task::Kernels(options) => kernels::run(&options),
+    }
+}
+
+fn test() -> Result<()> {
+    setup::rust_src()?;
+    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored", "--skip", "peer"]))
+}

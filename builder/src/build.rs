@@ -1,0 +1,110 @@
+//! Running cargo on a kernel crate.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, path};
+
+use crate::target::Vendor;
+use crate::{Error, Result, Target, finish, toolchain};
+
+/// Flags for every crate that goes into a kernel, `core` included.
+const RUSTFLAGS: &[&str] = &[
+    // Jump threading copies a barrier into both arms of a branch: rust-lang/rust#137086.
+    "-Zmir-enable-passes=-JumpThreading",
+    // LLVM must not optimise until functions are marked `convergent`.
+    "-Cno-prepopulate-passes",
+    // A panic is a trap, with no message to format and no path in the output.
+    "-Zunstable-options",
+    "-Cpanic=immediate-abort",
+    // Only the bitcode is wanted.
+    "-Clinker=true",
+];
+
+/// The build of one `no_std` crate for one target.
+///
+/// Every function is inlined, and every loop whose bound is a constant of at most 256 is unrolled. So an array that is
+/// indexed in plain `for` loops stays in registers.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is built until `run` is called"]
+pub struct Build {
+    folder: PathBuf,
+    target: Target,
+    features: Vec<String>,
+    cache: Option<PathBuf>,
+}
+
+impl Build {
+    /// Prepares to build the crate whose `Cargo.toml` is in `folder`.
+    pub fn new(folder: impl Into<PathBuf>, target: Target) -> Self {
+        Self { folder: folder.into(), target, features: Vec::new(), cache: None }
+    }
+
+    /// Turns on one of the crate's features.
+    pub fn feature(mut self, name: impl Into<String>) -> Self {
+        self.features.push(name.into());
+        self
+    }
+
+    /// Keeps cargo's files in `folder`. Builds that share one compile `core` once, even from several processes.
+    ///
+    /// The default is under `OUT_DIR` in a build script, and otherwise under the crate's `target`.
+    pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
+    }
+
+    /// Builds the crate, and returns a code object for AMD or PTX for NVIDIA. The same source gives the same bytes.
+    pub fn run(&self) -> Result<Vec<u8>> {
+        finish::image(&self.bitcode()?, self.target)
+    }
+
+    /// Runs clippy on the crate as it is compiled for the target, with warnings denied.
+    pub fn clippy(&self) -> Result<()> {
+        toolchain::run(self.cargo("clippy")?.args(["--", "-Dwarnings"])).map(drop)
+    }
+
+    fn bitcode(&self) -> Result<Vec<u8>> {
+        let cache = self.cache_folder()?;
+        fs::create_dir_all(&cache).map_err(Error::io(&cache))?;
+        // cargo's own lock ends before its output is read.
+        let lock = File::create(cache.join("lock")).map_err(Error::io(&cache))?;
+        lock.lock().map_err(Error::io(&cache))?;
+
+        let mut cargo = self.cargo("rustc")?;
+        cargo.args(["--crate-type=cdylib", "--"]);
+        // A fresh name each time, so that cargo cannot skip the crate and leave another build's output in place.
+        let output = tempfile::Builder::new().suffix(".bc").tempfile().map_err(Error::io(env::temp_dir()))?;
+        toolchain::run(cargo.arg(format!("--emit=llvm-bc={}", output.path().display())))?;
+        fs::read(&output).map_err(Error::io(output.path()))
+    }
+
+    fn cargo(&self, subcommand: &str) -> Result<Command> {
+        let path = toolchain::rust_src()?;
+        if !path.join("library/core").is_dir() {
+            return Err(Error::NoRustSrc { path });
+        }
+        // rustc is told of one processor a vendor, so that `core` is compiled once. `finish` sets the real one.
+        let vendor = self.target.vendor();
+        let processor = match vendor {
+            Vendor::Amd => "-Ctarget-cpu=gfx900",
+            Vendor::Nvidia => "-Ctarget-cpu=sm_80",
+        };
+
+        let mut cargo = toolchain::program("CARGO");
+        cargo.args([subcommand, "--lib", "--release", "-Zbuild-std=core", "--target", vendor.triple()]);
+        cargo.arg("--manifest-path").arg(self.folder.join("Cargo.toml"));
+        cargo.arg("--target-dir").arg(self.cache_folder()?);
+        cargo.arg("--features").arg(self.features.join(","));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", [RUSTFLAGS, &[processor]].concat().join("\x1f"));
+        cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat").env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
+        cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "false").env_remove("RUSTC_WORKSPACE_WRAPPER");
+        cargo.env("RUSTC_BOOTSTRAP", "1").env("WAVEKIT_TARGET", self.target.name());
+        Ok(cargo)
+    }
+
+    fn cache_folder(&self) -> Result<PathBuf> {
+        let parent = || env::var_os("OUT_DIR").map_or_else(|| self.folder.join("target"), PathBuf::from);
+        let folder = self.cache.clone().unwrap_or_else(|| parent().join("device"));
+        path::absolute(&folder).map_err(Error::io(folder))
+    }
+}

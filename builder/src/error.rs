@@ -1,0 +1,56 @@
+//! What can go wrong.
+
+use std::io;
+use std::path::PathBuf;
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a kernel could not be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    /// The text is not a [`Target`](crate::Target).
+    #[error("`{text}` is not a target: expected one of {expected}")]
+    #[non_exhaustive]
+    UnknownTarget { text: String, expected: String },
+
+    /// `core` has to be compiled for the GPU, and its source is not installed.
+    #[error(
+        "building kernels needs Rust's source, which is not at {}: run `rustup component add rust-src`, or \
+         `cargo xtask setup` in a checkout of wavekit",
+        path.display()
+    )]
+    #[non_exhaustive]
+    NoRustSrc { path: PathBuf },
+
+    /// A program could not be started, or failed.
+    #[error("{program} failed: {output}")]
+    #[non_exhaustive]
+    Program { program: String, output: String },
+
+    /// The toolchain's LLVM could not be loaded, or refused the code.
+    #[error("LLVM: {message}")]
+    #[non_exhaustive]
+    Llvm { message: String },
+
+    /// The crate compiled, but no kernel came of it.
+    #[error("the crate has no kernel: declare one with `wavekit_kernels::kernel!`, or turn on its feature")]
+    NoKernel,
+
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io { path: PathBuf, source: io::Error },
+}
+
+impl Error {
+    pub(crate) fn llvm(message: impl ToString) -> Self {
+        Self::Llvm { message: message.to_string() }
+    }
+
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { path: path.into(), source }
+    }
+}

@@ -1,0 +1,53 @@
+//! From rustc's unoptimised bitcode to a module that a driver loads.
+
+use crate::llvm::{Context, Function, Machine, Module};
+use crate::target::Vendor;
+use crate::{Error, Result, Target, toolchain};
+
+/// `wavekit_kernels::kernel!` exports a kernel's most threads a block as a `u32` with this before its name.
+const THREADS_PREFIX: &str = "__wavekit_threads_";
+
+pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
+    let vendor = target.vendor();
+    let context = Context::new()?;
+    let machine = Machine::new(target)?;
+    let mut module = context.parse(bitcode, &machine)?;
+    let support = match vendor {
+        Vendor::Amd => include_str!("support/amdgpu.ll"),
+        Vendor::Nvidia => include_str!("support/nvptx.ll"),
+    };
+    module.link(context.parse(support.as_bytes(), &machine)?)?;
+
+    let definitions = module.definitions();
+    if !definitions.iter().any(Function::is_kernel) {
+        return Err(Error::NoKernel);
+    }
+    for function in &definitions {
+        for attribute in ["target-cpu", "target-features", "noinline", "cold"] {
+            function.remove_attribute(attribute);
+        }
+        // rustc does not say that a function may hold a barrier or a shuffle. LLVM takes this off those that do not.
+        function.add_attribute("convergent", "");
+        if function.is_kernel() {
+            declare_bounds(&module, function, vendor);
+        } else {
+            function.make_internal();
+        }
+    }
+
+    module.run_passes("globaldce,default<O3>", &machine)?;
+    let output = module.emit(&machine)?;
+    match vendor {
+        Vendor::Amd => toolchain::link(&output),
+        Vendor::Nvidia => Ok(output),
+    }
+}
+
+/// Without bounds, a kernel gets only as many registers as would let 1,024 threads run.
+fn declare_bounds(module: &Module, kernel: &Function, vendor: Vendor) {
+    let Some(threads) = module.take_constant(&format!("{THREADS_PREFIX}{}", kernel.name())) else { return };
+    match vendor {
+        Vendor::Amd => kernel.add_attribute("amdgpu-flat-work-group-size", &format!("1,{threads}")),
+        Vendor::Nvidia => kernel.add_attribute("nvvm.maxntid", &threads.to_string()),
+    }
+}

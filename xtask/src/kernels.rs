@@ -1,0 +1,98 @@
+//! Building `host/prebuilt`, and checking that it matches the source.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+use wavekit_builder::{Build, Target};
+
+use crate::{setup, shell};
+
+/// The features of `wavekit-kernels` that each make a module.
+const MODULES: &[&str] = &["sort", "rank", "rank-wide"];
+
+/// Everything in the workspace that decides the kernels' bytes.
+const SOURCES: &[&str] =
+    &["builder/src", "kernels/Cargo.toml", "kernels/src", "rust-toolchain.toml", "shared/Cargo.toml", "shared/src"];
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Only this target. May be repeated.
+    #[arg(long = "target", value_name = "TARGET")]
+    targets: Vec<Target>,
+    /// Only this module. May be repeated.
+    #[arg(long = "module", value_name = "MODULE", value_parser = MODULES.to_vec())]
+    modules: Vec<String>,
+    /// Write nothing: fail if the stamp is stale, or if what is built differs from what is there.
+    #[arg(long)]
+    check: bool,
+    /// Write nothing: run clippy on the device code.
+    #[arg(long, conflicts_with = "check")]
+    clippy: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    setup::rust_src()?;
+    let targets = if options.targets.is_empty() { Target::SHIPPED } else { &options.targets };
+    let wanted = |module: &&str| options.modules.is_empty() || options.modules.iter().any(|name| name == module);
+    let modules: Vec<_> = MODULES.iter().copied().filter(wanted).collect();
+    if options.clippy {
+        return Ok(targets.iter().try_for_each(|&target| build(target, &modules).clippy())?);
+    }
+
+    let (stamp_path, stamp) = (prebuilt().join("stamp"), stamp()?);
+    if options.check {
+        ensure!(fs::read_to_string(&stamp_path)? == stamp, "host/prebuilt is stale: run `cargo xtask kernels`");
+    }
+    let jobs: Vec<_> = targets.iter().flat_map(|&target| modules.iter().map(move |&module| (target, module))).collect();
+    jobs.par_iter().with_max_len(1).try_for_each(|&(target, module)| {
+        let path = prebuilt().join(format!("{target}/{module}.{}.zst", target.extension()));
+        let image = build(target, &[module]).run()?;
+        if options.check { compare(&path, &image) } else { write(&path, &image) }
+            .with_context(|| path.display().to_string())
+            .inspect(|()| eprintln!("{target:>16} {module:<12} {:>8} bytes", image.len()))
+    })?;
+    // The stamp speaks for every file, so a partial build leaves it alone.
+    if !options.check && options.targets.is_empty() && options.modules.is_empty() {
+        fs::write(stamp_path, stamp)?;
+    }
+    Ok(())
+}
+
+fn prebuilt() -> PathBuf {
+    shell::root().join("host/prebuilt")
+}
+
+fn build(target: Target, modules: &[&str]) -> Build {
+    let build = Build::new(shell::root().join("kernels"), target).cache(shell::root().join("target/device"));
+    modules.iter().fold(build, |build, &module| build.feature(module))
+}
+
+fn write(path: &Path, image: &[u8]) -> Result<()> {
+    fs::create_dir_all(path.parent().context("no folder")?)?;
+    Ok(fs::write(path, zstd::encode_all(image, 19)?)?)
+}
+
+fn compare(path: &Path, image: &[u8]) -> Result<()> {
+    let mut shipped = Vec::new();
+    zstd::Decoder::new(fs::File::open(path)?)?.read_to_end(&mut shipped)?;
+    ensure!(shipped == image, "the source builds to other bytes: run `cargo xtask kernels`");
+    Ok(())
+}
+
+/// A hash of the names and contents of [`SOURCES`].
+fn stamp() -> Result<String> {
+    let mut hash = Sha256::new();
+    for entry in SOURCES.iter().flat_map(|source| walkdir::WalkDir::new(shell::root().join(source)).sort_by_file_name())
+    {
+        let path = entry.map_err(io::Error::from)?.into_path();
+        if path.is_file() {
+            hash.update(path.strip_prefix(shell::root())?.as_os_str().as_encoded_bytes());
+            hash.update(Sha256::digest(fs::read(&path)?));
+        }
+    }
+    Ok(format!("{:x}\n", hash.finalize()))
+}

@@ -1,0 +1,32 @@
+//! Installing what a kernel build needs.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::shell;
+
+/// Installs the source of `core` into the toolchain: from rustup, else from conda-forge.
+pub(crate) fn rust_src() -> Result<()> {
+    let path = wavekit_builder::rust_src()?;
+    if path.join("library/core").is_dir() {
+        return Ok(());
+    }
+    let Err(error) = shell::run(Command::new("rustup").args(["component", "add", "rust-src"])) else { return Ok(()) };
+    eprintln!("{error}; trying conda-forge");
+
+    let parent = path.parent().context("the toolchain has no folder for sources")?;
+    fs::create_dir_all(parent).with_context(|| format!("cannot create {}", parent.display()))?;
+    // Beside its destination, so that one rename installs all of it.
+    let scratch = tempfile::tempdir_in(parent)?;
+    let prefix = scratch.path().join("env");
+    let rustc = Command::new("rustc").arg("--version").output().context("cannot start rustc")?;
+    let version = str::from_utf8(&rustc.stdout)?.split(' ').nth(1).context("rustc printed no version")?;
+
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge", "--prefix"]);
+    shell::run(micromamba.arg(&prefix).arg(format!("rust-src={version}")))
+        .context("neither rustup nor micromamba could install rust-src")?;
+    fs::rename(prefix.join("lib/rustlib/src/rust"), &path).with_context(|| format!("cannot create {}", path.display()))
+}
