@@ -43,25 +43,25 @@ fn collectives_agree_with_std(processor: &str) {
 
 #[test]
 #[ignore = "needs clang and rocPRIM: cargo xtask peers"]
-fn gfx90a() {
+fn the_peer_is_right_on_gfx90a() {
     collectives_agree_with_std("gfx90a");
 }
 
 #[test]
 #[ignore = "needs clang and rocPRIM: cargo xtask peers"]
-fn gfx942() {
+fn the_peer_is_right_on_gfx942() {
     collectives_agree_with_std("gfx942");
 }
 
 #[test]
 #[ignore = "needs clang and rocPRIM: cargo xtask peers"]
-fn gfx1030() {
+fn the_peer_is_right_on_gfx1030() {
     collectives_agree_with_std("gfx1030");
 }
 
 #[test]
 #[ignore = "needs clang and rocPRIM: cargo xtask peers"]
-fn a_kernel_that_does_other_work_is_caught() {
+fn a_peer_that_does_other_work_is_caught() {
     let work = Work { scope: Wave, operation: InclusiveScan, element: U32, lanes: 16, items: 1 };
     let kernel = &rocprim::compile("gfx942", &[work]).unwrap()[0].kernel;
     work.run(kernel).unwrap();

@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod kernels;
+mod peers;
 mod setup;
 mod shell;
 
@@ -17,6 +18,8 @@ enum Task {
     Test,
     /// Rebuilds the kernels in `host/prebuilt`, or checks them.
     Kernels(kernels::Options),
+    /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
+    Peers,
 }
 
 fn main() -> Result<()> {
@@ -24,6 +27,7 @@ fn main() -> Result<()> {
         Task::Setup => setup::rust_src(),
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
+        Task::Peers => peers::run(),
     }
 }
 

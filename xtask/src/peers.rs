@@ -1,0 +1,62 @@
+//! The tests that need others' software, and installing it.
+
+use std::env;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::shell;
+
+/// Debian's packages that together compile rocPRIM.
+const ROCPRIM: &[&str] = &["clang-22", "lld-22", "librocprim-dev", "libamdhip64-dev"];
+
+/// conda-forge's package of the real HIP runtime. Debian's is too old to load our code objects.
+const HIP_RUNTIME: &str = "hip-runtime-amd=6.3.3";
+
+const HIP_LIBRARY_VARIABLE: &str = "WAVEKIT_HIP_LIBRARY";
+
+pub(crate) fn run() -> Result<()> {
+    install_rocprim()?;
+    let hip_library = env::var_os(HIP_LIBRARY_VARIABLE).map_or_else(install_hip_runtime, |path| Ok(path.into()))?;
+
+    // The whole workspace is named so that features, and so the builds, are those of `cargo xtask test`.
+    let tests = ["test", "--workspace", "--test", "peers_*", "--no-fail-fast", "--", "--ignored"];
+    shell::run(shell::cargo().args(tests).env(HIP_LIBRARY_VARIABLE, hip_library))
+}
+
+/// Installs whichever of [`ROCPRIM`] are missing, through `sudo` unless this is root.
+pub(crate) fn install_rocprim() -> Result<()> {
+    let advice = || format!("rocPRIM is built with Debian's {}", ROCPRIM.join(", "));
+    let mut query = Command::new("dpkg-query");
+    query.args(["--show", "--showformat=${db:Status-Status}\n"]).args(ROCPRIM);
+    let states = String::from_utf8(query.output().context("cannot start dpkg-query").with_context(advice)?.stdout)?;
+    if states.lines().filter(|&state| state == "installed").count() == ROCPRIM.len() {
+        return Ok(());
+    }
+
+    let is_root = fs::metadata("/proc/self")?.uid() == 0;
+    let apt_get = || {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
+        command
+    };
+    shell::run(apt_get().arg("update")).with_context(advice)?;
+    shell::run(apt_get().args(["install", "--no-install-recommends"]).args(ROCPRIM)).with_context(advice)
+}
+
+/// Installs the HIP runtime under `target/`, and returns its library.
+fn install_hip_runtime() -> Result<PathBuf> {
+    let prefix = shell::root().join("target/hip-runtime");
+    let (library, finished) = (prefix.join("lib/libamdhip64.so"), prefix.join(HIP_RUNTIME));
+    if !finished.exists() {
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+        shell::run(micromamba.arg(&prefix).arg(HIP_RUNTIME))
+            .with_context(|| format!("cannot install {HIP_RUNTIME}; {HIP_LIBRARY_VARIABLE} may name your own"))?;
+        fs::write(finished, "")?;
+    }
+    Ok(library)
+}
