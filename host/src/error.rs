@@ -65,6 +65,21 @@ pub enum Error {
     #[non_exhaustive]
     LengthMismatch { what: &'static str, expected: usize, found: usize },
 
+    /// The keys end in the middle of a row.
+    #[error("{elements} elements are not a whole number of rows of {len} that start {stride} apart")]
+    #[non_exhaustive]
+    PartialRow { elements: usize, len: usize, stride: usize },
+
+    /// A stride is less than the length of a row.
+    #[error("rows of {len} elements would overlap if they started {stride} apart")]
+    #[non_exhaustive]
+    RowsOverlap { len: usize, stride: usize },
+
+    /// The operation does not take rows this long.
+    #[error("a row of {len} elements is too long: the most is {max}")]
+    #[non_exhaustive]
+    RowTooLong { len: usize, max: usize },
+
     /// A range does not lie within the slice that it was taken from.
     #[error("{start}..{end} is not a range within {len} elements")]
     #[non_exhaustive]

@@ -76,6 +76,10 @@ impl<'a, T: Pod> Slice<'a, T> {
         *self
     }
 
+    pub(crate) fn as_bytes(&self) -> Slice<'a, u8> {
+        Slice { context: self.context, address: self.address, len: self.size_in_bytes(), element: PhantomData }
+    }
+
     pub(crate) fn size_in_bytes(&self) -> usize {
         self.len * size_of::<T>()
     }

@@ -1,1 +1,43 @@
-//! Wave and block collectives for Rust GPU kernels, on AMD and NVIDIA.
+//! Wave and block collectives for Rust GPU kernels. One source runs on AMD and NVIDIA GPUs.
+//!
+//! Declare a kernel with [`kernel!`] in a `no_std` crate, and build it with `wavekit-builder`. The crate also compiles
+//! for the host, for the sake of editors and documentation, but its functions panic there.
+//!
+//! ```
+//! use wavekit_kernels::{Ascending, block, kernel, wave};
+//!
+//! kernel! {
+//!     /// Sorts each run of 64 keys, which 16 lanes hold.
+//!     #[threads(256)]
+//!     pub unsafe fn sort_runs(keys: *mut [u32; 4]) {
+//!         // SAFETY: the host gives every thread four keys.
+//!         let items = unsafe { &mut *keys.add((256 * block::index() + block::thread()) as usize) };
+//!         wave::sort(items, 16, Ascending);
+//!     }
+//! }
+//! ```
+//!
+//! A *wave* is the 32 or 64 *lanes* that execute together, and a *group* is an aligned power of two of them. Each lane
+//! holds some *items*, and together the threads of a *block* hold a *tile*. Items are *blocked* when each thread has a
+//! stretch of consecutive ones, and *striped* when consecutive ones are in consecutive threads.
+
+#![no_std]
+#![cfg_attr(
+    any(target_arch = "amdgpu", target_arch = "nvptx64"),
+    feature(abi_gpu_kernel, abi_unadjusted, allow_internal_unstable, link_llvm_intrinsics),
+    allow(internal_features, unused_features)
+)]
+#![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, stdarch_amdgpu))]
+#![cfg_attr(target_arch = "nvptx64", feature(stdarch_nvptx))]
+
+mod arch;
+pub mod block;
+mod entry;
+#[cfg(any(feature = "sort", feature = "rank", feature = "rank-wide"))]
+mod grid;
+mod item;
+pub mod wave;
+
+pub use entry::Parameter;
+pub use item::Item;
+pub use wavekit_shared::{Ascending, By, ByKey, Descending, Key, Network, Order};

@@ -1,1 +1,27 @@
-//! Key order, compare-exchange and sorting networks for wavekit's host and device code.
+//! The logic that wavekit's host and device code have in common. It runs on stable Rust, on any processor.
+//!
+//! ```
+//! use wavekit_shared::{Descending, Network, Order};
+//!
+//! let mut keys = [2.0, f32::NAN, -1.0, 7.5, 0.0];
+//! const { Network::odd_even_sort() }.apply(&mut keys, |a, b| Descending.sorted(a, b));
+//! assert!(keys[0].is_nan());
+//! assert_eq!(keys[1..], [7.5, 2.0, 0.0, -1.0]);
+//! ```
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[doc(hidden)]
+pub mod codec;
+mod key;
+mod network;
+mod order;
+#[doc(hidden)]
+pub mod tuning;
+#[doc(hidden)]
+pub mod word;
+
+pub use key::Key;
+pub use network::Network;
+pub use order::{Ascending, By, ByKey, Descending, Order};

@@ -40,3 +40,8 @@ define i32 @wavekit_opaque(i32 %word) alwaysinline {
   %same = call i32 asm sideeffect "", "=v,0"(i32 %word) memory(inaccessiblemem: readwrite)
   ret i32 %same
 }
+
+define i32 @wavekit_hide(i32 %word) alwaysinline {
+  %same = call i32 asm "", "=v,0"(i32 %word) memory(none) nounwind willreturn
+  ret i32 %same
+}

@@ -1,0 +1,85 @@
+//! Checking that operands hold the rows that they are said to.
+
+use bytemuck::Pod;
+
+use crate::{Device, Error, Result, Slice};
+
+/// A slice of elements of any type.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operand<'a> {
+    what: &'static str,
+    bytes: Slice<'a, u8>,
+    pub(super) element_bytes: usize,
+}
+
+/// Where an operand's rows are on the device. The default is the null operand.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placed {
+    pub(super) address: u64,
+    /// In elements.
+    pub(super) stride: u64,
+    pub(super) element_bytes: u64,
+}
+
+/// Rows of `len` elements, which start `stride` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    len: usize,
+    stride: usize,
+}
+
+impl<'a> Operand<'a> {
+    pub(super) fn new<T: Pod>(what: &'static str, slice: Slice<'a, T>) -> Self {
+        Self { what, bytes: slice.as_bytes(), element_bytes: size_of::<T>() }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.bytes.len() / self.element_bytes
+    }
+
+    /// Checks that the operand is on `device` and holds exactly `rows` rows.
+    pub(super) fn place(self, device: &Device, rows: usize, layout: Layout) -> Result<Placed> {
+        let address = self.bytes.address_on(device)?;
+        if layout.count(self.len()) != Some(rows) {
+            let expected = rows.saturating_mul(layout.stride);
+            return Err(Error::LengthMismatch { what: self.what, expected, found: self.len() });
+        }
+        // The stride of a lone row means nothing, and should not keep it from the fastest path.
+        let stride = if rows > 1 { layout.stride } else { layout.len };
+        Ok(Placed { address, stride: stride as u64, element_bytes: self.element_bytes as u64 })
+    }
+}
+
+impl Layout {
+    pub(super) fn new(len: usize, stride: Option<usize>) -> Result<Self> {
+        match stride.unwrap_or(len) {
+            stride if stride < len => Err(Error::RowsOverlap { len, stride }),
+            stride => Ok(Self { len, stride }),
+        }
+    }
+
+    /// The rows in `keys`.
+    pub(super) fn rows(self, keys: Operand<'_>) -> Result<usize> {
+        let Self { len, stride } = self;
+        self.count(keys.len()).ok_or(Error::PartialRow { elements: keys.len(), len, stride })
+    }
+
+    /// The rows in so many elements, unless the last is cut short. Empty rows are not counted.
+    fn count(self, elements: usize) -> Option<usize> {
+        if self.len == 0 {
+            return (self.stride > 0 || elements == 0).then_some(0);
+        }
+        (!(1..self.len).contains(&(elements % self.stride))).then(|| elements.div_ceil(self.stride))
+    }
+}
+
+impl Placed {
+    /// The address of a row.
+    pub(super) fn row(self, row: u64) -> u64 {
+        self.address + row * self.stride_bytes()
+    }
+
+    pub(super) fn stride_bytes(self) -> u64 {
+        self.stride * self.element_bytes
+    }
+}

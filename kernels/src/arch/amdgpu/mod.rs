@@ -1,0 +1,47 @@
+//! AMD GPUs.
+
+mod shuffle;
+mod target;
+
+use core::arch::amdgpu;
+pub(crate) use core::arch::amdgpu::{
+    ballot, readfirstlane_u32 as uniform, workgroup_id_x as block, workitem_id_x as thread,
+};
+pub(crate) use core::intrinsics::abort as trap;
+
+pub(crate) use shuffle::{has_lane_swap, shuffle, shuffle_xor, swap_lanes};
+pub(crate) use target::WAVE_SIZE;
+
+pub(crate) const HAS_MEDIAN: bool = true;
+pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
+
+// The builder supplies these.
+unsafe extern "C" {
+    #[link_name = "wavekit_shared_memory"]
+    pub(crate) safe fn shared_memory() -> *mut u8;
+    #[link_name = "wavekit_sync_block"]
+    pub(crate) safe fn sync_block();
+    #[link_name = "wavekit_sync_wave"]
+    pub(crate) safe fn sync_wave();
+    #[link_name = "wavekit_block_threads"]
+    pub(crate) safe fn block_threads() -> u32;
+    #[link_name = "wavekit_grid_blocks"]
+    pub(crate) safe fn grid_blocks() -> u32;
+    #[link_name = "wavekit_opaque"]
+    pub(crate) safe fn opaque(word: u32) -> u32;
+    #[link_name = "wavekit_hide"]
+    pub(crate) safe fn hide(word: u32) -> u32;
+}
+
+pub(crate) fn lane() -> u32 {
+    let low = amdgpu::mbcnt_lo(u32::MAX, 0);
+    if WAVE_SIZE == 64 { amdgpu::mbcnt_hi(u32::MAX, low) } else { low }
+}
+
+pub(crate) fn add_aside(a: u32, b: u32) -> u32 {
+    a.wrapping_add(b)
+}
+
+pub(crate) fn subtract_aside(a: u32, b: u32) -> u32 {
+    a.wrapping_sub(b)
+}

@@ -1,0 +1,41 @@
+//! Collectives of one block. All its threads must call them together.
+//!
+//! Blocks and grids are one-dimensional here, and a block is a whole number of waves.
+
+mod sort;
+mod tile;
+
+pub use sort::{sort, sort_runs};
+pub use tile::Tile;
+
+use crate::arch;
+
+/// This thread's number in its block.
+pub fn thread() -> u32 {
+    arch::thread()
+}
+
+/// The number of threads in a block.
+pub fn threads() -> u32 {
+    arch::block_threads()
+}
+
+/// This block's number in the grid.
+pub fn index() -> u32 {
+    arch::block()
+}
+
+/// The number of blocks in the grid.
+pub fn count() -> u32 {
+    arch::grid_blocks()
+}
+
+/// Waits for every thread of the block, and makes their earlier writes to memory visible to each other.
+pub fn sync() {
+    arch::sync_block();
+}
+
+/// The start of the shared memory that the launch asked for. It is aligned to 16 bytes, and not initialised.
+pub fn shared_memory() -> *mut u8 {
+    arch::shared_memory()
+}

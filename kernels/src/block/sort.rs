@@ -1,0 +1,111 @@
+//! Sorting across a block: each wave sorts its own items, then bitonic merges pass through shared memory.
+
+use core::array;
+
+use super::{Tile, sync, thread, threads};
+use crate::{Item, Network, Order, wave};
+
+/// Sorts the items of a block of `THREADS`, a power of two, and leaves them blocked. It is not stable.
+///
+/// ```no_run
+/// use wavekit_kernels::block::{self, Tile};
+/// use wavekit_kernels::Ascending;
+///
+/// # let mut keys = [0u32; 8];
+/// // SAFETY: the launch has `Tile::<u32, 8>::bytes(256)` of shared memory.
+/// let tile = unsafe { Tile::new(block::shared_memory()) };
+/// block::sort::<256, _, _>(&mut keys, tile, Ascending);
+/// ```
+pub fn sort<const THREADS: u32, T: Item, const N: usize>(items: &mut [T; N], tile: Tile<T, N>, order: impl Order<T>) {
+    sort_runs::<THREADS, T, N>(items, THREADS * N as u32, tile, order);
+}
+
+/// Sorts each run of `len` blocked items, in a block of at most `MAX_THREADS`.
+///
+/// `len` is a power of two that divides the block's items, is the same in every thread, and need not be a constant.
+/// The tile is used only if a run is longer than a wave's items.
+pub fn sort_runs<const MAX_THREADS: u32, T: Item, const N: usize>(
+    items: &mut [T; N],
+    len: u32,
+    tile: Tile<T, N>,
+    order: impl Order<T>,
+) {
+    const { assert!(MAX_THREADS.is_power_of_two(), "a block sorts with a power of two of threads") };
+    let run_threads = len / N as u32;
+    assert!(len.is_power_of_two() && run_threads <= MAX_THREADS && threads() & run_threads.saturating_sub(1) == 0);
+
+    wave::sort_runs(items, len, order);
+    for level in wave::SIZE.ilog2() + 1..MAX_THREADS.ilog2() + 1 {
+        let group = 1 << level;
+        if run_threads < group {
+            break;
+        }
+        // SAFETY: the block is a whole number of groups, so each thread's partners exist.
+        let remaining = unsafe {
+            if group / wave::SIZE <= N as u32 {
+                transposed(items, group, tile, order)
+            } else {
+                pairwise(items, group, tile, order)
+            }
+        };
+        wave::sort_bitonic_runs(items, remaining, order);
+    }
+}
+
+/// Starts the merge of each `group` of threads by striping its items, which brings the most distant ones into one
+/// thread. Returns the length of the bitonic runs that remain.
+///
+/// # Safety
+///
+/// `group` must divide the block's threads.
+unsafe fn transposed<T: Item, const N: usize>(
+    items: &mut [T; N],
+    group: u32,
+    tile: Tile<T, N>,
+    order: impl Order<T>,
+) -> u32 {
+    let (run, rank) = (tile.offset((thread() & !(group - 1)) * N as u32), thread() & (group - 1));
+    // The second half is taken in mirror image. Its stripes stay reversed, which leaves them bitonic.
+    let stripe = |index: usize| run.offset(if index < N / 2 { rank } else { group - 1 - rank });
+    // SAFETY: between two barriers, each slot of the run belongs to one thread: first blocked, then striped.
+    unsafe {
+        tile.write_blocked(*items);
+        sync();
+        let mut striped: [T; N] = array::from_fn(|index| stripe(index).read(index as u32 * group));
+        wave::apply(const { &Network::bitonic_merge(N) }, &mut striped, order);
+        for (index, item) in striped.into_iter().enumerate() {
+            stripe(index).write(index as u32 * group, item);
+        }
+        sync();
+        *items = tile.read_blocked(thread());
+    }
+    group
+}
+
+/// Does the same with one trip through shared memory for each comparison between waves, for when threads have too few
+/// items to bring those together.
+///
+/// # Safety
+///
+/// `group` must divide the block's threads.
+unsafe fn pairwise<T: Item, const N: usize>(
+    items: &mut [T; N],
+    group: u32,
+    tile: Tile<T, N>,
+    order: impl Order<T>,
+) -> u32 {
+    for bit in (wave::SIZE.ilog2()..10).rev().filter(|bit| 1 << bit < group) {
+        let (distance, mirror) = (1 << bit, 2 << bit == group);
+        // SAFETY: a thread writes its own slots, and barriers fence in its partner's reading of them.
+        let others = unsafe {
+            tile.write_blocked(*items);
+            sync();
+            let others = tile.read_blocked(thread() ^ if mirror { group - 1 } else { distance });
+            sync();
+            others
+        };
+        let other = |index: usize| if mirror { others[N - 1 - index] } else { others[index] };
+        *items = array::from_fn(|index| wave::keep(items[index], other(index), thread() & distance != 0, order));
+    }
+    wave::SIZE * N as u32
+}

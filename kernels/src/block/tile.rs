@@ -1,0 +1,78 @@
+//! A block's items in shared memory.
+
+use core::array;
+
+use wavekit_shared::tuning::tile_bytes;
+
+use super::thread;
+use crate::Item;
+
+/// Room in shared memory for `N` items of every thread, padded so that neither blocked nor striped access conflicts.
+///
+/// After a collective has used a tile, the block must [`sync`](super::sync) before it uses that memory in any other way.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile<T, const N: usize> {
+    start: *mut T,
+}
+
+impl<T: Item, const N: usize> Tile<T, N> {
+    /// The bytes of shared memory that a block of `threads` needs.
+    pub const fn bytes(threads: u32) -> u32 {
+        tile_bytes(threads * N as u32, size_of::<T>().next_power_of_two() as u32)
+    }
+
+    /// Takes the shared memory at `start`.
+    ///
+    /// # Safety
+    ///
+    /// `start` must be the same in every thread, aligned to 16 bytes, and valid for [`bytes`](Self::bytes) of the block's
+    /// size for as long as the tile is used. Nothing else may use that memory while a collective does.
+    pub unsafe fn new(start: *mut u8) -> Self {
+        const { assert!(N.is_power_of_two() && align_of::<T>() <= 16) };
+        Self { start: start.cast() }
+    }
+
+    /// The tile from `slot` on. Offsets add up only if they have no bit in common; then constant ones cost nothing.
+    pub(crate) fn offset(self, slot: u32) -> Self {
+        let bytes = slot * size_of::<T>().next_power_of_two() as u32;
+        Self { start: self.start.wrapping_byte_add((bytes + bytes / 128 * 16) as usize) }
+    }
+
+    /// # Safety
+    ///
+    /// The slot must be in the tile, and written before the last sync or by this thread.
+    pub(crate) unsafe fn read(self, slot: u32) -> T {
+        // SAFETY: the caller vouches for the slot, and `new`'s for the memory.
+        unsafe { self.offset(slot).start.read() }
+    }
+
+    /// # Safety
+    ///
+    /// The slot must be in the tile, and no other thread may use it between the last sync and the next.
+    pub(crate) unsafe fn write(self, slot: u32, item: T) {
+        // SAFETY: the caller vouches for the slot, and `new`'s for the memory.
+        unsafe { self.offset(slot).start.write(item) }
+    }
+
+    /// The blocked items of `thread`.
+    ///
+    /// # Safety
+    ///
+    /// As [`read`](Self::read), for each of that thread's slots.
+    pub(crate) unsafe fn read_blocked(self, thread: u32) -> [T; N] {
+        // SAFETY: the caller vouches for the slots.
+        array::from_fn(|index| unsafe { self.offset(thread * N as u32).read(index as u32) })
+    }
+
+    /// Writes this thread's blocked items.
+    ///
+    /// # Safety
+    ///
+    /// As [`write`](Self::write), for each of this thread's slots.
+    pub(crate) unsafe fn write_blocked(self, items: [T; N]) {
+        for (index, item) in items.into_iter().enumerate() {
+            // SAFETY: the caller vouches for the slots.
+            unsafe { self.offset(thread() * N as u32).write(index as u32, item) }
+        }
+    }
+}

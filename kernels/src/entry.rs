@@ -1,0 +1,87 @@
+//! Declaring a kernel.
+
+/// Declares a kernel, under its own name, with the most threads that a block of it may have.
+///
+/// The fewer the threads, the more registers each may use. Every parameter must be a [`Parameter`].
+///
+/// ```
+/// wavekit_kernels::kernel! {
+///     #[threads(64)]
+///     pub unsafe fn fill(out: *mut u32, value: u32) {
+///         // SAFETY: the host gives every thread an element.
+///         unsafe { out.add(wavekit_kernels::block::thread() as usize).write(value) }
+///     }
+/// }
+/// ```
+#[macro_export]
+#[cfg_attr(any(target_arch = "amdgpu", target_arch = "nvptx64"), allow_internal_unstable(abi_gpu_kernel))]
+macro_rules! kernel {
+    (
+        $(#[doc = $doc:expr])*
+        #[threads($threads:expr)]
+        $(#[$attribute:meta])*
+        $visibility:vis unsafe fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $body:block
+    ) => {
+        $(#[doc = $doc])*
+        $(#[$attribute])*
+        #[allow(clippy::too_many_arguments, clippy::missing_safety_doc, dead_code)]
+        $visibility unsafe fn $name($($parameter: $type),*) $body
+
+        const _: () = {
+            const fn is_parameter<T: $crate::Parameter>() {}
+            $(is_parameter::<$type>();)*
+            assert!(matches!($threads, 1..=1024), "a block has 1 to 1,024 threads");
+        };
+
+        #[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
+        const _: () = {
+            #[unsafe(export_name = concat!("__wavekit_threads_", stringify!($name)))]
+            static __THREADS: u32 = $threads;
+
+            #[unsafe(export_name = stringify!($name))]
+            unsafe extern "gpu-kernel" fn __entry($($parameter: $type),*) {
+                // SAFETY: whoever launches the kernel meets its conditions.
+                unsafe { $name($($parameter),*) }
+            }
+        };
+    };
+}
+
+/// What a kernel can take: a number or a thin pointer.
+///
+/// A struct is refused, because rustc does not pass one as AMD's runtime does.
+///
+/// ```compile_fail,E0277
+/// #[repr(C)]
+/// pub struct Range(u32, u32);
+///
+/// wavekit_kernels::kernel! {
+///     #[threads(64)]
+///     pub unsafe fn by_value(range: Range) {}
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot take `{Self}` by value",
+    note = "pass its fields one by one, or a pointer to it"
+)]
+pub trait Parameter: sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! parameters {
+    ($($(<$generic:ident>)? for $type:ty),*) => {$(
+        impl$(<$generic>)? sealed::Sealed for $type {}
+        impl$(<$generic>)? Parameter for $type {}
+    )*};
+}
+parameters!(for u8, for u16, for u32, for u64, for usize, for i8, for i16, for i32, for i64, for isize, for f32, for f64);
+parameters!(<T> for *const T, <T> for *mut T);
+
+/// The builder turns every panic into a trap, so this is never called. `no_std` code must have one all the same.
+#[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    crate::arch::trap()
+}

@@ -1,0 +1,203 @@
+//! Moving a block's rows of one operand between device memory and its tile.
+//!
+//! Each wave moves its own part of the tile, striped, so accesses coalesce whatever the rows' length. Elements of any
+//! width sit in the top bits of the tile's 32-bit words, and 64-bit ones pass through a half at a time.
+
+use core::array;
+
+use wavekit_shared::word::Word;
+
+use super::rows::Rows;
+use crate::block::{self, Tile};
+use crate::{arch, wave};
+
+/// One operand's elements for the rows of one block. They span less than 4 GiB, so offsets have 32 bits.
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    start: *mut u8,
+    /// The elements from one row to the next.
+    stride: u32,
+    /// The size of an element.
+    bytes: u32,
+    rows: Rows,
+}
+
+/// Which half of a 64-bit element. Narrower ones have only a high half.
+#[derive(Clone, Copy)]
+pub(super) enum Half {
+    High,
+    Low,
+}
+
+impl Half {
+    fn of(self, element: impl Word) -> u32 {
+        match self {
+            Self::High => element.align(),
+            Self::Low => element.to_top() as u32,
+        }
+    }
+
+    pub(super) fn join<W: Word>(high: u32, low: u32) -> W {
+        W::from_top(high.to_top() | u64::from(low))
+    }
+}
+
+/// `V` elements that one instruction moves, aligned as `A` is.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Vector<E, A, const V: usize>([E; V], [A; 0]);
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Align16;
+
+/// Work on a column, written once for every type and number of elements that a lane may move at a time.
+trait Transfer {
+    /// `FULL` promises that the rows fill the tile, with no padding there and no gaps in memory.
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column);
+}
+
+impl Column {
+    /// The block's part of the operand at `start`.
+    pub(super) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
+        let start = start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize);
+        Self { start, stride: stride as u32, bytes, rows }
+    }
+
+    /// Whether elements have a [`Half::Low`], given that none is wider than `W`.
+    pub(super) fn is_wide<W: Word>(self) -> bool {
+        W::BITS == 64 && self.bytes == 8
+    }
+
+    /// Copies one half of the elements into the tile. Slots of padding get copies of some nearby element.
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable, with elements no wider than `W`, and the wave's part of the tile free.
+    pub(super) unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+        // SAFETY: the caller's promises are those of `Load`.
+        unsafe { self.transfer::<W, N>(Load { half, tile }) }
+    }
+
+    /// Writes each thread's blocked items to the column.
+    ///
+    /// # Safety
+    ///
+    /// The column must be writable, with elements no wider than `W`, and the wave's part of the tile free.
+    pub(super) unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+        // SAFETY: the caller's promises are those of `Store`.
+        unsafe { self.transfer::<W, N>(Store { items, tile }) }
+    }
+
+    unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
+        // SAFETY: the type has the size of the column's elements.
+        unsafe {
+            match self.bytes {
+                _ if self.is_wide::<W>() => self.widest::<u64, Align16, 2, N>(transfer),
+                1 => self.widest::<u8, u32, 4, N>(transfer),
+                2 => self.widest::<u16, u64, 4, N>(transfer),
+                _ => self.widest::<u32, Align16, 4, N>(transfer),
+            }
+        }
+    }
+
+    /// Moves `V` elements at a time if they are aligned and never straddle the end of a row.
+    unsafe fn widest<E: Word, A: Copy, const V: usize, const N: usize>(self, transfer: impl Transfer) {
+        let Self { start, stride, rows, .. } = self;
+        let vectors = start.cast::<A>().is_aligned() && (rows.len | stride).is_multiple_of(V as u32);
+        let full = stride == rows.len && rows.count * rows.len == block::threads() * N as u32;
+        // SAFETY: the conditions were just checked.
+        unsafe {
+            match (vectors, full) {
+                (true, true) => transfer.run::<E, A, V, true>(self),
+                (true, false) => transfer.run::<E, A, V, false>(self),
+                (false, _) => transfer.run::<E, E, 1, false>(self),
+            }
+        }
+    }
+
+    /// The offset in bytes of the element for a slot. Like a tile's, offsets of slots with no bit in common add up.
+    fn offset<E>(self, slot: u32) -> u32 {
+        let (row, place) = self.rows.locate(slot);
+        row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul(size_of::<E>() as u32)
+    }
+}
+
+/// The first slot of this lane, and how far from it each of its vectors is.
+fn stripes<const V: usize, const N: usize>() -> (u32, impl Iterator<Item = u32>) {
+    // Were these addresses computed once for all transfers, they would sit in registers throughout the sort.
+    let thread = arch::opaque(block::thread()) % 1024;
+    let first = (thread & !(wave::SIZE - 1)) * N as u32 + thread % wave::SIZE * V as u32;
+    (first, (0..(N / V) as u32).map(|step| step * wave::SIZE * V as u32))
+}
+
+struct Load<const N: usize> {
+    half: Half,
+    tile: Tile<u32, N>,
+}
+
+impl<const N: usize> Transfer for Load<N> {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
+        let (rows, (first, steps)) = (column.rows, stripes::<V, N>());
+        let last = column.offset::<E>(((rows.count - 1) << rows.levels) + rows.len - V as u32);
+        let mut words = [0; N];
+        for (words, step) in words.as_chunks_mut::<V>().0.iter_mut().zip(steps) {
+            // Clamping needs no branch, so all the loads are in flight together.
+            let offset = if FULL {
+                (first as usize + step as usize) * size_of::<E>()
+            } else {
+                column.offset::<E>(first).wrapping_add(column.offset::<E>(step)).min(last) as usize
+            };
+            // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
+            let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
+            *words = vector.0.map(|element| self.half.of(element));
+        }
+        for (index, word) in words.into_iter().enumerate() {
+            // SAFETY: the lanes' stripes share out the wave's part of the tile.
+            unsafe { self.tile.offset(first).write(striped_slot::<V>(index), word) }
+        }
+    }
+}
+
+/// How far a lane's item is from its first slot.
+fn striped_slot<const V: usize>(index: usize) -> u32 {
+    (index / V * V) as u32 * wave::SIZE + (index % V) as u32
+}
+
+struct Store<W, const N: usize> {
+    items: [W; N],
+    tile: Tile<u32, N>,
+}
+
+impl<W: Word, const N: usize> Transfer for Store<W, N> {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
+        let (rows, (first, steps)) = (column.rows, stripes::<V, N>());
+        let stripe = |half: Half| -> [u32; N] {
+            // SAFETY: the wave writes its own part of the tile, and reads it between two syncs.
+            unsafe {
+                self.tile.write_blocked(self.items.map(|item| half.of(item)));
+                wave::sync();
+                let words = array::from_fn(|index| self.tile.offset(first).read(striped_slot::<V>(index)));
+                wave::sync();
+                words
+            }
+        };
+        let (high, low) = (stripe(Half::High), if E::BITS == 64 { stripe(Half::Low) } else { [0; N] });
+        let elements: [E; N] = array::from_fn(|index| Half::join(high[index], low[index]));
+
+        // What is left of the rows, and of this lane's row, from its first slot on.
+        let slots_left = (rows.count << rows.levels).saturating_sub(first);
+        let len_left = rows.len.saturating_sub(rows.locate(first).1);
+        for (&vector, step) in elements.as_chunks::<V>().0.iter().zip(steps) {
+            let offset = if FULL {
+                (first as usize + step as usize) * size_of::<E>()
+            } else {
+                column.offset::<E>(first).wrapping_add(column.offset::<E>(step)) as usize
+            };
+            if FULL || (step < slots_left) & (rows.locate(step).1 < len_left) {
+                // SAFETY: the vector is aligned, and lies within one of the block's rows.
+                unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }
+            }
+        }
+    }
+}

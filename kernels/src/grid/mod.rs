@@ -1,0 +1,10 @@
+//! The `wavekit` crate's built-in kernels. Each entry point sits behind the feature that names its module.
+
+#![allow(dead_code, reason = "each module is built alone, and uses only some of this")]
+
+mod column;
+mod polish;
+mod rank;
+mod rows;
+mod scratch;
+mod sort;

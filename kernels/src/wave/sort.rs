@@ -1,0 +1,93 @@
+//! Sorting across a wave: Batcher's odd-even merges within a lane, then bitonic merges between lanes.
+
+use super::SIZE;
+use super::exchange::{across, apply, mirrored};
+use crate::{Item, Network, Order};
+
+/// Sorts the items of each group of `lanes`, and leaves them blocked. It is not stable.
+///
+/// `lanes` and `N` are powers of two. Several items a lane are much cheaper, for each item, than one.
+///
+/// ```no_run
+/// use wavekit_kernels::{ByKey, Descending, wave};
+///
+/// # let score = |_| 0.0f32;
+/// let mut scored: [_; 8] = core::array::from_fn(|item| {
+///     let id = 8 * wave::lane() + item as u32;
+///     (score(id), id)
+/// });
+/// wave::sort(&mut scored, wave::SIZE, ByKey(Descending));
+/// // Lane 0 now has the best eight.
+/// ```
+pub fn sort<T: Item, const N: usize>(items: &mut [T; N], lanes: u32, order: impl Order<T>) {
+    assert!(lanes.is_power_of_two() && lanes <= SIZE);
+    sort_runs(items, lanes * N as u32, order);
+}
+
+/// Sorts each run of `len` blocked items: [`sort`], stopped early.
+///
+/// `len` is a power of two that is the same in every lane, and need not be a constant. It may be less than `N`. A
+/// length beyond the wave's items sorts them all.
+pub fn sort_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
+    for level in 1..levels::<N>() + 1 {
+        if len < 1 << level {
+            break;
+        }
+        merge_runs(items, 1 << level, order);
+    }
+}
+
+/// Sorts each run of `len` blocked items whose halves are sorted. `len` is a power of two, and best a constant.
+pub fn merge_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
+    assert!(len.is_power_of_two() && len <= 1 << levels::<N>());
+    if len <= N as u32 {
+        within_lane(&Networks::ODD_EVEN_MERGES, items, len, order);
+    } else {
+        mirrored(items, len / N as u32, order);
+        sort_bitonic_runs(items, len / 2, order);
+    }
+}
+
+/// Sorts each bitonic run of `len` blocked items: one that rises and then falls, or is a rotation of such a run.
+///
+/// `len` is a power of two, and best a constant.
+pub fn sort_bitonic_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
+    assert!(len.is_power_of_two() && len <= 1 << levels::<N>());
+    for bit in (0..SIZE.ilog2()).rev() {
+        if len > (N as u32) << bit {
+            across(items, 1 << bit, order);
+        }
+    }
+    within_lane(&Networks::BITONIC_FINISHES, items, len.min(N as u32), order);
+}
+
+/// The base-2 logarithm of a wave's items.
+const fn levels<const N: usize>() -> u32 {
+    const { assert!(N.is_power_of_two(), "a lane sorts a power of two of items") };
+    (N as u32 * SIZE).ilog2()
+}
+
+/// Applies the network for runs of `len`. Choosing it by a branch keeps the items in registers whatever `len` is.
+fn within_lane<T: Item, const N: usize>(networks: &Table<N>, items: &mut [T; N], len: u32, order: impl Order<T>) {
+    for (level, network) in networks.iter().enumerate().take(N.ilog2() as usize + 1) {
+        if len == 1 << level {
+            apply(network, items, order);
+        }
+    }
+}
+
+/// A network for runs of 1, 2, 4 and so on to 128 items.
+type Table<const N: usize> = [Network<N>; 8];
+
+struct Networks<const N: usize>;
+
+macro_rules! table {
+    ($make:path) => {
+        [$make(1), $make(2), $make(4), $make(8), $make(16), $make(32), $make(64), $make(128)]
+    };
+}
+
+impl<const N: usize> Networks<N> {
+    const ODD_EVEN_MERGES: Table<N> = table!(Network::odd_even_merge);
+    const BITONIC_FINISHES: Table<N> = table!(Network::bitonic_finish);
+}

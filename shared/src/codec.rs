@@ -1,0 +1,87 @@
+//! Keys of any type and direction as unsigned words that sort ascending, so that one kernel serves them all.
+
+use crate::word::Word;
+
+/// A key type and a direction, as one kernel argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Format(pub u32);
+
+impl Format {
+    // The lowest byte is the key's size in bits, and the next is the size of a float's exponent.
+    const SIGNED: u32 = 1 << 16;
+    const DESCENDING: u32 = 1 << 17;
+
+    pub(crate) const fn integer(bits: u32, signed: bool) -> Self {
+        Self(if signed { bits | Self::SIGNED } else { bits })
+    }
+
+    pub(crate) const fn float(bits: u32, mantissa_digits: u32) -> Self {
+        Self(bits | (bits - mantissa_digits) << 8)
+    }
+
+    #[must_use]
+    pub const fn descending(self) -> Self {
+        Self(self.0 | Self::DESCENDING)
+    }
+
+    pub const fn bits(self) -> u32 {
+        self.0 & 0xff
+    }
+
+    pub const fn bytes(self) -> u32 {
+        self.bits() / 8
+    }
+
+    const fn exponent_bits(self) -> u32 {
+        self.0 >> 8 & 0xff
+    }
+}
+
+/// The masks for one [`Format`]. A key that is narrower than `W` sits in its top bits, above zeros.
+#[derive(Clone, Copy, Debug)]
+pub struct Codec<W> {
+    /// All ones for a float.
+    float: W,
+    /// Brings the least key to zero. That is -inf for a float, so the negative NaNs wrap around to the top.
+    bias: W,
+    /// The rank of every NaN.
+    nan: W,
+    /// All ones for a descending order.
+    reverse: W,
+}
+
+impl<W: Word> Codec<W> {
+    pub fn new(format: Format) -> Self {
+        let reverse = if format.0 & Format::DESCENDING == 0 { W::ZERO } else { W::MAX };
+        if format.exponent_bits() == 0 {
+            let bias = if format.0 & Format::SIGNED == 0 { W::ZERO } else { !(W::MAX >> 1) };
+            return Self { float: W::ZERO, bias, nan: W::MAX, reverse };
+        }
+        let infinity = !(W::MAX >> format.exponent_bits()) >> 1;
+        let nan = (infinity << 1).wrapping_add(W::ONE << (W::BITS - format.bits()));
+        Self { float: W::MAX, bias: infinity.wrapping_add(W::ONE), nan, reverse }
+    }
+
+    /// A word in the key's order. No two keys share one, so the zeros and the NaNs are ordered by their bits.
+    pub fn encode(self, key: W) -> W {
+        self.fold(key).wrapping_add(self.bias) ^ self.reverse
+    }
+
+    /// The inverse of [`encode`](Self::encode).
+    pub fn decode(self, code: W) -> W {
+        self.fold((code ^ self.reverse).wrapping_sub(self.bias))
+    }
+
+    /// A word in the key's order that is the same for keys that tie. The bits below the key's are the same for all.
+    pub fn rank(self, key: W) -> W {
+        // Moving the positive floats down by one puts +0 on -0.
+        let step = !key.spread_sign() & self.float;
+        self.fold(key).wrapping_add(self.bias).wrapping_add(step).min(self.nan) ^ self.reverse
+    }
+
+    /// Turns a float's sign and magnitude into ones' complement, or back.
+    fn fold(self, key: W) -> W {
+        key ^ (key.spread_sign() & (self.float >> 1))
+    }
+}

@@ -1,0 +1,131 @@
+//! Sorting networks, as data made at compile time.
+
+/// The depth of a sort of 128 items.
+const MAX_DEPTH: usize = 28;
+
+/// A fixed series of compare-exchanges on `N` items, for any `N` up to 128.
+///
+/// Make one in a `const` block. Applying it then compiles to straight-line code on registers.
+///
+/// A *run* is an aligned stretch of items whose length is a power of two. The last may be cut short by `N`.
+#[derive(Clone, Copy, Debug)]
+pub struct Network<const N: usize> {
+    /// For each layer and item, the later item that it is compared with. Zero is none.
+    layers: [[u8; N]; MAX_DEPTH],
+    depth: usize,
+}
+
+/// Which items a layer pairs up.
+#[derive(Clone, Copy)]
+enum Layer {
+    /// In each run of twice this length, an item of the first half with the same item of the second.
+    Halves(usize),
+    /// In each run of this length, the first item with the last, and so on inwards.
+    Mirror(usize),
+    /// In each run, every second stretch of `distance` items with the next.
+    Between { run: usize, distance: usize },
+}
+
+impl Layer {
+    const fn later_partner(self, item: usize) -> Option<usize> {
+        match self {
+            Self::Halves(half) if item & half == 0 => Some(item + half),
+            Self::Mirror(run) if item & (run / 2) == 0 => Some(item ^ (run - 1)),
+            Self::Between { run, distance } if item & distance != 0 && item % run + distance < run => {
+                Some(item + distance)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<const N: usize> Network<N> {
+    /// The network that does nothing.
+    pub const EMPTY: Self = {
+        assert!(N <= 128, "a network has at most 128 items");
+        Self { layers: [[0; N]; MAX_DEPTH], depth: 0 }
+    };
+
+    /// Batcher's odd-even merge sort, which needs fewer comparisons than the bitonic sort.
+    pub const fn odd_even_sort() -> Self {
+        let (mut network, mut run) = (Self::EMPTY, 2);
+        while run < 2 * N {
+            network = network.then(Self::odd_even_merge(run));
+            run *= 2;
+        }
+        network
+    }
+
+    /// Sorts each run of length `run` whose halves are sorted, by Batcher's odd-even merge.
+    pub const fn odd_even_merge(run: usize) -> Self {
+        assert!(run.is_power_of_two(), "a run's length is a power of two");
+        let (mut network, mut distance) = (Self::EMPTY, run / 2);
+        while distance > 0 {
+            let layer = if distance == run / 2 { Layer::Halves(distance) } else { Layer::Between { run, distance } };
+            network = network.with(layer);
+            distance /= 2;
+        }
+        network
+    }
+
+    /// The bitonic sort, in the form where every compare-exchange points the same way.
+    pub const fn bitonic_sort() -> Self {
+        let (mut network, mut run) = (Self::EMPTY, 2);
+        while run < 2 * N {
+            network = network.then(Self::bitonic_merge(run));
+            run *= 2;
+        }
+        network
+    }
+
+    /// Sorts each run of length `run` whose halves are sorted, by a bitonic merge.
+    pub const fn bitonic_merge(run: usize) -> Self {
+        if run == 1 { Self::EMPTY } else { Self::EMPTY.with(Layer::Mirror(run)).then(Self::bitonic_finish(run / 2)) }
+    }
+
+    /// Sorts each whole run of length `run` that is bitonic: it rises and then falls, or is a rotation of such a run.
+    pub const fn bitonic_finish(run: usize) -> Self {
+        assert!(run.is_power_of_two(), "a run's length is a power of two");
+        if run == 1 {
+            Self::EMPTY
+        } else {
+            Self::EMPTY.with(Layer::Halves(run / 2)).then(Self::bitonic_finish(run / 2))
+        }
+    }
+
+    /// This network followed by `next`. Together they may be 28 layers deep.
+    #[must_use]
+    pub const fn then(mut self, next: Self) -> Self {
+        let free = self.layers.split_at_mut(self.depth).1;
+        assert!(next.depth <= free.len(), "a network has at most 28 layers");
+        free.split_at_mut(next.depth).0.copy_from_slice(next.layers.split_at(next.depth).0);
+        self.depth += next.depth;
+        self
+    }
+
+    /// Runs the network. `exchange` takes the earlier item and the later one, and returns what replaces them.
+    pub fn apply<T: Copy>(&self, items: &mut [T; N], mut exchange: impl FnMut(T, T) -> (T, T)) {
+        for layer in &self.layers[..self.depth] {
+            for (earlier, later) in layer.iter().map(|&later| usize::from(later)).enumerate() {
+                if later != 0 {
+                    (items[earlier], items[later]) = exchange(items[earlier], items[later]);
+                }
+            }
+        }
+    }
+
+    const fn with(mut self, layer: Layer) -> Self {
+        let mut item = 0;
+        while item < N {
+            // An item beyond the end would be greatest, and so would never move.
+            if let Some(later) = layer.later_partner(item)
+                && later < N
+            {
+                self.layers[self.depth][item] = later as u8;
+            }
+            item += 1;
+        }
+        self.depth += 1;
+        self
+    }
+}
