@@ -24,7 +24,6 @@ device_only! {
     fn sync_wave();
     fn opaque(u32) -> u32;
     fn hide(u32) -> u32;
-    fn uniform(u32) -> u32;
     fn ballot(bool) -> u64;
     fn shuffle(u32, u32) -> u32;
     fn shuffle_xor(u32, u32) -> u32;

@@ -65,11 +65,6 @@ pub(crate) fn trap() -> ! {
     unsafe { nvptx::trap() }
 }
 
-/// Says that every lane has the same `word`.
-pub(crate) fn uniform(word: u32) -> u32 {
-    word
-}
-
 pub(crate) fn ballot(vote: bool) -> u64 {
     vote_ballot(ALL_LANES, vote).into()
 }

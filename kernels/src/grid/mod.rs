@@ -1,6 +1,6 @@
 //! The `wavekit` crate's built-in kernels. Each entry point sits behind the feature that names its module.
 
-#![allow(dead_code, reason = "each module is built alone, and uses only some of this")]
+#![allow(dead_code, unused_imports, reason = "each module is built alone, and uses only some of this")]
 
 mod column;
 mod polish;

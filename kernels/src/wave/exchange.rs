@@ -26,7 +26,7 @@ pub(crate) fn keep<T: Item, O: Order<T>>(own: T, other: T, upper: bool, order: O
     match O::ENDS {
         Some((start, end)) if arch::HAS_MEDIAN => {
             // The median of the two items and one end of the order.
-            let bound = if upper { end } else { start }.map_words(arch::hide);
+            let bound = if upper { end } else { start }.map_words(|word| arch::hide(word));
             order.sorted(first, order.sorted(last, bound).0).1
         }
         Some(_) if upper => last,

@@ -4,9 +4,7 @@ mod shuffle;
 mod target;
 
 use core::arch::amdgpu;
-pub(crate) use core::arch::amdgpu::{
-    ballot, readfirstlane_u32 as uniform, workgroup_id_x as block, workitem_id_x as thread,
-};
+pub(crate) use core::arch::amdgpu::{ballot, workgroup_id_x as block, workitem_id_x as thread};
 pub(crate) use core::intrinsics::abort as trap;
 
 pub(crate) use shuffle::{has_lane_swap, shuffle, shuffle_xor, swap_lanes};
