@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::{Element, oracle};
 
 /// A kind of input. Every kind exists for every element type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
     /// Uniform random bits.
     Bits,
@@ -26,7 +26,7 @@ pub enum Kind {
     Sorted,
     /// Random bits in descending order.
     Reversed,
-    /// Only [`Element::EXTREMES`].
+    /// The least and greatest numbers, and their like.
     Extremes,
     /// NaNs of both signs and many payloads, among extremes and random bits.
     Nans,

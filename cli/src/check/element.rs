@@ -1,14 +1,12 @@
 //! One view of all the key types.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 use bytemuck::Pod;
 use half::{bf16, f16};
 
 /// A number that inputs can be made of.
 pub trait Element: Pod + PartialOrd + Debug + Send + Sync {
-    /// The type's name in Rust.
-    const NAME: &str;
     /// The least and greatest numbers, and those that code tends to mistake for them or for each other.
     const EXTREMES: &[Self];
 
@@ -29,7 +27,6 @@ pub trait Element: Pod + PartialOrd + Debug + Send + Sync {
 macro_rules! integers {
     ($($type:ident)*) => {$(
         impl Element for $type {
-            const NAME: &str = stringify!($type);
             const EXTREMES: &[Self] = &[Self::MIN, Self::MIN + 1, !0, 0, Self::MAX / 2 + 1, Self::MAX - 1, Self::MAX];
 
             fn from_f64(value: f64) -> Self {
@@ -43,7 +40,6 @@ integers!(u8 u16 u32 u64 i8 i16 i32 i64);
 macro_rules! floats {
     ($($type:ident: $convert:expr),*) => {$(
         impl Element for $type {
-            const NAME: &str = stringify!($type);
             const EXTREMES: &[Self] = &[
                 Self::NEG_INFINITY,
                 Self::MIN,
@@ -62,24 +58,55 @@ macro_rules! floats {
 }
 floats!(f16: f16::from_f64, bf16: bf16::from_f64, f32: |value| value as f32, f64: std::convert::identity);
 
-/// An array of `function::<K>` for every key type `K`, as function pointers: `for_each_key!(function)`.
+/// A key type, chosen at run time. [`with_key_type!`](crate::with_key_type) turns it back into a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[allow(missing_docs)]
+pub enum KeyType {
+    U8,
+    I8,
+    U16,
+    I16,
+    F16,
+    Bf16,
+    U32,
+    I32,
+    F32,
+    U64,
+    I64,
+    F64,
+}
+
+impl KeyType {
+    /// Every type, grouped by width. Types of one width share their kernels.
+    pub const BY_WIDTH: [&[Self]; 4] = [
+        &[Self::U8, Self::I8],
+        &[Self::U16, Self::I16, Self::F16, Self::Bf16],
+        &[Self::U32, Self::I32, Self::F32],
+        &[Self::U64, Self::I64, Self::F64],
+    ];
+}
+
+impl fmt::Display for KeyType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Evaluates an expression with a name for a [`KeyType`]'s type: `with_key_type!(key_type, K => size_of::<K>())`.
 #[macro_export]
 #[doc(hidden)]
-macro_rules! for_each_key {
-    ($function:ident) => {
-        [
-            $function::<u8>,
-            $function::<u16>,
-            $function::<u32>,
-            $function::<u64>,
-            $function::<i8>,
-            $function::<i16>,
-            $function::<i32>,
-            $function::<i64>,
-            $function::<::half::f16>,
-            $function::<::half::bf16>,
-            $function::<f32>,
-            $function::<f64>,
-        ]
+macro_rules! with_key_type {
+    ($key_type:expr, $name:ident => $body:expr) => {
+        $crate::with_key_type!($key_type, $name => $body;
+            U8 u8, I8 i8, U16 u16, I16 i16, F16 ::half::f16, Bf16 ::half::bf16,
+            U32 u32, I32 i32, F32 f32, U64 u64, I64 i64, F64 f64)
+    };
+    ($key_type:expr, $name:ident => $body:expr; $($variant:ident $type:ty),*) => {
+        match $key_type {
+            $($crate::check::KeyType::$variant => {
+                type $name = $type;
+                $body
+            })*
+        }
     };
 }

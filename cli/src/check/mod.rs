@@ -1,7 +1,11 @@
-//! Checking a device's results: seeded inputs, and oracles written with plain `std`.
+//! Checking a device's results: seeded inputs, oracles written with plain `std`, and the suite of `wavekit selftest`.
 
 pub mod data;
 mod element;
+mod operand;
 pub mod oracle;
+pub mod sort;
+pub mod suite;
 
-pub use element::Element;
+pub use element::{Element, KeyType};
+pub use operand::{Layout, Operand};

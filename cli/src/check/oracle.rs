@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Element;
 
@@ -39,6 +39,20 @@ pub fn check_equivalent<T: Element>(found: &[T], expected: &[T]) -> Result<()> {
     found.sort_unstable();
     expected.sort_unstable();
     ensure!(found == expected, "the order is right, but the bits of a zero or a NaN have changed");
+    Ok(())
+}
+
+/// Checks packed rows against the expected ones, each with `check`.
+pub fn check_rows<T>(
+    mut found: &[T],
+    expected: impl IntoIterator<Item = Vec<T>>,
+    check: fn(&[T], &[T]) -> Result<()>,
+) -> Result<()> {
+    for (number, expected) in expected.into_iter().enumerate() {
+        let row = found.split_off(..expected.len()).with_context(|| format!("row {number} is missing"))?;
+        check(row, &expected).with_context(|| format!("row {number}"))?;
+    }
+    ensure!(found.is_empty(), "there are {} elements too many", found.len());
     Ok(())
 }
 

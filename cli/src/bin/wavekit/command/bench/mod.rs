@@ -1,0 +1,84 @@
+//! `wavekit bench`
+
+mod operation;
+mod timing;
+
+use std::io::{Write, stdout};
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::RangedU64ValueParser;
+use wavekit::{Key, Stream};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::{Element, KeyType};
+use wavekit_cli::with_key_type;
+
+use self::operation::{Input, Operation};
+
+#[derive(clap::Args)]
+pub(crate) struct Bench {
+    /// What to time
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "sort,argsort")]
+    operations: Vec<Operation>,
+
+    /// The lengths of a row
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    #[arg(default_value = "8,16,32,64,100,128,256,257,512,1024,2048,3000,4096,8192")]
+    lengths: Vec<usize>,
+
+    /// The types of the keys
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "f32")]
+    types: Vec<KeyType>,
+
+    /// The distributions of the keys
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "uniform")]
+    distributions: Vec<Kind>,
+
+    /// Use 2^N keys in all [default: 26 on a GPU, 16 on the emulator]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=34))]
+    log2_elements: Option<u32>,
+}
+
+impl Bench {
+    pub(super) fn run(self, stream: &Stream) -> Result<()> {
+        let emulated = super::is_emulated(stream.device());
+        let elements = 1 << self.log2_elements.unwrap_or(if emulated { 16 } else { 26 });
+        let longest = self.lengths.iter().copied().max().unwrap_or_default();
+        ensure!(longest <= elements, "{elements} keys do not make a row of {longest}");
+        if emulated {
+            eprintln!("note: these are the emulator's times on this CPU, and say nothing of a GPU's");
+        }
+        for &key_type in &self.types {
+            for &kind in &self.distributions {
+                writeln!(stdout(), "{elements} {key_type} keys, {kind:?}, on {}", stream.device())?;
+                with_key_type!(key_type, K => self.table(stream, &Input::<K>::new(stream, kind, elements)?))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints a line for each operation and length, as soon as it is measured.
+    fn table<K: Element + Key>(&self, stream: &Stream, input: &Input<K>) -> Result<()> {
+        let mut out = stdout();
+        let copy = input.time_copy(stream)?;
+        writeln!(out, "copy: {:.1} us, {:.1} GB/s", copy.seconds * 1e6, copy.bandwidth() / 1e9)?;
+        writeln!(out, "operation   row length        rows   median us      ns/row   Gkeys/s     GB/s   of copy")?;
+        for &operation in &self.operations {
+            for &row_len in &self.lengths {
+                let measured = input.time(stream, operation, row_len);
+                let measured = measured.with_context(|| format!("{operation} of rows of {row_len}"))?;
+                let (rows, nanos) = (input.len() / row_len, measured.seconds * 1e9);
+                writeln!(
+                    out,
+                    "{operation:<12}{row_len:>10}{rows:>12}{:>12.1}{:>12.3}{:>10.3}{:>9.1}{:>9.1}%",
+                    nanos / 1e3,
+                    nanos / rows as f64,
+                    (rows * row_len) as f64 / nanos,
+                    measured.bandwidth() / 1e9,
+                    measured.bandwidth() / copy.bandwidth() * 100.0,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! The calls that can be timed, and the checks of what they wrote.
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+use wavekit::{Buffer, Key, Stream};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::{Element, oracle};
+
+use super::timing::Measurement;
+
+/// The number of rows that are checked, spread evenly from the first to the last.
+const ROWS_CHECKED: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Operation {
+    /// Sorted keys
+    Sort,
+    /// Sorted keys and their indices
+    Argsort,
+    /// Only the indices
+    Indices,
+    /// Sorted keys and the four-byte values that travel with them
+    Pairs,
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Keys, on the host and on the device. Every call leaves them as they are, so each does the same work.
+pub(super) struct Input<K> {
+    host: Vec<K>,
+    device: Buffer<K>,
+}
+
+impl<K: Element + Key> Input<K> {
+    pub(super) fn new(stream: &Stream, kind: Kind, len: usize) -> Result<Self> {
+        // The device goes first, because it refuses a size that is too large where the host would abort.
+        let mut device = stream.zeros(len)?;
+        let host = kind.generate(len, 0);
+        stream.write(&host, &mut device)?;
+        Ok(Self { host, device })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.host.len()
+    }
+
+    pub(super) fn time_copy(&self, stream: &Stream) -> Result<Measurement> {
+        let mut copy = stream.zeros(self.len())?;
+        Ok(Measurement::take(stream, 2 * size_of_val(&*self.host), || stream.copy(&self.device, &mut copy))?)
+    }
+
+    /// Times `operation` on as many whole rows as there are keys for, and checks its output.
+    pub(super) fn time(&self, stream: &Stream, operation: Operation, row_len: usize) -> Result<Measurement> {
+        let rows = self.len() / row_len;
+        let len = rows * row_len;
+        let len_if = |used| if used { len } else { 0 };
+
+        let keys = self.device.slice(..len)?;
+        let mut sorted = stream.zeros::<K>(len_if(operation != Operation::Indices))?;
+        let mut indices = stream.zeros::<u32>(len_if(operation != Operation::Sort))?;
+        // Each value is its key's index, so that one check serves for both.
+        let values = (0..row_len as u32).cycle().take(len_if(operation == Operation::Pairs));
+        let values = stream.upload(&values.collect::<Vec<_>>())?;
+
+        let bytes = (len + sorted.len()) * size_of::<K>() + (values.len() + indices.len()) * size_of::<u32>();
+        let measurement = Measurement::take(stream, bytes, || match operation {
+            Operation::Sort => stream.sort_into(keys, &mut sorted).rows(row_len).run(),
+            Operation::Argsort => stream.sort_into(keys, &mut sorted).rows(row_len).indices(&mut indices).run(),
+            Operation::Indices => stream.argsort(keys, &mut indices).rows(row_len).run(),
+            Operation::Pairs => {
+                stream.sort_into(keys, &mut sorted).rows(row_len).values_into(&values, &mut indices).run()
+            }
+        })?;
+
+        for row in (0..ROWS_CHECKED).map(|sample| sample * (rows - 1) / (ROWS_CHECKED - 1)) {
+            let span = row * row_len..(row + 1) * row_len;
+            let order = oracle::argsort(&self.host[span.clone()], false);
+            if !sorted.is_empty() {
+                let expected = oracle::gather(&self.host[span.clone()], &order);
+                oracle::check_equivalent(&stream.download(sorted.slice(span.clone())?)?, &expected)
+                    .with_context(|| format!("wrong keys in row {row}"))?;
+            }
+            if !indices.is_empty() {
+                oracle::check_identical(&stream.download(indices.slice(span)?)?, &order)
+                    .with_context(|| format!("wrong indices in row {row}"))?;
+            }
+        }
+        Ok(measurement)
+    }
+}

@@ -1,0 +1,53 @@
+//! `wavekit selftest`
+
+use std::env::consts::{ARCH, OS};
+use std::io::{Write, stdout};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use wavekit::Stream;
+use wavekit_cli::check::suite::{self, Effort, Plan};
+
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Selftest {
+    /// Run fewer and smaller cases, as suits a sanitizer
+    #[arg(long)]
+    quick: bool,
+
+    /// Another seed gives other data, row counts, directions and layouts
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    /// Run only the cases whose description holds this text, such as "argsort f32 rows of 257:"
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+}
+
+impl Selftest {
+    pub(super) fn run(self, stream: &Stream) -> Result<()> {
+        let (device, effort) = (stream.device(), if self.quick { Effort::Quick } else { Effort::Full });
+        let mut cases = Plan::new(device, effort, self.seed).cases();
+        if let Some(text) = &self.only {
+            cases.retain(|case| case.to_string().contains(text));
+            ensure!(!cases.is_empty(), "no case's description holds {text:?}");
+        }
+
+        // The heading goes first, so that it is there to paste even if a kernel hangs.
+        let mut out = stdout();
+        writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
+        writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
+        writeln!(out, "{effort:?} selftest, seed {}, {} cases", self.seed, cases.len())?;
+
+        let (start, bar) = (Instant::now(), terminal::progress(cases.len()));
+        let announced = bar.wrap_iter(cases.iter()).inspect(|case| bar.set_message(case.to_string()));
+        let report = suite::run(stream, announced);
+        drop(bar);
+
+        let verdict = if report.passed() { "passed" } else { "FAILED" };
+        writeln!(out, "{report}{verdict} in {:.1?}", start.elapsed())?;
+        ensure!(report.passed(), "the selftest failed: please put the summary above in a bug report");
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! `wavekit devices`, `selftest` and `bench`, and choosing a device.
+
+use std::process::Command;
+
+use wavekit::Target;
+
+use crate::sandbox::{BINARY, Sandbox, array};
+
+#[test]
+fn devices_lists_both_vendors_and_every_emulator() {
+    let printed = Sandbox::new().succeeds("devices --device emu:gfx90a");
+    let line = |spec: &str| printed.out.lines().find(|line| line[2..].starts_with(spec)).unwrap();
+    assert!(line("hip:0").starts_with(' ') && line("cuda:0").starts_with(' '));
+    for &target in Target::AMD {
+        let line = line(&format!("emu:{target}"));
+        assert_eq!(line.starts_with('*'), target == Target::Gfx90a, "{line}");
+        assert!(line.contains(&format!("waves of {}", target.wave_size())), "{line}");
+    }
+}
+
+#[test]
+fn a_device_that_is_not_there_is_an_error_and_not_a_fallback() {
+    let sandbox = Sandbox::with_input(&array("|u1", &[1], &[0]));
+    for (spec, api) in [("hip:99", "HIP"), ("cuda:99", "CUDA")] {
+        let printed = sandbox.expect(1, Command::new(BINARY).args(["sort", "in.npy", "--device", spec]));
+        assert!(printed.err.contains(spec) || printed.err.contains(api), "{}", printed.err);
+    }
+    let printed = sandbox.expect(2, Command::new(BINARY).args(["sort", "in.npy", "--device", "emu:gfx803"]));
+    assert!(printed.err.contains("gfx12-generic"), "{}", printed.err);
+}
+
+#[test]
+fn selftest_sums_up_each_operation() {
+    let printed =
+        Sandbox::new().expect(0, Command::new(BINARY).args(["selftest", "--device=emu", "--only=rows of 100:"]));
+    let lines: Vec<_> = printed.out.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert!(lines[0].starts_with(concat!("wavekit ", env!("CARGO_PKG_VERSION"))));
+    assert!(lines[1].starts_with("emu:gfx942"));
+    assert_eq!(
+        lines[3..6],
+        ["argsort 12 passed 0 failed", "sort 12 passed 0 failed", "sort-values 24 passed 0 failed"]
+    );
+    assert!(lines[6].starts_with("passed in"));
+}
+
+#[test]
+fn a_selftest_of_nothing_does_not_pass() {
+    Sandbox::new().fails("selftest --quick --only f128", "no case");
+}
+
+#[test]
+fn bench_prints_a_line_for_each_operation_and_length() {
+    let options = "--operations sort,argsort,indices,pairs --lengths 8,100 --types i16 --distributions few-distinct";
+    let printed = Sandbox::new().succeeds(&format!("bench {options} --log2-elements 10"));
+    let shape = |line: &str| line.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
+    let expected =
+        ["sort", "argsort", "indices", "pairs"].map(|name| [format!("{name} 8 128"), format!("{name} 100 10")]);
+    assert_eq!(printed.out.lines().skip(3).map(shape).collect::<Vec<_>>(), expected.concat());
+    assert!(printed.err.contains("say nothing of a GPU's"));
+}
+
+#[test]
+fn bench_refuses_sizes_that_cannot_run() {
+    Sandbox::new().fails("bench --lengths 64 --log2-elements 5", "32 keys do not make a row of 64");
+    Sandbox::new().fails("bench --log2-elements 34", "out of device memory");
+}

@@ -1,0 +1,6 @@
+//! Runs the `wavekit` binary as a user would, on the emulator.
+
+mod bad_input;
+mod commands;
+mod sandbox;
+mod sort;
