@@ -68,7 +68,8 @@ impl Device {
             DeviceSpec::Cuda(index) => Box::new(cuda::Cuda::open(index)?),
             DeviceSpec::Emulator(target) => Box::new(emulator::Emulator::open(target)?),
         };
-        Ok(Self { context: Arc::new(Context { spec, backend }), prebuilt: Arc::default() })
+        let prebuilt = Arc::new(Prebuilt::new(backend.properties().target));
+        Ok(Self { context: Arc::new(Context { spec, backend }), prebuilt })
     }
 
     /// Opens every device in turn: AMD GPUs, NVIDIA GPUs, then an emulator for each target.
