@@ -4,8 +4,10 @@ pub mod data;
 mod element;
 mod operand;
 pub mod oracle;
+mod plan;
 pub mod sort;
 pub mod suite;
 
 pub use element::{Element, KeyType};
 pub use operand::{Layout, Operand};
+pub use plan::{Case, Effort, Plan};

@@ -6,8 +6,7 @@ use anyhow::{Context, Result};
 use wavekit::{Key, Stream};
 
 use super::data::Kind;
-use super::suite::{Case, Plan};
-use super::{Element, KeyType, Layout, Operand, oracle};
+use super::{Case, Element, KeyType, Layout, Operand, Plan, oracle};
 use crate::with_key_type;
 
 /// The longest row that can be sorted.

@@ -1,99 +1,18 @@
-//! Planning the cases of every operation, running them, and summing up.
-//!
-//! An operation joins by implementing [`Case`] and adding its planner to [`Plan::cases`].
+//! Running cases, and summing up.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{fmt, thread};
 
 use anyhow::Result;
-use fastrand::Rng;
-use wavekit::{Device, DeviceSpec, Error, Stream};
+use wavekit::{Device, Error, Stream};
 
-use super::data::{Kind, awkward_lengths};
-use super::{KeyType, Layout, sort};
+use super::Case;
 
 /// The most failures that a summary spells out.
 const FAILURES_SHOWN: usize = 12;
-
-/// One call of one operation, which prints as a line that tells it from every other.
-pub trait Case: fmt::Display + Send + Sync {
-    /// What the summary counts it under.
-    fn operation(&self) -> &'static str;
-
-    /// Makes the call, and checks every output against an oracle.
-    fn run(&self, stream: &Stream) -> Result<()>;
-}
-
-/// How thorough a run is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// One key type of each width, at two lengths for each power of two, on few rows.
-    Quick,
-    /// Every key type at every awkward length.
-    Full,
-}
-
-/// Chooses cases. It goes through what decides which kernel runs, and draws the rest at random.
-#[derive(Debug)]
-pub struct Plan {
-    effort: Effort,
-    /// The most elements in a case that has more than two rows.
-    elements: usize,
-    pub(super) rng: Rng,
-}
-
-impl Plan {
-    /// A plan sized for `device`. The same seed gives the same cases on every GPU, and on every emulator.
-    pub fn new(device: &Device, effort: Effort, seed: u64) -> Self {
-        let elements = match (effort, device.spec()) {
-            (Effort::Quick, DeviceSpec::Emulator(_)) => 1 << 10,
-            (Effort::Full, DeviceSpec::Emulator(_)) => 1 << 12,
-            (Effort::Quick, _) => 1 << 14,
-            (Effort::Full, _) => 1 << 16,
-        };
-        Self { effort, elements, rng: Rng::with_seed(seed) }
-    }
-
-    /// The cases of every operation.
-    pub fn cases(mut self) -> Vec<Box<dyn Case>> {
-        [sort::plan].into_iter().flat_map(|plan| plan(&mut self)).collect()
-    }
-
-    pub(super) fn row_lens(&self, max: usize) -> Vec<usize> {
-        match self.effort {
-            Effort::Quick => (1..=max.ilog2()).flat_map(|exponent| [(1 << exponent) - 1, 1 << exponent]).collect(),
-            Effort::Full => awkward_lengths(max),
-        }
-    }
-
-    pub(super) fn key_types(&mut self) -> Vec<KeyType> {
-        match self.effort {
-            Effort::Quick => KeyType::BY_WIDTH.map(|types| self.pick(types)).into(),
-            Effort::Full => KeyType::BY_WIDTH.concat(),
-        }
-    }
-
-    pub(super) fn rows(&mut self, row_len: usize) -> usize {
-        self.rng.usize(1..=(self.elements / row_len).max(2))
-    }
-
-    pub(super) fn kind(&mut self) -> Kind {
-        self.pick(&Kind::ALL)
-    }
-
-    /// The layouts of the inputs and of the outputs. Half of all cases have both packed and aligned, as most calls do.
-    pub(super) fn layouts(&mut self) -> [Layout; 2] {
-        let plain = self.rng.bool();
-        [(); 2].map(|()| match plain {
-            true => Layout::default(),
-            false => Layout { offset: self.pick(&[0, 0, 1, 2, 3, 5]), gap: self.pick(&[0, 0, 1, 3, 16]) },
-        })
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.usize(..choices.len())]
-    }
-}
 
 /// What came of a run. It prints as a summary.
 #[derive(Debug, Default)]
@@ -110,28 +29,55 @@ struct Tally {
     failed: usize,
 }
 
-/// Runs the cases in turn. A driver's error ends the run, because it leaves a GPU unusable.
-pub fn run<'a>(stream: &Stream, cases: impl IntoIterator<Item = &'a Box<dyn Case>>) -> Report {
-    let (mut report, mut cases) = (Report::default(), cases.into_iter());
-    for case in &mut cases {
+/// Runs the cases on `threads` threads, each with a stream of its own, and calls `starting` before each case.
+///
+/// A driver's error ends the run, because it may leave a GPU unusable. Every case that was running then fails with it.
+pub fn run(
+    device: &Device,
+    cases: &[Box<dyn Case>],
+    threads: usize,
+    starting: impl Fn(&dyn Case) + Sync,
+) -> wavekit::Result<Report> {
+    let streams = (0..threads).map(|_| device.stream()).collect::<wavekit::Result<Vec<_>>>()?;
+    let outcomes: Vec<OnceLock<Result<()>>> = cases.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work = |stream: Stream| {
+        while let index = next.fetch_add(1, Relaxed)
+            && let Some(case) = cases.get(index)
+        {
+            starting(&**case);
+            if let Err(error) = outcomes[index].get_or_init(|| case.run(&stream))
+                && let Some(Error::Driver { .. }) = error.downcast_ref()
+            {
+                next.store(cases.len(), Relaxed);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for stream in streams {
+            scope.spawn(|| work(stream));
+        }
+    });
+
+    let mut report = Report::default();
+    for (case, outcome) in cases.iter().zip(outcomes) {
         let tally = report.operations.entry(case.operation()).or_default();
-        let Err(error) = case.run(stream) else {
-            tally.passed += 1;
-            continue;
-        };
-        tally.failed += 1;
-        report.failures.push(format!("{case}\n    {error:#}"));
-        if matches!(error.downcast_ref(), Some(Error::Driver { .. })) {
-            break;
+        match outcome.into_inner() {
+            Some(Ok(())) => tally.passed += 1,
+            Some(Err(error)) => {
+                tally.failed += 1;
+                report.failures.push(format!("{case}\n    {error:#}"));
+            }
+            None => report.not_run += 1,
         }
     }
-    Report { not_run: cases.count(), ..report }
+    Ok(report)
 }
 
 impl Report {
-    /// Whether some cases ran, and none failed.
+    /// Whether there were cases, and all of them passed.
     pub fn passed(&self) -> bool {
-        !self.operations.is_empty() && self.failures.is_empty()
+        !self.operations.is_empty() && self.failures.is_empty() && self.not_run == 0
     }
 }
 
@@ -178,16 +124,17 @@ mod tests {
 
     #[test]
     fn a_failure_is_counted_and_named() -> Result<()> {
-        let stream = Device::open("emu".parse()?)?.stream()?;
+        let device = Device::open("emu".parse()?)?;
+        let run = |cases| run(&device, cases, 2, |_| ());
         let cases = [true, false, true].map(|passes| Box::new(Fixed(passes)) as Box<dyn Case>);
-        let report = run(&stream, &cases);
+        let report = run(&cases)?;
         assert!(!report.passed());
         assert_eq!(
             report.to_string(),
             "fixed              2 passed     1 failed\nFAILED always false\n    wrong answer\n"
         );
-        assert!(run(&stream, &cases[..1]).passed());
-        assert!(!run(&stream, &cases[..0]).passed());
+        assert!(run(&cases[..1])?.passed());
+        assert!(!run(&cases[..0])?.passed());
         Ok(())
     }
 }

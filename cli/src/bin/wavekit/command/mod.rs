@@ -5,8 +5,8 @@ mod devices;
 mod selftest;
 mod sort;
 
-use anyhow::Result;
-use wavekit::{Device, DeviceSpec, Stream};
+use anyhow::{Context, Result};
+use wavekit::{Device, DeviceSpec};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -26,17 +26,20 @@ impl Command {
             Self::Sort(sort) => sort.run(device),
             Self::Devices => devices::run(device),
             Self::Selftest(selftest) => selftest.run(&open(device)?),
-            Self::Bench(bench) => bench.run(&open(device)?),
+            Self::Bench(bench) => bench.run(&open(device)?.stream()?),
         }
     }
 }
 
-/// Opens a stream on the device, and names the device on standard error.
-fn open(spec: DeviceSpec) -> Result<Stream> {
-    let device = Device::open(spec)?;
+/// Opens the device, and names it on standard error.
+fn open(spec: DeviceSpec) -> Result<Device> {
+    let device = match spec {
+        DeviceSpec::Auto => Device::auto().context("no GPU can be used (`--device emu` needs none)")?,
+        _ => Device::open(spec)?,
+    };
     let fell_back = spec == DeviceSpec::Auto && is_emulated(&device);
     eprintln!("device: {device}{}", if fell_back { "; no GPU was found, and `wavekit devices` says why" } else { "" });
-    Ok(device.stream()?)
+    Ok(device)
 }
 
 fn is_emulated(device: &Device) -> bool {

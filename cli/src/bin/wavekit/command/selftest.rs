@@ -5,8 +5,8 @@ use std::io::{Write, stdout};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use wavekit::Stream;
-use wavekit_cli::check::suite::{self, Effort, Plan};
+use wavekit::Device;
+use wavekit_cli::check::{Effort, Plan, suite};
 
 use crate::terminal;
 
@@ -23,11 +23,15 @@ pub(crate) struct Selftest {
     /// Run only the cases whose description holds this text, such as "argsort f32 rows of 257:"
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+
+    /// How many cases run at once. With 1, a fault that stops the GPU is pinned on the case that caused it
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
+    threads: u8,
 }
 
 impl Selftest {
-    pub(super) fn run(self, stream: &Stream) -> Result<()> {
-        let (device, effort) = (stream.device(), if self.quick { Effort::Quick } else { Effort::Full });
+    pub(super) fn run(self, device: &Device) -> Result<()> {
+        let effort = if self.quick { Effort::Quick } else { Effort::Full };
         let mut cases = Plan::new(device, effort, self.seed).cases();
         if let Some(text) = &self.only {
             cases.retain(|case| case.to_string().contains(text));
@@ -41,8 +45,10 @@ impl Selftest {
         writeln!(out, "{effort:?} selftest, seed {}, {} cases", self.seed, cases.len())?;
 
         let (start, bar) = (Instant::now(), terminal::progress(cases.len()));
-        let announced = bar.wrap_iter(cases.iter()).inspect(|case| bar.set_message(case.to_string()));
-        let report = suite::run(stream, announced);
+        let report = suite::run(device, &cases, self.threads.into(), |case| {
+            bar.set_message(case.to_string());
+            bar.inc(1);
+        })?;
         drop(bar);
 
         let verdict = if report.passed() { "passed" } else { "FAILED" };

@@ -36,7 +36,7 @@ struct Job<'a> {
 impl npy::Visitor for Job<'_> {
     fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
         let Sort { descending, outputs, .. } = self.options;
-        let stream = super::open(self.device)?;
+        let stream = super::open(self.device)?.stream()?;
         let keys = stream.upload(&array.data)?;
         let mut sorted = stream.zeros(keys.len())?;
         let mut indices = outputs.wants_indices().then(|| stream.zeros::<u32>(keys.len())).transpose()?;

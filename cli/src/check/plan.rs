@@ -1,0 +1,92 @@
+//! Planning the cases of every operation.
+//!
+//! An operation joins by implementing [`Case`] and adding its planner to [`Plan::cases`].
+
+use std::fmt;
+
+use anyhow::Result;
+use fastrand::Rng;
+use wavekit::{Device, DeviceSpec, Stream};
+
+use super::data::{Kind, awkward_lengths};
+use super::{KeyType, Layout, sort};
+
+/// One call of one operation, which prints as a line that tells it from every other.
+pub trait Case: fmt::Display + Send + Sync {
+    /// What the summary counts it under.
+    fn operation(&self) -> &'static str;
+
+    /// Makes the call, and checks every output against an oracle.
+    fn run(&self, stream: &Stream) -> Result<()>;
+}
+
+/// How thorough a run is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// One key type of each width, at two lengths for each power of two, on few rows.
+    Quick,
+    /// Every key type at every awkward length.
+    Full,
+}
+
+/// Chooses cases. It goes through what decides which kernel runs, and draws the rest at random.
+#[derive(Debug)]
+pub struct Plan {
+    effort: Effort,
+    /// The most elements in a case that has more than two rows.
+    elements: usize,
+    pub(super) rng: Rng,
+}
+
+impl Plan {
+    /// A plan sized for `device`. The same seed gives the same cases on every GPU, and on every emulator.
+    pub fn new(device: &Device, effort: Effort, seed: u64) -> Self {
+        let elements = match (effort, device.spec()) {
+            (Effort::Quick, DeviceSpec::Emulator(_)) => 1 << 10,
+            (Effort::Full, DeviceSpec::Emulator(_)) => 1 << 12,
+            (Effort::Quick, _) => 1 << 14,
+            (Effort::Full, _) => 1 << 16,
+        };
+        Self { effort, elements, rng: Rng::with_seed(seed) }
+    }
+
+    /// The cases of every operation.
+    pub fn cases(mut self) -> Vec<Box<dyn Case>> {
+        [sort::plan].into_iter().flat_map(|plan| plan(&mut self)).collect()
+    }
+
+    pub(super) fn row_lens(&self, max: usize) -> Vec<usize> {
+        match self.effort {
+            Effort::Quick => (1..=max.ilog2()).flat_map(|exponent| [(1 << exponent) - 1, 1 << exponent]).collect(),
+            Effort::Full => awkward_lengths(max),
+        }
+    }
+
+    pub(super) fn key_types(&mut self) -> Vec<KeyType> {
+        match self.effort {
+            Effort::Quick => KeyType::BY_WIDTH.map(|types| self.pick(types)).into(),
+            Effort::Full => KeyType::BY_WIDTH.concat(),
+        }
+    }
+
+    pub(super) fn rows(&mut self, row_len: usize) -> usize {
+        self.rng.usize(1..=(self.elements / row_len).max(2))
+    }
+
+    pub(super) fn kind(&mut self) -> Kind {
+        self.pick(&Kind::ALL)
+    }
+
+    /// The layouts of the inputs and of the outputs. Half of all cases have both packed and aligned, as most calls do.
+    pub(super) fn layouts(&mut self) -> [Layout; 2] {
+        let plain = self.rng.bool();
+        [(); 2].map(|()| match plain {
+            true => Layout::default(),
+            false => Layout { offset: self.pick(&[0, 0, 1, 2, 3, 5]), gap: self.pick(&[0, 0, 1, 3, 16]) },
+        })
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+}
