@@ -1,1 +1,5 @@
 //! Tests that span wavekit's crates.
+
+mod image;
+
+pub use image::any_image;

@@ -1,0 +1,23 @@
+//! HIP's C interface over the emulator, so that wavekit's HIP back end runs in tests unchanged.
+//!
+//! Its types, constants and signatures are those of bindings generated from HIP's headers, and it shares no code with
+//! the back end. It takes every liberty that HIP's documentation allows, to show up a caller that counts on more:
+//!
+//! - Queued work runs only when something waits for it, and copies touch host memory only then.
+//! - Freeing memory and unloading a module wait for nothing.
+//! - A handle works only while its device is the thread's current one.
+//!
+//! Loaded by itself, through `WAVEKIT_HIP_LIBRARY`, it has one gfx942. A [`Session`] chooses other GPUs, makes calls
+//! fail, and checks at its end that nothing was misused or leaked.
+
+#![allow(non_snake_case, non_upper_case_globals)]
+
+mod api;
+mod launch;
+mod module;
+mod queue;
+mod runtime;
+mod session;
+
+pub use cubecl_hip_sys as bindings;
+pub use session::Session;

@@ -1,0 +1,121 @@
+//! Streams and events. Work runs as late as it may: when something waits for it.
+
+use std::collections::VecDeque;
+use std::slice;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use cubecl_hip_sys::*;
+use wavekit_emulator::Launch;
+
+use crate::runtime::{Refusal, Result, Runtime};
+
+pub(crate) struct Queue {
+    device: usize,
+    work: VecDeque<Work>,
+}
+
+pub(crate) enum Work {
+    Fill { to: u64, value: u8, bytes: usize },
+    Write { from: Host, to: u64, bytes: usize },
+    Read { from: u64, to: Host, bytes: usize },
+    Copy { from: u64, to: u64, bytes: usize },
+    Launch { function: usize, launch: Launch, arguments: Vec<Vec<u8>> },
+    Record(Mark),
+    Wait(Mark),
+}
+
+/// Host memory, which HIP's caller must keep valid until the copy is over.
+pub(crate) struct Host(pub(crate) *mut u8);
+
+// SAFETY: HIP's caller lends the memory to whichever thread runs the copy.
+unsafe impl Send for Host {}
+
+/// An event's latest recording.
+pub(crate) type Event = Option<Mark>;
+
+/// A point in a stream, and when the stream got there.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    stream: usize,
+    reached: Arc<OnceLock<Instant>>,
+}
+
+impl Runtime {
+    pub(crate) fn create_stream(&mut self) -> usize {
+        let (stream, device) = (self.issue(), self.current());
+        self.streams.insert(stream, device, ());
+        self.queues.insert(stream, Queue { device, work: VecDeque::new() });
+        stream
+    }
+
+    pub(crate) fn enqueue(&mut self, stream: hipStream_t, work: Work) -> Result {
+        self.streams.get(stream.addr(), self.current())?;
+        self.queue(stream.addr()).work.push_back(work);
+        Ok(())
+    }
+
+    pub(crate) fn record(&mut self, event: hipEvent_t, stream: hipStream_t) -> Result {
+        let mark = Mark { stream: stream.addr(), reached: Arc::default() };
+        self.enqueue(stream, Work::Record(mark.clone()))?;
+        *self.events.get(event.addr(), self.current())? = Some(mark);
+        Ok(())
+    }
+
+    pub(crate) fn mark(&mut self, event: hipEvent_t) -> Result<Mark> {
+        let unrecorded = || Refusal::Misuse(hipError_t_hipErrorInvalidHandle, "the event was never recorded".into());
+        self.events.get(event.addr(), self.current())?.clone().ok_or_else(unrecorded)
+    }
+
+    pub(crate) fn time_of(&mut self, event: hipEvent_t) -> Result<Instant> {
+        let pending = || Refusal::Misuse(hipError_t_hipErrorNotReady, "the event has not happened yet".into());
+        self.mark(event)?.reached.get().copied().ok_or_else(pending)
+    }
+
+    /// Runs a stream as far as `mark`, and no further.
+    pub(crate) fn reach(&mut self, mark: &Mark) -> Result {
+        while mark.reached.get().is_none() && self.step(mark.stream)? {}
+        Ok(())
+    }
+
+    pub(crate) fn drain(&mut self, stream: usize) -> Result {
+        while self.step(stream)? {}
+        Ok(())
+    }
+
+    /// Runs every stream of the current device, the newest first.
+    pub(crate) fn drain_device(&mut self) -> Result {
+        let on_device = self.queues.iter().rev().filter(|(_, queue)| queue.device == self.current());
+        on_device.map(|(&stream, _)| stream).collect::<Vec<_>>().into_iter().try_for_each(|stream| self.drain(stream))
+    }
+
+    fn queue(&mut self, stream: usize) -> &mut Queue {
+        self.queues.get_mut(&stream).expect("a queue is never removed")
+    }
+
+    /// Runs a stream's next piece of work, if it has any.
+    fn step(&mut self, stream: usize) -> Result<bool> {
+        let queue = self.queue(stream);
+        let (device, Some(work)) = (queue.device, queue.work.pop_front()) else { return Ok(false) };
+        let machine = &self.gpus[device].machine;
+        let outcome = match work {
+            Work::Fill { to, value, bytes } => machine.fill(to, value, bytes),
+            // SAFETY: see `Host`.
+            Work::Write { from, to, bytes } => machine.write(to, unsafe { slice::from_raw_parts(from.0, bytes) }),
+            // SAFETY: see `Host`.
+            Work::Read { from, to, bytes } => machine.read(from, unsafe { slice::from_raw_parts_mut(to.0, bytes) }),
+            Work::Copy { from, to, bytes } => machine.copy(from, to, bytes),
+            Work::Launch { function, launch, arguments } => {
+                // Looked up only now, so that a module that was unloaded too soon is missed.
+                let kernel = self.functions.get(function, device)?;
+                machine.launch(kernel, &launch, &arguments.iter().map(Vec::as_slice).collect::<Vec<_>>()).map(drop)
+            }
+            Work::Record(mark) => {
+                mark.reached.get_or_init(Instant::now);
+                Ok(())
+            }
+            Work::Wait(mark) => return self.reach(&mark).map(|()| true),
+        };
+        outcome.map(|()| true).map_err(|error| Refusal::Misuse(hipError_t_hipErrorIllegalAddress, error.to_string()))
+    }
+}

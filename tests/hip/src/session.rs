@@ -1,0 +1,104 @@
+//! A test's view of the shared library.
+
+use std::env::{self, consts};
+use std::ffi::c_int;
+use std::mem;
+use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use cubecl_hip_sys::hipError_t;
+use libloading::Library;
+
+use crate::runtime::{DEFAULT_VERSION, Injection, Runtime};
+
+const VARIABLE: &str = "WAVEKIT_HIP_LIBRARY";
+
+static TURN: Mutex<()> = Mutex::new(());
+// SAFETY: the library is this crate, which has no initialisers.
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| unsafe { Library::new(path()) }.expect("cargo builds it"));
+
+fn path() -> PathBuf {
+    let name = [consts::DLL_PREFIX, env!("CARGO_CRATE_NAME"), consts::DLL_SUFFIX].concat();
+    env::current_exe().expect("a test has a path").with_file_name(name)
+}
+
+/// Sole use of the library, with GPUs of the test's choosing. Every test in a binary that has sessions must start one.
+///
+/// Dropping it panics if a call was misused or a handle is still live, so make it before anything that it watches.
+pub struct Session {
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Session {
+    /// Waits for other tests to finish, then points wavekit at the library. A GPU is named as in `gcnArchName`.
+    pub fn new(gpus: &[&str]) -> Self {
+        let session = Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) };
+        session.set_library(path());
+        *session.runtime() = Runtime::new(DEFAULT_VERSION, gpus);
+        session
+    }
+
+    /// Points wavekit at some other file in place of the library.
+    pub fn set_library(&self, path: impl Into<PathBuf>) {
+        // SAFETY: every other test is waiting for its turn, and so is not reading the environment from C.
+        unsafe { env::set_var(VARIABLE, path.into()) };
+    }
+
+    /// Claims to be this version of HIP.
+    pub fn set_version(&self, [major, minor, build]: [c_int; 3]) {
+        self.runtime().version = major * 10_000_000 + minor * 100_000 + build;
+    }
+
+    /// Makes one call to the function `call` fail with `code`, after `skip` more have succeeded.
+    pub fn inject(&self, call: &str, skip: usize, code: hipError_t) {
+        self.runtime().injection = Some(Injection { call: call.into(), skip, code });
+    }
+
+    /// The functions that were called since this was last asked.
+    pub fn take_calls(&self) -> Vec<&'static str> {
+        mem::take(&mut self.runtime().calls)
+    }
+
+    /// The misuses since this was last asked, which are then forgiven.
+    pub fn take_misuses(&self) -> Vec<String> {
+        mem::take(&mut self.runtime().misuses)
+    }
+
+    /// The kind of each live handle.
+    pub fn live(&self) -> Vec<&'static str> {
+        self.runtime().live()
+    }
+
+    /// The calling thread's current device.
+    pub fn current_device(&self) -> c_int {
+        let mut device = -1;
+        // SAFETY: this is the function's type, and the pointer is to a local.
+        unsafe { LIBRARY.get::<unsafe extern "C" fn(*mut c_int) -> hipError_t>("hipGetDevice").unwrap()(&mut device) };
+        device
+    }
+
+    /// Makes a device the calling thread's current one, as another library in the process might.
+    pub fn set_current_device(&self, device: c_int) {
+        // SAFETY: this is the function's type.
+        unsafe { LIBRARY.get::<unsafe extern "C" fn(c_int) -> hipError_t>("hipSetDevice").unwrap()(device) };
+    }
+
+    fn runtime(&self) -> MutexGuard<'static, Runtime> {
+        // SAFETY: one run of the compiler made both the library and this code, so they agree on Rust's ABI, and both
+        // use the system's allocator.
+        unsafe { LIBRARY.get::<fn() -> MutexGuard<'static, Runtime>>("wavekit_test_hip_runtime").unwrap()() }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let (misuses, live) = (self.take_misuses(), self.live());
+        if thread::panicking() {
+            misuses.iter().for_each(|misuse| eprintln!("{misuse}"));
+        } else {
+            assert!(misuses.is_empty(), "HIP was misused: {misuses:#?}");
+            assert!(live.is_empty(), "handles leaked: {live:?}");
+        }
+    }
+}
