@@ -21,19 +21,17 @@ pub enum Place {
     Separate,
 }
 
-/// What a call sorts, and what it gives.
+/// What a call gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// Keys alone.
-    Keys(Place),
-    /// Keys and their indices.
-    Indexed(Place),
-    /// Only the indices.
-    Argsort,
-    /// Keys, and values of four bytes.
-    Values32(Place, Place),
-    /// Keys, and values of eight bytes.
-    Values64(Place, Place),
+pub struct Form {
+    /// Sorted keys. A call that gives none must give indices.
+    pub keys: Option<Place>,
+    /// The position that each sorted key came from.
+    pub indices: bool,
+    /// Values, in the order of their keys.
+    pub values: Option<Place>,
+    /// Whether a value has 8 bytes, rather than 4.
+    pub wide_values: bool,
 }
 
 /// One sort.
@@ -57,9 +55,7 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let mut cases: Vec<Box<dyn Case>> = Vec::new();
     for row_len in plan.row_lens(MAX_ROW_LEN) {
         for key_type in plan.key_types() {
-            let [a, b, c, d, e, f] = [(); 6].map(|()| if plan.rng.bool() { Place::InPlace } else { Place::Separate });
-            let indexed = if plan.rng.bool() { Form::Indexed(b) } else { Form::Argsort };
-            for form in [Form::Keys(a), indexed, Form::Values32(c, d), Form::Values64(e, f)] {
+            for form in forms(plan) {
                 let (rows, kind, [input, output]) = (plan.rows(row_len), plan.kind(), plan.layouts());
                 let (descending, seed) = (plan.rng.bool(), plan.rng.u64(..));
                 cases.push(Box::new(SortCase { form, key_type, rows, row_len, descending, input, output, kind, seed }));
@@ -69,19 +65,30 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     cases
 }
 
+/// One form each for keys alone, indices, 4-byte values and 8-byte values.
+fn forms(plan: &mut Plan) -> [Form; 4] {
+    let places = [Some(Place::InPlace), Some(Place::Separate)];
+    [(false, 0), (true, 0), (false, 4), (false, 8)].map(|(indices, value_bytes)| {
+        let values = if value_bytes > 0 { plan.pick(&places) } else { None };
+        let indices = indices || (values.is_some() && plan.rng.u8(..4) == 0);
+        let keys = if indices && plan.rng.u8(..3) == 0 { None } else { plan.pick(&places) };
+        Form { keys, indices, values, wide_values: value_bytes == 8 }
+    })
+}
+
 impl Case for SortCase {
     fn operation(&self) -> &'static str {
         match self.form {
-            Form::Keys(_) => "sort",
-            Form::Indexed(_) | Form::Argsort => "argsort",
-            Form::Values32(..) | Form::Values64(..) => "sort-values",
+            Form { values: Some(_), .. } => "sort-values",
+            Form { indices: true, .. } => "argsort",
+            _ => "sort",
         }
     }
 
     fn run(&self, stream: &Stream) -> Result<()> {
-        with_key_type!(self.key_type, K => match self.form {
-            Form::Values64(..) => self.run_with::<K, u64>(stream),
-            _ => self.run_with::<K, u32>(stream),
+        with_key_type!(self.key_type, K => match self.form.wide_values {
+            true => self.run_with::<K, u64>(stream),
+            false => self.run_with::<K, u32>(stream),
         })
     }
 }
@@ -90,33 +97,24 @@ impl SortCase {
     fn run_with<K: Element + Key, V: Element>(&self, stream: &Stream) -> Result<()> {
         let Self { form, rows, row_len, descending, input, output, kind, seed, .. } = *self;
         let len = rows * row_len;
-        let (key_place, value_place) = match form {
-            Form::Keys(keys) | Form::Indexed(keys) => (Some(keys), None),
-            Form::Argsort => (None, None),
-            Form::Values32(keys, values) | Form::Values64(keys, values) => (Some(keys), Some(values)),
-        };
-        let mut keys = Column::new(stream, self, kind.generate::<K>(len, seed), key_place)?;
-        let values = || Column::new(stream, self, Kind::Bits.generate::<V>(len, !seed), value_place);
-        let mut values = value_place.map(|_| values()).transpose()?;
-        let indexed = matches!(form, Form::Indexed(_) | Form::Argsort);
-        let mut indices = indexed.then(|| Operand::<u32>::output(stream, len, row_len, output)).transpose()?;
+        let mut keys = Column::new(stream, self, kind.generate::<K>(len, seed), form.keys)?;
+        let values = |_| Column::new(stream, self, Kind::Bits.generate::<V>(len, !seed), form.values);
+        let mut values = form.values.map(values).transpose()?;
+        let mut indices = form.indices.then(|| Operand::<u32>::output(stream, len, row_len, output)).transpose()?;
 
-        let mut sort = match (&mut keys.output, &mut indices) {
-            (None, Some(indices)) if form == Form::Argsort => stream.argsort(keys.input.slice()?, indices.slice_mut()?),
-            (sorted, indices) => {
-                let sort = match sorted {
-                    Some(sorted) => stream.sort_into(keys.input.slice()?, sorted.slice_mut()?),
-                    None => stream.sort(keys.input.slice_mut()?),
-                };
-                match (indices, &mut values) {
-                    (Some(indices), _) => sort.indices(indices.slice_mut()?),
-                    (_, Some(Column { input, output: Some(output), .. })) => {
-                        sort.values_into(input.slice()?, output.slice_mut()?)
-                    }
-                    (_, Some(Column { input, output: None, .. })) => sort.values(input.slice_mut()?),
-                    (None, None) => sort,
-                }
-            }
+        let mut index_slice = indices.as_mut().map(Operand::slice_mut).transpose()?;
+        let mut sort = match (form.keys, &mut keys.output) {
+            (None, _) => stream.argsort(keys.input.slice()?, index_slice.take().context("the case has no output")?),
+            (_, Some(sorted)) => stream.sort_into(keys.input.slice()?, sorted.slice_mut()?),
+            (_, None) => stream.sort(keys.input.slice_mut()?),
+        };
+        if let Some(indices) = index_slice {
+            sort = sort.indices(indices);
+        }
+        sort = match &mut values {
+            Some(Column { input, output: Some(output), .. }) => sort.values_into(input.slice()?, output.slice_mut()?),
+            Some(Column { input, output: None, .. }) => sort.values(input.slice_mut()?),
+            None => sort,
         };
         sort = sort.rows(row_len);
         if input.gap > 0 {
@@ -128,7 +126,8 @@ impl SortCase {
         if descending { sort.descending() } else { sort }.run()?;
 
         let order: Vec<_> = keys.data.chunks(row_len).map(|row| oracle::argsort(row, descending)).collect();
-        let check_keys = if matches!(form, Form::Keys(_)) { oracle::check_equivalent } else { oracle::check_identical };
+        let stable = form.indices || form.values.is_some();
+        let check_keys = if stable { oracle::check_identical } else { oracle::check_equivalent };
         keys.check(stream, &order, check_keys).context("keys")?;
         if let Some(values) = values {
             values.check(stream, &order, oracle::check_identical).context("values")?;
@@ -174,7 +173,17 @@ impl fmt::Display for SortCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { form, key_type, rows, row_len, descending, input, output, kind, .. } = self;
         let direction = if *descending { "descending" } else { "ascending" };
-        write!(f, "{} {key_type} rows of {row_len}: {rows} rows, {direction}, {form:?}, ", self.operation())?;
-        write!(f, "{kind:?} keys, input {input}, output {output}")
+        write!(f, "{} {key_type} rows of {row_len}: {rows} rows, {direction}, {form}, ", self.operation())?;
+        write!(f, "{kind:?} data, input {input}, output {output}")
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys = self.keys.map(|place| format!("keys {place:?}"));
+        let indices = self.indices.then(|| "indices".into());
+        let values =
+            self.values.map(|place| format!("{} values {place:?}", if self.wide_values { "u64" } else { "u32" }));
+        f.write_str(&[keys, indices, values].into_iter().flatten().collect::<Vec<_>>().join(" + "))
     }
 }
