@@ -1,0 +1,32 @@
+//! The emulator's own speed: wall time to sort a million keys in rows of 256 on an emulated gfx942.
+
+use anyhow::Result;
+use criterion::{Criterion, SamplingMode, Throughput};
+use wavekit::{Buffer, Device, DeviceSpec, Target};
+use wavekit_benches::{Distribution, check_sort};
+
+const KEYS: usize = 1 << 20;
+const ROW_LEN: usize = 256;
+
+fn main() -> Result<()> {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let stream = Device::open(DeviceSpec::Emulator(Target::Gfx942))?.stream()?;
+
+    let keys = Distribution::Uniform.keys(KEYS);
+    let (input, mut sorted) = (stream.upload(&keys)?, stream.upload(&vec![f32::NAN; KEYS])?);
+    let sort = |sorted: &mut Buffer<f32>| {
+        stream.sort_into(&input, sorted).rows(ROW_LEN).run()?;
+        stream.synchronize()
+    };
+    sort(&mut sorted)?;
+    check_sort(&keys, ROW_LEN, &stream.download(&sorted)?)?;
+
+    criterion
+        .benchmark_group("emulator")
+        .sampling_mode(SamplingMode::Flat)
+        .throughput(Throughput::Elements(KEYS as u64))
+        .bench_function("sort", |bencher| {
+            bencher.iter(|| sort(&mut sorted).expect("a call that passed its check failed"));
+        });
+    Ok(())
+}
