@@ -3,7 +3,8 @@
 use wavekit_counts::Element::{F32, I16, U32, U64};
 use wavekit_counts::Operation::{ExclusiveScan, InclusiveScan, Reduce, Sort};
 use wavekit_counts::Scope::{Block, Wave};
-use wavekit_counts::{Work, rocprim, wave_size};
+use wavekit_counts::rocprim::{self, Headers};
+use wavekit_counts::{Work, wave_size};
 
 /// Every operation on each element type, then on `u32` in awkward shapes.
 fn works(wave_size: u32) -> Vec<Work> {
@@ -32,10 +33,10 @@ fn works(wave_size: u32) -> Vec<Work> {
 }
 
 fn collectives_agree_with_std(processor: &str) {
-    let candidates = rocprim::compile(processor, &works(wave_size(processor))).unwrap();
+    let candidates = rocprim::compile(&Headers::Debian, processor, &works(wave_size(processor))).unwrap();
     let errors: Vec<_> = candidates
         .iter()
-        .filter_map(|candidate| candidate.work.run(&candidate.kernel).err())
+        .filter_map(|candidate| candidate.work.run(&candidate.kernel, 0).err())
         .map(|error| format!("{error:#}"))
         .collect();
     assert!(errors.is_empty(), "{} of {} kernels failed:\n{}", errors.len(), candidates.len(), errors.join("\n"));
@@ -63,9 +64,9 @@ fn the_peer_is_right_on_gfx1030() {
 #[ignore = "needs clang and rocPRIM: cargo xtask peers"]
 fn a_peer_that_does_other_work_is_caught() {
     let work = Work { scope: Wave, operation: InclusiveScan, element: U32, lanes: 16, items: 1 };
-    let kernel = &rocprim::compile("gfx942", &[work]).unwrap()[0].kernel;
-    work.run(kernel).unwrap();
+    let kernel = &rocprim::compile(&Headers::Debian, "gfx942", &[work]).unwrap()[0].kernel;
+    work.run(kernel, 0).unwrap();
     for other in [Work { lanes: 32, ..work }, Work { operation: ExclusiveScan, ..work }] {
-        assert!(other.run(kernel).unwrap_err().to_string().contains("wrote"), "{other}");
+        assert!(other.run(kernel, 0).unwrap_err().to_string().contains("wrote"), "{other}");
     }
 }

@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod counts;
 mod kernels;
 mod peers;
 mod setup;
@@ -20,6 +21,8 @@ enum Task {
     Kernels(kernels::Options),
     /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
     Peers,
+    /// Counts the instructions that our collectives and rocPRIM's execute on the emulator.
+    Counts(counts::Options),
 }
 
 fn main() -> Result<()> {
@@ -28,6 +31,7 @@ fn main() -> Result<()> {
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
         Task::Peers => peers::run(),
+        Task::Counts(options) => counts::run(options),
     }
 }
 

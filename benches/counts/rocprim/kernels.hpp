@@ -21,6 +21,7 @@ using u64 = uint64_t;
 using i16 = int16_t;
 using f32 = float;
 
+using Sort = rocprim::block_sort_algorithm;
 using Scan = rocprim::block_scan_algorithm;
 using Reduce = rocprim::block_reduce_algorithm;
 
@@ -41,15 +42,18 @@ struct Collectives {
         store(run);
     }
 
+    template <Sort ALGORITHM>
     __device__ void block_sort() const {
         Run run = load();
-        rocprim::block_sort<T, LANES, ITEMS>().sort(keys(run));
+        rocprim::block_sort<T, LANES, ITEMS, rocprim::empty_type, ALGORITHM>().sort(keys(run));
         store(run);
     }
 
+    // Only recent versions take the number of bits a pass, which follows the block's other two dimensions.
+    template <unsigned... Y_Z_BITS>
     __device__ void block_radix_sort() const {
         Run run = load();
-        rocprim::block_radix_sort<T, LANES, ITEMS>().sort(run.items);
+        rocprim::block_radix_sort<T, LANES, ITEMS, rocprim::empty_type, Y_Z_BITS...>().sort(run.items);
         store(run);
     }
 

@@ -1,6 +1,8 @@
-//! rocPRIM's kernels, compiled from Debian's headers by clang, with no ROCm.
+//! rocPRIM's kernels, compiled from its headers by clang, with no ROCm.
 
+use std::fmt::Write;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -27,63 +29,91 @@ const FLAGS: &[&str] = &[
     "-D__llvm_amdgcn_rcp_2f16(x)=(x)",
 ];
 
+/// Which rocPRIM to compile.
+#[derive(Debug)]
+pub enum Headers {
+    /// The installed ones: those of ROCm 5.3, on Debian 12.
+    Debian,
+    /// The `rocprim/include` folder of a checkout for ROCm 6.3, which has more block sorts.
+    Recent(PathBuf),
+}
+
 /// One of rocPRIM's ways to do some work.
 #[derive(Debug)]
 pub struct Candidate {
     /// What the kernel does.
     pub work: Work,
     /// rocPRIM's name for the collective or its algorithm.
-    pub algorithm: &'static str,
+    pub algorithm: String,
     /// The compiled kernel.
     pub kernel: Kernel,
 }
 
 /// Compiles every algorithm that rocPRIM has for each of `works`.
-pub fn compile(processor: &str, works: &[Work]) -> Result<Vec<Candidate>> {
-    let candidates = || works.iter().flat_map(|&work| algorithms(work).iter().map(move |&algorithm| (work, algorithm)));
-    let source: String = candidates().map(|(work, algorithm)| definition(work, algorithm)).collect();
-    let object = clang(processor, &source)?;
-    candidates()
-        .map(|(work, algorithm)| Ok(Candidate { work, algorithm, kernel: object.kernel(&name(work, algorithm))? }))
-        .collect()
+pub fn compile(headers: &Headers, processor: &str, works: &[Work]) -> Result<Vec<Candidate>> {
+    let mut source = String::from("#include \"kernels.hpp\"\n");
+    let mut kernels = Vec::new();
+    for &work in works {
+        let (element, threads) = (format!("{:?}", work.element).to_lowercase(), work.threads());
+        for (algorithm, method) in algorithms(headers, work) {
+            let name = format!("{work}_{algorithm}");
+            writeln!(source, "KERNEL({name}, {element}, {threads}, {}, {}, {method})", work.lanes, work.items)?;
+            kernels.push((work, algorithm, name));
+        }
+    }
+
+    let object = clang(headers, processor, &source)?;
+    let find =
+        |(work, algorithm, name): (_, _, String)| Ok(Candidate { work, algorithm, kernel: object.kernel(&name)? });
+    kernels.into_iter().map(find).collect()
 }
 
-fn algorithms(work: Work) -> &'static [&'static str] {
+/// An algorithm's name, and the method in kernels.hpp that runs it.
+type Algorithm = (String, String);
+
+fn algorithms(headers: &Headers, work: Work) -> Vec<Algorithm> {
+    let inclusive = work.operation == Operation::InclusiveScan;
     match (work.scope, work.operation) {
-        (Scope::Wave, Operation::Sort) => &["warp_sort"],
-        (Scope::Wave, Operation::InclusiveScan | Operation::ExclusiveScan) => &["warp_scan"],
-        (Scope::Wave, Operation::Reduce) => &["warp_reduce"],
-        // The bitonic sort takes several items a lane only in powers of two.
-        (Scope::Block, Operation::Sort) if work.items > 1 && !work.row_len().is_power_of_two() => &["block_radix_sort"],
-        (Scope::Block, Operation::Sort) => &["block_sort", "block_radix_sort"],
-        (Scope::Block, Operation::InclusiveScan | Operation::ExclusiveScan) => &["using_warp_scan", "reduce_then_scan"],
-        (Scope::Block, Operation::Reduce) => &["using_warp_reduce", "raking_reduce", "raking_reduce_commutative_only"],
+        (Scope::Wave, Operation::Sort) => vec![("warp_sort".into(), "warp_sort".into())],
+        (Scope::Wave, Operation::Reduce) => vec![("warp_reduce".into(), "warp_reduce".into())],
+        (Scope::Wave, _) => vec![("warp_scan".into(), format!("warp_scan<{inclusive}>"))],
+        (Scope::Block, Operation::Sort) => block_sorts(headers, work),
+        (Scope::Block, Operation::Reduce) => ["using_warp_reduce", "raking_reduce", "raking_reduce_commutative_only"]
+            .map(|name| (name.into(), format!("block_reduce<Reduce::{name}>")))
+            .into(),
+        (Scope::Block, _) => ["using_warp_scan", "reduce_then_scan"]
+            .map(|name| (name.into(), format!("block_scan<{inclusive}, Scan::{name}>")))
+            .into(),
     }
 }
 
-fn name(work: Work, algorithm: &str) -> String {
-    format!("{work}_{algorithm}")
+fn block_sorts(headers: &Headers, work: Work) -> Vec<Algorithm> {
+    let comparison = |name: &str| (name.into(), format!("block_sort<Sort::{name}>"));
+    let power_of_two = work.row_len().is_power_of_two();
+
+    let mut sorts = vec![("radix_sort".into(), "block_radix_sort<>".into())];
+    sorts.extend((power_of_two || work.items == 1).then(|| comparison("bitonic_sort")));
+    if let Headers::Recent(_) = headers {
+        sorts.extend(power_of_two.then(|| comparison("merge_sort")));
+        // The default is 4 bits. Each lane has a two-byte counter a digit, and they must fit in 64 KiB of LDS.
+        let wider = [5, 6].into_iter().filter(|bits| (2 * work.lanes) << bits < 1 << 16);
+        sorts.extend(wider.map(|bits| (format!("radix_sort_{bits}_bits"), format!("block_radix_sort<1, 1, {bits}>"))));
+    }
+    sorts
 }
 
-/// The line that defines a kernel, in the terms of kernels.hpp.
-fn definition(work: Work, algorithm: &str) -> String {
-    let inclusive = work.operation == Operation::InclusiveScan;
-    let method = match (work.scope, work.operation) {
-        (_, Operation::Sort) | (Scope::Wave, Operation::Reduce) => algorithm.into(),
-        (Scope::Wave, _) => format!("{algorithm}<{inclusive}>"),
-        (Scope::Block, Operation::Reduce) => format!("block_reduce<Reduce::{algorithm}>"),
-        (Scope::Block, _) => format!("block_scan<{inclusive}, Scan::{algorithm}>"),
-    };
-    let (name, element) = (name(work, algorithm), format!("{:?}", work.element).to_lowercase());
-    format!("KERNEL({name}, {element}, {}, {}, {}, {method})\n", work.threads(), work.lanes, work.items)
-}
-
-fn clang(processor: &str, kernels: &str) -> Result<CodeObject> {
+fn clang(headers: &Headers, processor: &str, text: &str) -> Result<CodeObject> {
     let folder = tempfile::tempdir()?;
     let (source, object) = (folder.path().join("kernels.hip"), folder.path().join("kernels.hsaco"));
-    fs::write(&source, format!("#include \"kernels.hpp\"\n{kernels}"))?;
+    fs::write(&source, text)?;
 
-    let output = Command::new(CLANG)
+    let mut clang = Command::new(CLANG);
+    if let Headers::Recent(folder) = headers {
+        // Otherwise clang would quietly go on to the installed headers.
+        ensure!(folder.join("rocprim/rocprim.hpp").is_file(), "{} has no rocprim/rocprim.hpp", folder.display());
+        clang.arg("-I").arg(folder);
+    }
+    let output = clang
         .args(FLAGS)
         .arg(format!("--offload-arch={processor}"))
         .arg(format!("-D__AMDGCN_WAVEFRONT_SIZE={}", wave_size(processor)))

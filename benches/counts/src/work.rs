@@ -74,16 +74,17 @@ impl Work {
     }
 
     /// Runs `kernel` on random rows, and fails unless every element of its output is right.
-    pub fn run(self, kernel: &Kernel) -> Result<Counters> {
+    pub fn run(self, kernel: &Kernel, dynamic_lds_bytes: u32) -> Result<Counters> {
+        let launch = Launch::new([BLOCKS, 1, 1], [self.threads(), 1, 1]).dynamic_lds_bytes(dynamic_lds_bytes);
         match self.element {
-            Element::U32 => self.run_on::<u32>(kernel),
-            Element::U64 => self.run_on::<u64>(kernel),
-            Element::I16 => self.run_on::<i16>(kernel),
-            Element::F32 => self.run_on::<f32>(kernel),
+            Element::U32 => self.run_on::<u32>(kernel, &launch),
+            Element::U64 => self.run_on::<u64>(kernel, &launch),
+            Element::I16 => self.run_on::<i16>(kernel, &launch),
+            Element::F32 => self.run_on::<f32>(kernel, &launch),
         }
     }
 
-    fn run_on<T: Number>(self, kernel: &Kernel) -> Result<Counters> {
+    fn run_on<T: Number>(self, kernel: &Kernel, launch: &Launch) -> Result<Counters> {
         let mut rng = Rng::with_seed(0);
         let input: Vec<_> = (0..BLOCKS * self.threads() * self.items).map(|_| T::random(&mut rng)).collect();
         let expected: Vec<_> = input.chunks(self.row_len()).flat_map(|row| expected(self.operation, row)).collect();
@@ -91,8 +92,7 @@ impl Work {
         let machine = Machine::new();
         let (from, to) = (machine.allocate(size_of_val(&*input))?, machine.allocate(size_of_val(&*expected))?);
         machine.write(from, cast_slice(&input))?;
-        let launch = Launch::new([BLOCKS, 1, 1], [self.threads(), 1, 1]);
-        let counters = machine.launch(kernel, &launch, &[&from.to_le_bytes(), &to.to_le_bytes()])?;
+        let counters = machine.launch(kernel, launch, &[&from.to_le_bytes(), &to.to_le_bytes()])?;
         let mut output = vec![T::zeroed(); expected.len()];
         machine.read(to, cast_slice_mut(&mut output))?;
 
