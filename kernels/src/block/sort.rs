@@ -94,8 +94,11 @@ unsafe fn pairwise<T: Item, const N: usize>(
     tile: Tile<T, N>,
     order: impl Order<T>,
 ) -> u32 {
-    for bit in (wave::SIZE.ilog2()..10).rev().filter(|bit| 1 << bit < group) {
+    for bit in (wave::SIZE.ilog2()..10).rev() {
         let (distance, mirror) = (1 << bit, 2 << bit == group);
+        if distance >= group {
+            continue;
+        }
         // SAFETY: a thread writes its own slots, and barriers fence in its partner's reading of them.
         let others = unsafe {
             tile.write_blocked(*items);

@@ -69,9 +69,9 @@ const fn levels<const N: usize>() -> u32 {
 
 /// Applies the network for runs of `len`. Choosing it by a branch keeps the items in registers whatever `len` is.
 fn within_lane<T: Item, const N: usize>(networks: &Table<N>, items: &mut [T; N], len: u32, order: impl Order<T>) {
-    for (level, network) in networks.iter().enumerate().take(N.ilog2() as usize + 1) {
+    for level in 1..N.ilog2() + 1 {
         if len == 1 << level {
-            apply(network, items, order);
+            apply(&networks[level as usize], items, order);
         }
     }
 }
