@@ -30,6 +30,7 @@ const OPTIONS: &[&CStr] = &[
     c"-unroll-max-upperbound=16",
     c"-unroll-runtime=false",
     c"-unroll-allow-partial=false",
+    c"-unroll-peel-max-count=0",
     // Shared memory has 32-bit addresses.
     c"-nvptx-short-ptr",
 ];

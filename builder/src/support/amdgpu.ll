@@ -36,8 +36,14 @@ define i32 @wavekit_block_threads() alwaysinline {
   ret i32 %wide
 }
 
-define i32 @wavekit_opaque(i32 %word) alwaysinline {
+define i32 @wavekit_pin(i32 %word) alwaysinline {
   %same = call i32 asm sideeffect "", "=v,0"(i32 %word) memory(inaccessiblemem: readwrite)
+  ret i32 %same
+}
+
+define i32 @wavekit_pin_uniform(i32 %word) alwaysinline {
+  %scalar = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %word)
+  %same = call i32 asm sideeffect "", "=s,0"(i32 %scalar) memory(inaccessiblemem: readwrite)
   ret i32 %same
 }
 

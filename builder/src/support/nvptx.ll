@@ -26,7 +26,12 @@ define i32 @wavekit_multiply_add(i32 %a, i32 %b, i32 %c) alwaysinline {
   ret i32 %sum
 }
 
-define i32 @wavekit_opaque(i32 %word) alwaysinline {
+define i32 @wavekit_pin(i32 %word) alwaysinline {
   %same = call i32 asm sideeffect "mov.b32 $0, $1;", "=r,r"(i32 %word) memory(inaccessiblemem: readwrite)
+  ret i32 %same
+}
+
+define i32 @wavekit_hide(i32 %word) alwaysinline {
+  %same = call i32 asm "mov.b32 $0, $1;", "=r,r"(i32 %word) memory(none) nounwind willreturn
   ret i32 %same
 }

@@ -22,7 +22,8 @@ device_only! {
     fn shared_memory() -> *mut u8;
     fn sync_block();
     fn sync_wave();
-    fn opaque(u32) -> u32;
+    fn pin(u32) -> u32;
+    fn pin_uniform(u32) -> u32;
     fn hide(u32) -> u32;
     fn ballot(bool) -> u64;
     fn shuffle(u32, u32) -> u32;

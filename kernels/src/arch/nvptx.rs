@@ -28,9 +28,15 @@ unsafe extern "unadjusted" {
 unsafe extern "C" {
     #[link_name = "wavekit_shared_memory"]
     pub(crate) safe fn shared_memory() -> *mut u8;
-    /// The same word, which the optimiser may neither see through nor move.
-    #[link_name = "wavekit_opaque"]
-    pub(crate) safe fn opaque(word: u32) -> u32;
+    /// The same word, but the optimiser no longer knows how it was computed.
+    #[link_name = "wavekit_hide"]
+    pub(crate) safe fn hide(word: u32) -> u32;
+    /// The same word, but what is computed from it stays after this call, and is not shared with other calls.
+    #[link_name = "wavekit_pin"]
+    pub(crate) safe fn pin(word: u32) -> u32;
+    /// [`pin`] for a word that is the same in every lane.
+    #[link_name = "wavekit_pin"]
+    pub(crate) safe fn pin_uniform(word: u32) -> u32;
     safe fn wavekit_hidden_plus_one() -> u32;
     safe fn wavekit_hidden_minus_one() -> u32;
     safe fn wavekit_multiply_add(a: u32, b: u32, c: u32) -> u32;
@@ -93,9 +99,4 @@ pub(crate) fn add_aside(a: u32, b: u32) -> u32 {
 /// `a - b`, on the multiplier.
 pub(crate) fn subtract_aside(a: u32, b: u32) -> u32 {
     wavekit_multiply_add(b, wavekit_hidden_minus_one(), a)
-}
-
-/// The same word, for a pattern that the optimiser would take apart if it knew where the word came from.
-pub(crate) fn hide(word: u32) -> u32 {
-    word
 }

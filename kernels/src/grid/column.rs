@@ -90,13 +90,14 @@ impl Column {
     }
 
     unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
+        let column = Self { rows: self.rows.pinned(), ..self };
         // SAFETY: the type has the size of the column's elements.
         unsafe {
             match self.bytes {
-                _ if self.is_wide::<W>() => self.widest::<u64, Align16, 2, N>(transfer),
-                1 => self.widest::<u8, u32, 4, N>(transfer),
-                2 => self.widest::<u16, u64, 4, N>(transfer),
-                _ => self.widest::<u32, Align16, 4, N>(transfer),
+                _ if self.is_wide::<W>() => column.widest::<u64, Align16, 2, N>(transfer),
+                1 => column.widest::<u8, u32, 4, N>(transfer),
+                2 => column.widest::<u16, u64, 4, N>(transfer),
+                _ => column.widest::<u32, Align16, 4, N>(transfer),
             }
         }
     }
@@ -119,16 +120,45 @@ impl Column {
     /// The offset in bytes of the element for a slot. Like a tile's, offsets of slots with no bit in common add up.
     fn offset<E>(self, slot: u32) -> u32 {
         let (row, place) = self.rows.locate(slot);
-        row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul(size_of::<E>() as u32)
+        arch::hide(row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul(size_of::<E>() as u32))
+    }
+
+    /// The offsets of a lane's vectors, at one addition each. Only the first `N / V` are filled in.
+    fn offsets<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>) -> [u32; N] {
+        let mut offsets = [self.offset::<E>(stripe.first); N];
+        for index in 1..N / V {
+            let lowest_bit = 1 << index.trailing_zeros();
+            let step = self.offset::<E>(lowest_bit as u32 * Stripe::<V, N>::STEP);
+            offsets[index] = arch::hide(offsets[index - lowest_bit].wrapping_add(step));
+        }
+        offsets
     }
 }
 
-/// The first slot of this lane, and how far from it each of its vectors is.
-fn stripes<const V: usize, const N: usize>() -> (u32, impl Iterator<Item = u32>) {
-    // Were these addresses computed once for all transfers, they would sit in registers throughout the sort.
-    let thread = arch::opaque(block::thread()) % 1024;
-    let first = (thread & !(wave::SIZE - 1)) * N as u32 + thread % wave::SIZE * V as u32;
-    (first, (0..(N / V) as u32).map(|step| step * wave::SIZE * V as u32))
+/// The `N` slots that a lane moves: `V` at the start of every step, in its wave's part of the tile.
+#[derive(Clone, Copy)]
+struct Stripe<const V: usize, const N: usize> {
+    first: u32,
+}
+
+impl<const V: usize, const N: usize> Stripe<V, N> {
+    const STEP: u32 = wave::SIZE * V as u32;
+
+    fn of_lane() -> Self {
+        // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
+        let thread = arch::pin(block::thread()) % 1024;
+        Self { first: (thread & !(wave::SIZE - 1)) * N as u32 + thread % wave::SIZE * V as u32 }
+    }
+
+    /// How far an item is from the first.
+    fn slot(self, item: usize) -> u32 {
+        (item / V) as u32 * Self::STEP + (item % V) as u32
+    }
+
+    /// The offset in bytes of a vector, where memory is laid out as the tile is.
+    fn packed_offset<E>(self, vector: usize) -> usize {
+        (self.first as usize + vector * Self::STEP as usize) * size_of::<E>()
+    }
 }
 
 struct Load<const N: usize> {
@@ -138,30 +168,22 @@ struct Load<const N: usize> {
 
 impl<const N: usize> Transfer for Load<N> {
     unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
-        let (rows, (first, steps)) = (column.rows, stripes::<V, N>());
+        let (rows, stripe) = (column.rows, Stripe::<V, N>::of_lane());
+        let offsets = column.offsets::<E, V, N>(stripe);
         let last = column.offset::<E>(((rows.count - 1) << rows.levels) + rows.len - V as u32);
         let mut words = [0; N];
-        for (words, step) in words.as_chunks_mut::<V>().0.iter_mut().zip(steps) {
+        for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
             // Clamping needs no branch, so all the loads are in flight together.
-            let offset = if FULL {
-                (first as usize + step as usize) * size_of::<E>()
-            } else {
-                column.offset::<E>(first).wrapping_add(column.offset::<E>(step)).min(last) as usize
-            };
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index].min(last) as usize };
             // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
             let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
             *words = vector.0.map(|element| self.half.of(element));
         }
-        for (index, word) in words.into_iter().enumerate() {
+        for (item, word) in words.into_iter().enumerate() {
             // SAFETY: the lanes' stripes share out the wave's part of the tile.
-            unsafe { self.tile.offset(first).write(striped_slot::<V>(index), word) }
+            unsafe { self.tile.offset(stripe.first).write(stripe.slot(item), word) }
         }
     }
-}
-
-/// How far a lane's item is from its first slot.
-fn striped_slot<const V: usize>(index: usize) -> u32 {
-    (index / V * V) as u32 * wave::SIZE + (index % V) as u32
 }
 
 struct Store<W, const N: usize> {
@@ -171,30 +193,25 @@ struct Store<W, const N: usize> {
 
 impl<W: Word, const N: usize> Transfer for Store<W, N> {
     unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
-        let (rows, (first, steps)) = (column.rows, stripes::<V, N>());
-        let stripe = |half: Half| -> [u32; N] {
+        let stripe = Stripe::<V, N>::of_lane();
+        let striped = |half: Half| -> [u32; N] {
             // SAFETY: the wave writes its own part of the tile, and reads it between two syncs.
             unsafe {
                 self.tile.write_blocked(self.items.map(|item| half.of(item)));
                 wave::sync();
-                let words = array::from_fn(|index| self.tile.offset(first).read(striped_slot::<V>(index)));
+                let words = array::from_fn(|item| self.tile.offset(stripe.first).read(stripe.slot(item)));
                 wave::sync();
                 words
             }
         };
-        let (high, low) = (stripe(Half::High), if E::BITS == 64 { stripe(Half::Low) } else { [0; N] });
-        let elements: [E; N] = array::from_fn(|index| Half::join(high[index], low[index]));
+        let (high, low) = (striped(Half::High), if E::BITS == 64 { striped(Half::Low) } else { [0; N] });
+        let elements: [E; N] = array::from_fn(|item| Half::join(high[item], low[item]));
 
-        // What is left of the rows, and of this lane's row, from its first slot on.
-        let slots_left = (rows.count << rows.levels).saturating_sub(first);
-        let len_left = rows.len.saturating_sub(rows.locate(first).1);
-        for (&vector, step) in elements.as_chunks::<V>().0.iter().zip(steps) {
-            let offset = if FULL {
-                (first as usize + step as usize) * size_of::<E>()
-            } else {
-                column.offset::<E>(first).wrapping_add(column.offset::<E>(step)) as usize
-            };
-            if FULL || (step < slots_left) & (rows.locate(step).1 < len_left) {
+        let offsets = column.offsets::<E, V, N>(stripe);
+        let occupied = column.rows.occupied(stripe.first, Stripe::<V, N>::STEP, N / V);
+        for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index] as usize };
+            if FULL || occupied >> index & 1 != 0 {
                 // SAFETY: the vector is aligned, and lies within one of the block's rows.
                 unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }
             }

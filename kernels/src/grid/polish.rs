@@ -4,33 +4,49 @@ use wavekit_shared::word::Word;
 
 use super::rows::Rows;
 use super::scratch::Scratch;
-use crate::{Ascending, ByKey, Item, Order, block};
+use crate::{Item, arch, block};
 
-/// Sorts blocked `(rank, position)` pairs by rank, and returns true, unless that would take too many rounds.
-pub(super) fn polish<W: Word + Item, const N: usize>(items: &mut [(W, u32); N], rows: Rows, scratch: Scratch) -> bool {
+/// Sorts the blocked `ranks`, and `order` with them, and returns true. Or it gives up after a few rounds.
+pub(super) fn polish<W: Word + Item, const N: usize>(
+    ranks: &mut [W; N],
+    order: &mut [u32; N],
+    rows: Rows,
+    scratch: Scratch,
+) -> bool {
     // A slot is linked to the next if both hold keys of one row.
-    let links = rows.slots_before::<N>(rows.len - 1);
-    let linked = |index: usize| links >> index & 1 != 0;
-    let linked_to_previous = (1..rows.len).contains(&rows.locate(block::thread() * N as u32).1);
-    let inverted = |linked: bool, a, b| linked & ByKey(Ascending).precedes(b, a);
-    let exchange = |linked, a, b| if inverted(linked, a, b) { (b, a) } else { (a, b) };
+    let first_slot = block::thread() * N as u32;
+    let links = rows.before(rows.len - 1, first_slot, 1, N);
+    let linked_to_previous = (1..rows.len).contains(&rows.locate(first_slot).1);
 
     // A round costs about as much as a level of the sorting network, and moves a key by two places.
     for _ in 0..rows.levels {
+        let links = arch::pin(links);
+        let inverted = |index: usize, rank: W, next: W| (links >> index & 1 != 0) & (next < rank);
         for parity in 0..2 {
-            for index in (parity..N - 1).step_by(2) {
-                (items[index], items[index + 1]) = exchange(linked(index), items[index], items[index + 1]);
+            for index in (0..N / 2 - parity).map(|pair| 2 * pair + parity) {
+                let swap = inverted(index, ranks[index], ranks[index + 1]);
+                swap_if(swap, ranks, index);
+                swap_if(swap, order, index);
             }
         }
-        let (previous, next) = scratch.neighbours(items[0], items[N - 1]);
-        items[0] = exchange(linked_to_previous, previous, items[0]).1;
-        items[N - 1] = exchange(linked(N - 1), items[N - 1], next).0;
+        let (previous, next) = scratch.neighbours((ranks[0], order[0]), (ranks[N - 1], order[N - 1]));
+        if linked_to_previous & (ranks[0] < previous.0) {
+            (ranks[0], order[0]) = previous;
+        }
+        if inverted(N - 1, ranks[N - 1], next.0) {
+            (ranks[N - 1], order[N - 1]) = next;
+        }
 
         // The odd pairs were just put in order.
-        let unsorted = |pair| inverted(linked(2 * pair), items[2 * pair], items[2 * pair + 1]);
+        let unsorted = |pair| inverted(2 * pair, ranks[2 * pair], ranks[2 * pair + 1]);
         if !scratch.any((0..N / 2).map(unsorted).fold(false, |a, b| a | b)) {
             return true;
         }
     }
     false
+}
+
+fn swap_if<T: Copy>(swap: bool, items: &mut [T], index: usize) {
+    let (a, b) = (items[index], items[index + 1]);
+    (items[index], items[index + 1]) = if swap { (b, a) } else { (a, b) };
 }

@@ -18,7 +18,7 @@ use super::polish::polish;
 use super::rows::Rows;
 use super::scratch::Scratch;
 use crate::block::{self, Tile};
-use crate::{Ascending, Item, wave};
+use crate::{Ascending, Item, arch, wave};
 
 macro_rules! entry_point {
     ($feature:literal, $name:ident, $word:ty, $shape:expr) => {
@@ -106,32 +106,28 @@ impl<W: Word + Item, const N: usize> Ranker<W, N> {
         let mut ranks = self.load_keys().map(|key| self.codec.rank(key));
         let (least, greatest) = self.range(ranks);
         let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
-        let digit_bits = u32::BITS - self.position_bits;
-        let bits = self.format.bits().saturating_sub(unused_bits);
+        let digit = |rank: W, skipped_bits| (rank.wrapping_sub(least) << (unused_bits + skipped_bits)).align();
+        let (bits, digit_bits) = (self.format.bits().saturating_sub(unused_bits), u32::BITS - self.position_bits);
 
         // One loop serves the first attempt and the passes after it, so that there is one copy of the network.
         let (mut order, mut skipped_bits, mut first_attempt) = ([0; N], 0, true);
         loop {
-            let digits = ranks.map(|rank| (rank.wrapping_sub(least) << (unused_bits + skipped_bits)).align());
-            let words = self.sort::<MAX_THREADS>(digits);
+            let words = self.sort::<MAX_THREADS>(ranks.map(|rank| digit(rank, skipped_bits)));
             let moves = words.map(|word| word & self.position_mask());
+            if first_attempt && (bits <= digit_bits || !self.has_ties(words)) {
+                return moves;
+            }
             order = if first_attempt { moves } else { self.permute(order, moves) };
-            if skipped_bits == 0 && (!first_attempt || bits <= digit_bits || !self.has_ties(words)) {
+            if !first_attempt && skipped_bits == 0 {
                 return order;
             }
 
             ranks = self.gather_keys(order).map(|key| self.codec.rank(key));
-            if first_attempt {
-                let mut pairs: [_; N] = array::from_fn(|index| (ranks[index], order[index]));
-                let sorted = polish(&mut pairs, self.rows, self.scratch);
-                (ranks, order) = (pairs.map(|pair| pair.0), pairs.map(|pair| pair.1));
-                if sorted {
-                    return order;
-                }
-                (skipped_bits, first_attempt) = ((bits - 1) / digit_bits * digit_bits, false);
-            } else {
-                skipped_bits -= digit_bits;
+            if first_attempt && polish(&mut ranks, &mut order, self.rows.pinned(), self.scratch) {
+                return order;
             }
+            skipped_bits = if first_attempt { (bits - 1) / digit_bits * digit_bits } else { skipped_bits - digit_bits };
+            first_attempt = false;
         }
     }
 
@@ -143,12 +139,13 @@ impl<W: Word + Item, const N: usize> Ranker<W, N> {
 
     /// Replaces the low bits of each digit with its position, and sorts each row.
     fn sort<const MAX_THREADS: u32>(&mut self, digits: [u32; N]) -> [u32; N] {
-        let (mask, first) = (self.position_mask(), block::thread() * N as u32);
-        let mut words = array::from_fn(|index| (digits[index] & !mask) | (first & mask) | index as u32);
-        self.rows.pad(&mut words);
+        let (rows, mask) = (self.rows.pinned(), self.position_mask());
+        let first = arch::pin((block::thread() * N as u32) & mask);
+        let mut words = array::from_fn(|index| (digits[index] & !mask) + first + index as u32);
+        rows.pad(&mut words);
         self.keys_in_tile &= self.rows.pitch() <= wave::SIZE * N as u32;
         block::sync();
-        block::sort_runs::<MAX_THREADS, _, _>(&mut words, self.rows.pitch(), self.tile, Ascending);
+        block::sort_runs::<MAX_THREADS, _, _>(&mut words, rows.pitch(), self.tile, Ascending);
         words
     }
 

@@ -2,7 +2,7 @@
 
 use core::array;
 
-use crate::block;
+use crate::{arch, block};
 
 /// The rows of one block. Each takes a power of two of the tile's slots, and the slots beyond its length are padding.
 #[derive(Clone, Copy)]
@@ -33,24 +33,41 @@ impl Rows {
         (slot >> self.levels, slot & (self.pitch() - 1))
     }
 
-    /// A bit for each of this thread's `N` blocked slots, set if the slot is among the first `len` of its row.
-    pub(super) fn slots_before<const N: usize>(self, len: u32) -> u32 {
-        let place = self.locate(block::thread() * N as u32).1;
-        let mut bits = u32::MAX.unbounded_shr(u32::BITS.saturating_sub(len.saturating_sub(place)));
-        // A thread may hold several short rows.
-        for level in 0..N.ilog2() {
-            if self.levels <= level {
+    /// The same rows, such that what is derived from them is computed here and not kept in registers from earlier.
+    pub(super) fn pinned(self) -> Self {
+        Self { levels: arch::pin_uniform(self.levels), ..self }
+    }
+
+    /// A bit for each of the slots `first`, `first + step` and so on, set if it is among the first `len` of its row.
+    ///
+    /// `step` is a power of two. `first` has none of the bits that count `steps` of them.
+    pub(super) fn before(self, len: u32, first: u32, step: u32, steps: usize) -> u32 {
+        let mut bits = low_bits(len.saturating_sub(self.locate(first).1).div_ceil(step));
+        // The slots may lie in several short rows.
+        for level in 0..steps.ilog2() {
+            if self.levels <= level + step.ilog2() {
                 bits |= bits << (1 << level);
             }
         }
-        bits
+        arch::hide(bits)
+    }
+
+    /// The same, with a bit set if the slot holds an element of the block's rows.
+    pub(super) fn occupied(self, first: u32, step: u32, steps: usize) -> u32 {
+        let in_rows = low_bits((self.count << self.levels).saturating_sub(first).div_ceil(step));
+        arch::hide(in_rows & self.before(self.len, first, step, steps))
     }
 
     /// Makes the padding among a thread's blocked words sort last.
     pub(super) fn pad<const N: usize>(self, words: &mut [u32; N]) {
         if self.len < self.pitch() {
-            let real = self.slots_before::<N>(self.len);
+            let real = self.before(self.len, block::thread() * N as u32, 1, N);
             *words = array::from_fn(|index| if real >> index & 1 == 0 { u32::MAX } else { words[index] });
         }
     }
+}
+
+/// A word with its lowest `count` bits set, or all of them.
+fn low_bits(count: u32) -> u32 {
+    !u32::MAX.unbounded_shl(count)
 }

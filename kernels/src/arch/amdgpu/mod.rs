@@ -25,8 +25,10 @@ unsafe extern "C" {
     pub(crate) safe fn block_threads() -> u32;
     #[link_name = "wavekit_grid_blocks"]
     pub(crate) safe fn grid_blocks() -> u32;
-    #[link_name = "wavekit_opaque"]
-    pub(crate) safe fn opaque(word: u32) -> u32;
+    #[link_name = "wavekit_pin"]
+    pub(crate) safe fn pin(word: u32) -> u32;
+    #[link_name = "wavekit_pin_uniform"]
+    pub(crate) safe fn pin_uniform(word: u32) -> u32;
     #[link_name = "wavekit_hide"]
     pub(crate) safe fn hide(word: u32) -> u32;
 }
