@@ -93,7 +93,65 @@ pub enum FaultKind {
         /// Its length.
         bytes: u32,
     },
+    /// An LDS access goes beyond what the kernel and its launch asked for.
+    #[error("access to {bytes} bytes at {address:#x} in LDS, of which the block has {size}")]
+    LdsOutOfBounds {
+        /// The start of the access.
+        address: u32,
+        /// Its length.
+        bytes: u32,
+        /// The block's LDS, in bytes.
+        size: u32,
+    },
+    /// A scratch access goes beyond what the kernel asked for.
+    #[error("access to {bytes} bytes at {address:#x} in scratch memory, of which the lane has {size}")]
+    ScratchOutOfBounds {
+        /// The start of the access.
+        address: u32,
+        /// Its length.
+        bytes: u32,
+        /// The lane's scratch memory, in bytes.
+        size: u32,
+    },
+    /// The address of an atomic is not a multiple of its size.
+    #[error("misaligned atomic of {bytes} bytes at {address:#x}")]
+    MisalignedAtomic {
+        /// The address.
+        address: u64,
+        /// The size.
+        bytes: u32,
+    },
+    /// A load or an atomic found a byte of LDS that the block has not written.
+    #[error("read of unwritten LDS at {address:#x}")]
+    LdsUnwritten {
+        /// The first such byte.
+        address: u32,
+    },
+    /// Two waves used a byte of LDS with no barrier between them, other than both reading or both with atomics.
+    #[error("race on LDS at {address:#x}, which {} used since the last barrier", name_wave(*.other_wave))]
+    LdsRace {
+        /// The first such byte.
+        address: u32,
+        /// The wave that came first, unless there were several.
+        other_wave: Option<u32>,
+    },
+    /// Every resident block is waiting for something that none of them will do.
+    #[error("no progress")]
+    NoProgress,
+    /// A block went past [`Launch::instruction_limit`](crate::Launch::instruction_limit).
+    #[error("no end after {0} instructions")]
+    InstructionLimit(u64),
+    /// A jump's target is not an instruction of the code object.
+    #[error("jump to {address:#x}, which is not an instruction")]
+    BadJump {
+        /// The target.
+        address: u64,
+    },
     /// The kernel executed `s_trap`, which is what a Rust panic compiles to.
     #[error("trap")]
     Trap,
+}
+
+fn name_wave(wave: Option<u32>) -> String {
+    wave.map_or("several waves".into(), |wave| format!("wave {wave}"))
 }

@@ -29,7 +29,7 @@ impl Launch {
             dynamic_lds_bytes: 0,
             schedule: Schedule::Parallel,
             check_lds: true,
-            instruction_limit: 1 << 32,
+            instruction_limit: 1 << 30,
         }
     }
 
@@ -48,7 +48,7 @@ impl Launch {
         Self { check_lds, ..self }
     }
 
-    /// Makes it a fault for one wave to execute more instructions than this. The default is 2³².
+    /// Makes it a fault for one block to execute more instructions than this. The default is 2³⁰.
     ///
     /// Deadlocked spin-waits are found at once whatever the limit. It is for loops that keep changing registers or
     /// memory, yet never end.

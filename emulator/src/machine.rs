@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::exec::{self, Dispatch};
 use crate::memory::{self, Region, Regions};
 use crate::{Counters, Error, Kernel, Launch, Result};
 
@@ -124,8 +125,11 @@ impl Machine {
     ///
     /// `arguments` holds the little-endian bytes of each explicit argument; a pointer is a `u64`. Their number and
     /// sizes must be those of [`Kernel::arguments`]. The emulator supplies the hidden ones.
-    pub fn launch(&self, kernel: &Kernel, _launch: &Launch, _arguments: &[&[u8]]) -> Result<Counters> {
-        Err(Error::InvalidLaunch { kernel: kernel.name().into(), reason: "execution is not implemented".into() })
+    pub fn launch(&self, kernel: &Kernel, launch: &Launch, arguments: &[&[u8]]) -> Result<Counters> {
+        let heap = Arc::clone(&self.heap().regions);
+        let dispatch = Dispatch::new(kernel, launch, arguments, &heap)
+            .map_err(|reason| Error::InvalidLaunch { kernel: kernel.name().into(), reason })?;
+        Ok(exec::run(&dispatch)?)
     }
 
     fn locate(&self, address: u64, bytes: usize) -> Result<(Arc<Region>, usize)> {

@@ -12,6 +12,15 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 /// What unwritten memory and registers hold: a NaN as f16, bf16, f32 and f64, and a wild pointer.
 pub(crate) const POISON: u32 = 0x7ffa_7fa5;
 
+/// Flat addresses in the 4 GiB from here are in LDS.
+pub(crate) const LDS_APERTURE: u64 = 0x1000_0001 << 32;
+
+/// Flat addresses in the 4 GiB from here are in scratch memory.
+pub(crate) const SCRATCH_APERTURE: u64 = 0x2000_0001 << 32;
+
+/// The last word of the buffer descriptor for scratch memory, by which it is recognised.
+pub(crate) const SCRATCH_DESCRIPTOR: u32 = 0x00e0_0000;
+
 /// Words are stored XORed with this, so the zero pages that the system hands out lazily read as [`POISON`].
 const WORD_POISON: u64 = POISON as u64 * 0x1_0000_0001;
 

@@ -29,6 +29,11 @@ impl Processor {
         self < Self::Gfx10
     }
 
+    /// LDS has this many banks, each a word wide.
+    pub(crate) fn lds_banks(self) -> usize {
+        if self == Self::Gfx950 { 64 } else { 32 }
+    }
+
     /// The most LDS that one block can have.
     pub(crate) fn max_lds_bytes(self) -> u32 {
         if self == Self::Gfx950 { 160 << 10 } else { 64 << 10 }

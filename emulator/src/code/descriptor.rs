@@ -1,5 +1,6 @@
 //! The 64 bytes that tell the hardware how to start a kernel's waves.
 
+use crate::lanes::WaveSize;
 use crate::processor::Processor;
 
 /// The fields of a kernel descriptor that affect results.
@@ -9,10 +10,9 @@ pub(crate) struct Descriptor {
     pub(crate) lds_bytes: u32,
     /// Per lane.
     pub(crate) scratch_bytes: u32,
-    pub(crate) wave_size: u32,
-    /// Vector registers that a wave owns, not counting accumulation registers.
-    pub(crate) vgprs: u16,
-    pub(crate) agprs: u16,
+    pub(crate) wave_size: WaveSize,
+    /// The stack may outgrow `scratch_bytes`.
+    pub(crate) has_dynamic_stack: bool,
     /// Bits 0 to 6 ask for the user registers, in the order in which they are set up.
     pub(crate) user_sgprs: u32,
     /// The register after the last user register.
@@ -30,21 +30,17 @@ pub(crate) struct Descriptor {
 impl Descriptor {
     pub(super) fn parse(processor: Processor, address: u64, bytes: &[u8; 64]) -> Self {
         let words: [u32; 16] = std::array::from_fn(|i| u32::from_le_bytes(bytes.as_chunks().0[i]));
-        let [lds_bytes, scratch_bytes, _, _, entry_low, entry_high, .., rsrc3, rsrc1, rsrc2, properties, _] = words;
+        let [lds_bytes, scratch_bytes, _, _, entry_low, entry_high, .., rsrc1, rsrc2, properties, _] = words;
         let field = |word: u32, start: u32, width: u32| word >> start & ((1 << width) - 1);
 
         let wave32 = !processor.is_cdna() && field(properties, 10, 1) == 1;
-        let granule = if processor.is_cdna() || wave32 { 8 } else { 4 };
-        let registers = (field(rsrc1, 0, 6) as u16 + 1) * granule;
-        let vgprs = registers.min(if processor.is_cdna() { (field(rsrc3, 0, 6) as u16 + 1) * 4 } else { 256 });
         let first_preloaded = field(properties, 23, 9) as usize;
         Self {
             entry: address.wrapping_add(u64::from(entry_high) << 32 | u64::from(entry_low)),
             lds_bytes,
             scratch_bytes,
-            wave_size: if wave32 { 32 } else { 64 },
-            vgprs,
-            agprs: if processor.is_cdna() { (registers - vgprs).min(256) } else { 0 },
+            wave_size: if wave32 { WaveSize::Wave32 } else { WaveSize::Wave64 },
+            has_dynamic_stack: field(properties, 11, 1) == 1,
             user_sgprs: field(properties, 0, 7),
             first_system_sgpr: field(rsrc2, 1, 5) as usize,
             preloaded_arguments: first_preloaded..first_preloaded + field(properties, 16, 7) as usize,

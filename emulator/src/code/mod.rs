@@ -2,6 +2,7 @@
 
 mod descriptor;
 mod elf;
+mod function;
 mod metadata;
 
 use std::fmt;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 
 pub(crate) use descriptor::Descriptor;
 use elf::Elf;
+pub use function::Instruction;
+pub(crate) use function::{Function, Functions};
 pub(crate) use metadata::KernelMetadata;
 
 use crate::memory::Region;
@@ -23,6 +26,7 @@ pub struct CodeObject(Arc<Image>);
 pub(crate) struct Image {
     pub(crate) processor: Processor,
     pub(crate) region: Region,
+    pub(crate) functions: Functions,
     target: String,
     kernels: Vec<(KernelMetadata, Descriptor)>,
 }
@@ -30,7 +34,7 @@ pub(crate) struct Image {
 impl CodeObject {
     /// Loads a linked code object of version 4 or later.
     pub fn load(bytes: &[u8]) -> Result<Self> {
-        let Elf { region, metadata, symbols, functions: _ } =
+        let Elf { region, metadata, symbols, functions } =
             Elf::load(bytes).map_err(|error| Error::InvalidCodeObject(error.to_string()))?;
         let target = metadata.processor().to_owned();
         let processor = Processor::named(&target).ok_or_else(|| Error::UnsupportedTarget(target.clone()))?;
@@ -48,7 +52,7 @@ impl CodeObject {
             Ok((kernel, Descriptor::parse(processor, offset as u64, &bytes)))
         };
         let kernels = metadata.kernels.into_iter().map(describe).collect::<Result<_>>()?;
-        Ok(Self(Arc::new(Image { processor, region, target, kernels })))
+        Ok(Self(Arc::new(Image { processor, region, functions: Functions::new(functions), target, kernels })))
     }
 
     /// LLVM's name for the processor that the code is for, such as `gfx942` or `gfx11-generic`.
@@ -93,7 +97,7 @@ impl Kernel {
 
     /// The number of lanes in a wave: 32 or 64.
     pub fn wave_size(&self) -> u32 {
-        self.descriptor().wave_size
+        self.descriptor().wave_size.lanes() as u32
     }
 
     /// The most threads in a block that the kernel was compiled for.
@@ -124,6 +128,12 @@ impl Kernel {
     /// The scalar registers that a wave uses.
     pub fn sgprs(&self) -> u32 {
         self.metadata().sgprs
+    }
+
+    /// The kernel's instructions as the emulator decodes them, without those of functions that it calls.
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
+        let function = self.image.function_at(self.descriptor().entry, self.descriptor().wave_size);
+        function.into_iter().flat_map(Function::listing)
     }
 
     pub(crate) fn metadata(&self) -> &KernelMetadata {
