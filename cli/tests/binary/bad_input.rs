@@ -30,6 +30,7 @@ fn broken_headers_are_refused() {
     refused(&file("{'descr': '<f4', 'fortran_order': False}", &[0; 4]), "shape");
     refused(&file("{'descr': '<f4', 'fortran_order': False, 'shape': (-1,)}", &[0; 4]), "negative");
     refused(&file("[1, 2]", &[]), "dict");
+    refused(&file(&"[".repeat(100), &[]), "not that of an array of plain numbers");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use half::f16;
-use npyz::{AutoSerialize, DType, Deserialize, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder};
+use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 use wavekit::Key;
 
 /// A type that files hold.
@@ -105,8 +105,28 @@ pub(crate) fn read<V: Visitor>(path: &Path, visitor: V) -> Result<()> {
 fn open(path: &Path) -> Result<(NpyFile<impl io::Read>, Option<u64>)> {
     let file = File::open(path)?;
     let size = Some(file.metadata()?).filter(Metadata::is_file).map(|metadata| metadata.len());
-    let file = NpyFile::new(BufReader::new(file)).map_err(|error| cut_short(error, "the end of its header"))?;
-    Ok((file, size))
+    let mut reader = BufReader::new(file);
+    let header = NpyHeader::from_reader(PlainHeader { reader: &mut reader, brackets: 0 });
+    let header = header.map_err(|error| cut_short(error, "the end of its header"))?;
+    Ok((NpyFile::with_header(header, reader), size))
+}
+
+/// Refuses a header with many brackets, whose nesting can take the parser exponential time. A plain array's has two.
+struct PlainHeader<R> {
+    reader: R,
+    brackets: usize,
+}
+
+impl<R: io::Read> io::Read for PlainHeader<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const MAX_BRACKETS: usize = 10;
+        let len = self.reader.read(buffer)?;
+        self.brackets += buffer[..len].iter().filter(|byte| b"([{".contains(byte)).count();
+        if self.brackets > MAX_BRACKETS {
+            return Err(io::Error::other("its header is not that of an array of plain numbers"));
+        }
+        Ok(len)
+    }
 }
 
 fn load<T: Scalar>(file: NpyFile<impl io::Read>, size: Option<u64>) -> Result<Array<T>> {
