@@ -42,8 +42,8 @@ impl Plan {
     /// A plan sized for `device`. The same seed gives the same cases on every GPU, and on every emulator.
     pub fn new(device: &Device, effort: Effort, seed: u64) -> Self {
         let elements = match (effort, device.spec()) {
-            (Effort::Quick, DeviceSpec::Emulator(_)) => 1 << 10,
-            (Effort::Full, DeviceSpec::Emulator(_)) => 1 << 12,
+            (Effort::Quick, DeviceSpec::Emulator(_)) => 1 << 12,
+            (Effort::Full, DeviceSpec::Emulator(_)) => 1 << 13,
             (Effort::Quick, _) => 1 << 14,
             (Effort::Full, _) => 1 << 16,
         };
