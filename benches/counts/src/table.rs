@@ -33,7 +33,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn new(name: &str, work: Work, kernel: &Kernel, dynamic_lds_bytes: u32) -> Result<Self> {
-        let counters = work.run(kernel, dynamic_lds_bytes)?;
+        let counters = work.run(kernel, &work.launch().dynamic_lds_bytes(dynamic_lds_bytes))?;
         Ok(Self { name: name.into(), kernel: kernel.clone(), dynamic_lds_bytes, counters })
     }
 

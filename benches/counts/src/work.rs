@@ -73,14 +73,20 @@ impl Work {
         (self.lanes * self.items) as usize
     }
 
+    /// The grid and block of a run.
+    pub fn launch(self) -> Launch {
+        Launch::new([BLOCKS, 1, 1], [self.threads(), 1, 1])
+    }
+
     /// Runs `kernel` on random rows, and fails unless every element of its output is right.
-    pub fn run(self, kernel: &Kernel, dynamic_lds_bytes: u32) -> Result<Counters> {
-        let launch = Launch::new([BLOCKS, 1, 1], [self.threads(), 1, 1]).dynamic_lds_bytes(dynamic_lds_bytes);
+    ///
+    /// `launch` is [`Work::launch`], with any options.
+    pub fn run(self, kernel: &Kernel, launch: &Launch) -> Result<Counters> {
         match self.element {
-            Element::U32 => self.run_on::<u32>(kernel, &launch),
-            Element::U64 => self.run_on::<u64>(kernel, &launch),
-            Element::I16 => self.run_on::<i16>(kernel, &launch),
-            Element::F32 => self.run_on::<f32>(kernel, &launch),
+            Element::U32 => self.run_on::<u32>(kernel, launch),
+            Element::U64 => self.run_on::<u64>(kernel, launch),
+            Element::I16 => self.run_on::<i16>(kernel, launch),
+            Element::F32 => self.run_on::<f32>(kernel, launch),
         }
     }
 
