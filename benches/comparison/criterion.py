@@ -30,7 +30,7 @@ def measure(executable: Path, workload: Workload) -> Iterator[Measurement]:
             "WAVEKIT_BENCH_ELEMENTS": str(workload.elements),
             "WAVEKIT_BENCH_ROW_LENS": ",".join(map(str, workload.row_lens)),
         }
-        process = run([executable.resolve(), "--bench", "--noplot", "--quiet"], os.environ | settings)
+        process = run([executable.resolve(), "--bench", "--noplot", "--output-format=bencher"], os.environ | settings)
         if process.returncode != 0:
             print(process.stdout, file=sys.stderr)
 
