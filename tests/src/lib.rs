@@ -1,5 +1,11 @@
 //! Tests that span wavekit's crates.
 
+mod groups;
 mod image;
+mod machine_code;
+mod rig;
 
-pub use image::any_image;
+pub use groups::{cached_build, group_image, image_name, root};
+pub use image::{any_image, prebuilt_images};
+pub use machine_code::{flaws, listing};
+pub use rig::{Rig, on_each_device};
