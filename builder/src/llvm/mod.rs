@@ -31,6 +31,8 @@ const OPTIONS: &[&CStr] = &[
     c"-unroll-runtime=false",
     c"-unroll-allow-partial=false",
     c"-unroll-peel-max-count=0",
+    // Merging the ends of two branches turns their constant offsets into registers, and their wide accesses narrow.
+    c"-sink-common-insts=false",
     // Shared memory has 32-bit addresses.
     c"-nvptx-short-ptr",
 ];
