@@ -19,7 +19,7 @@ const TARGETS: [(Target, &str); 2] = [(Target::Gfx942, "gfx942"), (Target::Gfx10
 
 /// Lanes and items. kernels/src/lib.rs has a kernel for each.
 const WAVE_SORTS: &[(u32, u32)] = &[(16, 1), (32, 1), (64, 1), (8, 8), (32, 4), (16, 16), (32, 8), (64, 4), (64, 8)];
-const BLOCK_SORTS: &[(u32, u32)] = &[(256, 1), (256, 4), (128, 8), (256, 8), (256, 16), (512, 16)];
+const BLOCK_SORTS: &[(u32, u32)] = &[(256, 1), (256, 4), (128, 8), (256, 8), (256, 16), (512, 16), (256, 32)];
 
 fn main() -> Result<()> {
     let headers = env::args_os().nth(1).map_or(Headers::Debian, |folder| Headers::Recent(folder.into()));

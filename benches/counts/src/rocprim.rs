@@ -92,7 +92,8 @@ fn block_sorts(headers: &Headers, work: Work) -> Vec<Algorithm> {
     let power_of_two = work.row_len().is_power_of_two();
 
     let mut sorts = vec![("radix_sort".into(), "block_radix_sort<>".into())];
-    sorts.extend((power_of_two || work.items == 1).then(|| comparison("bitonic_sort")));
+    // Beyond 16 items a lane, the bitonic sort keeps them in scratch memory and is far behind.
+    sorts.extend((work.items == 1 || (power_of_two && work.items <= 16)).then(|| comparison("bitonic_sort")));
     if let Headers::Recent(_) = headers {
         sorts.extend(power_of_two.then(|| comparison("merge_sort")));
         // The default is 4 bits. Each lane has a two-byte counter a digit, and they must fit in 64 KiB of LDS.

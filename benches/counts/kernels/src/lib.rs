@@ -72,4 +72,5 @@ block_sorts! {
     block_sort_u32_256x8: 256 x 8,
     block_sort_u32_256x16: 256 x 16,
     block_sort_u32_512x16: 512 x 16,
+    block_sort_u32_256x32: 256 x 32,
 }
