@@ -36,6 +36,12 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     }
 
     module.run_passes("globaldce,default<O3>", &machine)?;
+    if target == Target::Gfx11Generic {
+        // Only now, because the optimiser would delete what follows a trap.
+        module.rename("llvm.trap", "wavekit_trap");
+        module.link(context.parse(include_bytes!("support/gfx11_trap.ll"), &machine)?)?;
+        module.run_passes("always-inline", &machine)?;
+    }
     let output = module.emit(&machine)?;
     match vendor {
         Vendor::Amd => toolchain::link(&output),

@@ -49,16 +49,18 @@ fn launch_bounds_reach_the_module() {
     }
 }
 
-/// On the emulator only, because a trap would end the work of the other tests on a GPU.
+/// On emulators only, because a trap would end the work of the other tests on a GPU.
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn a_panic_traps() {
-    let rig = Rig::open(GROUP, DeviceSpec::Emulator(wavekit::Target::Gfx942));
-    let (input, mut output) = (rig.stream().upload(&[21u32]).unwrap(), rig.stream().zeros::<u32>(1).unwrap());
-    // SAFETY: the one thread reads and writes one word.
-    let mut divide = |by: u32| unsafe { rig.launch("divide", Launch::new(1, 1), (&input, &mut output, by)) };
-    divide(3).unwrap();
-    assert!(matches!(divide(0), Err(Error::Emulator { message, .. }) if message.contains("trap")));
-    assert_eq!(rig.stream().download(&output).unwrap(), [7]);
+    for &target in wavekit::Target::AMD {
+        let rig = Rig::open(GROUP, DeviceSpec::Emulator(target));
+        let (input, mut output) = (rig.stream().upload(&[21u32]).unwrap(), rig.stream().zeros::<u32>(1).unwrap());
+        // SAFETY: the one thread reads and writes one word.
+        let mut divide = |by: u32| unsafe { rig.launch("divide", Launch::new(1, 1), (&input, &mut output, by)) };
+        divide(3).unwrap();
+        assert!(matches!(divide(0), Err(Error::Emulator { message, .. }) if message.contains("trap")));
+        assert_eq!(rig.stream().download(&output).unwrap(), [7]);
+    }
     assert!(ptx_kernel("divide").contains("trap;"));
 }

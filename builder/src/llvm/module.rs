@@ -104,6 +104,17 @@ impl Module<'_> {
         }
     }
 
+    /// Renames a function, if the module has it.
+    pub(crate) fn rename(&mut self, function: &str, name: &str) {
+        let api = self.context.api;
+        // SAFETY: the module is live, and the new name is passed with its length.
+        unsafe {
+            if let Some(function) = (api.LLVMGetNamedFunction)(self.raw, c_string(function).as_ptr()).as_mut() {
+                (api.LLVMSetValueName2)(function, name.as_ptr().cast(), name.len());
+            }
+        }
+    }
+
     /// Reads and deletes an unused, non-zero `static` of type `u32`.
     pub(crate) fn take_constant(&self, name: &str) -> Option<u32> {
         let (api, mut len) = (self.context.api, 0);

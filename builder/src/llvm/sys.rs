@@ -73,6 +73,7 @@ functions! {
     fn LLVMSetModuleDataLayout(Ref, Ref);
     fn LLVMSetModuleInlineAsm2(Ref, Text, usize);
     fn LLVMSetSourceFileName(Ref, Text, usize);
+    fn LLVMGetNamedFunction(Ref, Text) -> Ref;
     fn LLVMGetNamedGlobal(Ref, Text) -> Ref;
     fn LLVMGetInitializer(Ref) -> Ref;
     fn LLVMGetAsString(Ref, *mut usize) -> Text;
@@ -83,6 +84,7 @@ functions! {
     fn LLVMIsDeclaration(Ref) -> Bool;
     fn LLVMGetFunctionCallConv(Ref) -> c_uint;
     fn LLVMGetValueName2(Ref, *mut usize) -> Text;
+    fn LLVMSetValueName2(Ref, Text, usize);
     fn LLVMSetLinkage(Ref, c_int);
     fn LLVMGetEnumAttributeKindForName(Text, usize) -> c_uint;
     fn LLVMCreateEnumAttribute(Ref, c_uint, u64) -> Ref;
