@@ -113,6 +113,12 @@ pub enum FaultKind {
         /// The lane's scratch memory, in bytes.
         size: u32,
     },
+    /// An index into registers leads out of their file.
+    #[error("register index {index} is out of range")]
+    RegisterOutOfBounds {
+        /// The index, from M0.
+        index: u32,
+    },
     /// The address of an atomic is not a multiple of its size.
     #[error("misaligned atomic of {bytes} bytes at {address:#x}")]
     MisalignedAtomic {

@@ -65,18 +65,21 @@ pub(crate) fn ballot(size: WaveSize, flags: &Vector) -> u64 {
 }
 
 /// Copies the lanes of `mask`.
-#[inline]
+#[inline(always)]
 pub(crate) fn blend(size: WaveSize, mask: u64, from: &Vector, to: &mut Vector) {
     let halves = to[..size.lanes()].as_chunks_mut::<32>().0.iter_mut().zip(from.as_chunks::<32>().0);
     for (half, (to, from)) in halves.enumerate() {
         match (mask >> (32 * half)) as u32 {
             u32::MAX => *to = *from,
             0 => {}
-            mask => {
-                for lane in 0..32 {
-                    to[lane] ^= (to[lane] ^ from[lane]) & u32::from(mask & 1 << lane != 0).wrapping_neg();
-                }
-            }
+            mask => blend_some(mask, from, to),
         }
+    }
+}
+
+#[inline(never)]
+fn blend_some(mask: u32, from: &[u32; 32], to: &mut [u32; 32]) {
+    for lane in 0..32 {
+        to[lane] ^= (to[lane] ^ from[lane]) & u32::from(mask & 1 << lane != 0).wrapping_neg();
     }
 }

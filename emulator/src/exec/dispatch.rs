@@ -1,10 +1,11 @@
 //! What the runtime and the hardware set up before a kernel's first instruction.
 
+use super::arguments::{self, packet, region_of};
 use super::wave::State;
 use crate::code::Function;
 use crate::isa::sgpr;
 use crate::lanes::WaveSize;
-use crate::memory::{self, LDS_APERTURE, POISON, Region, Regions, SCRATCH_APERTURE, SCRATCH_DESCRIPTOR};
+use crate::memory::{self, POISON, Region, Regions, SCRATCH_DESCRIPTOR};
 use crate::processor::Processor;
 use crate::{Kernel, Launch, Schedule};
 
@@ -59,7 +60,7 @@ impl<'a> Dispatch<'a> {
         let entry = function.and_then(|function| Some((function, function.index_of(entry)?)));
         let entry = entry.ok_or("its entry point is not in a function")?;
 
-        let segment = argument_segment(kernel, launch, arguments)?;
+        let segment = arguments::segment(kernel, launch, arguments)?;
         let arguments = region_of(&segment)?;
         let packet = region_of(&packet(launch, scratch_bytes, lds_bytes, arguments.base()))?;
         let pointer = |region: &Region| [region.base() as u32, (region.base() >> 32) as u32];
@@ -128,7 +129,6 @@ impl<'a> Dispatch<'a> {
         wave.scratch.resize((self.scratch_bytes.next_multiple_of(4) * lanes) as usize, 0);
         wave.scratch.as_chunks_mut().0.fill(POISON.to_le_bytes());
 
-        registers.scalars.fill(POISON);
         registers.scalars[..self.user_sgprs.len()].copy_from_slice(&self.user_sgprs);
         let block_ids =
             position.into_iter().zip(descriptor.wants_block_id).filter_map(|(id, wanted)| wanted.then_some(id));
@@ -193,58 +193,4 @@ fn check_shape(kernel: &Kernel, launch: &Launch) -> Result<(u32, u64), String> {
     let fits = (0..3).all(|axis| grid[axis].checked_mul(block[axis]).is_some());
     let blocks = grid.into_iter().try_fold(1u64, |blocks, extent| blocks.checked_mul(extent.into())).filter(|_| fits);
     Ok((threads, blocks.ok_or_else(|| format!("a grid of {grid:?} blocks of {block:?} threads is too large"))?))
-}
-
-fn argument_segment(kernel: &Kernel, launch: &Launch, arguments: &[&[u8]]) -> Result<Vec<u8>, String> {
-    let expected: Vec<usize> = kernel.arguments().map(|range| range.len()).collect();
-    let given: Vec<usize> = arguments.iter().map(|argument| argument.len()).collect();
-    if given != expected {
-        return Err(format!("it takes arguments of {expected:?} bytes, not {given:?}"));
-    }
-    // LLVM widens loads of arguments past their end, which the alignment of the segment makes safe.
-    let mut segment = vec![0; usize::from(kernel.metadata().argument_bytes).next_multiple_of(64)];
-    for (range, argument) in kernel.arguments().zip(arguments) {
-        segment[range].copy_from_slice(argument);
-    }
-    for argument in &kernel.metadata().arguments {
-        if let Some(name) = argument.hidden() {
-            let value = hidden_argument(name, launch).to_le_bytes();
-            segment[argument.range()].iter_mut().zip(value).for_each(|(to, byte)| *to = byte);
-        }
-    }
-    Ok(segment)
-}
-
-/// Those not named here are offsets and remainders, which are zero, and services, whose null pointers fault if used.
-fn hidden_argument(name: &str, launch: &Launch) -> u32 {
-    match name {
-        "block_count_x" => launch.grid[0],
-        "block_count_y" => launch.grid[1],
-        "block_count_z" => launch.grid[2],
-        "group_size_x" => launch.block[0],
-        "group_size_y" => launch.block[1],
-        "group_size_z" => launch.block[2],
-        "grid_dims" => 3,
-        "dynamic_lds_size" => launch.dynamic_lds_bytes,
-        "shared_base" => (LDS_APERTURE >> 32) as u32,
-        "private_base" => (SCRATCH_APERTURE >> 32) as u32,
-        _ => 0,
-    }
-}
-
-/// HSA's kernel dispatch packet.
-fn packet(launch: &Launch, scratch_bytes: u32, lds_bytes: u32, arguments: u64) -> Vec<u8> {
-    const KERNEL_DISPATCH_IN_3D: u32 = 3 << 16 | 2;
-    let [x, y, z] = launch.block;
-    let [width, height, depth] = [0, 1, 2].map(|axis| launch.grid[axis] * launch.block[axis]);
-    let (low, high) = (arguments as u32, (arguments >> 32) as u32);
-    let words =
-        [KERNEL_DISPATCH_IN_3D, y << 16 | x, z, width, height, depth, scratch_bytes, lds_bytes, 0, 0, low, high];
-    words.into_iter().chain([0; 4]).flat_map(u32::to_le_bytes).collect()
-}
-
-fn region_of(bytes: &[u8]) -> Result<Region, String> {
-    let region = Region::new(bytes.len()).ok_or("the host is out of memory")?;
-    region.write(0, bytes);
-    Ok(region)
 }

@@ -1,11 +1,13 @@
 //! Execution, from the grid down: `schedule` runs `block`s, which run `wave`s, which run instructions.
 
 mod access;
+mod arguments;
 mod banks;
 mod block;
 mod crossbar;
 mod dispatch;
 mod global;
+mod indexing;
 mod lds;
 mod progress;
 mod registers;

@@ -2,11 +2,14 @@
 
 use crate::isa::{Operand, sgpr};
 use crate::lanes::{Vector, WaveSize};
+use crate::memory::POISON;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Registers {
     pub(super) size: WaveSize,
     pub(super) scc: bool,
+    /// M0 says which operands of vector instructions are indexed, and by how much.
+    pub(super) indexing: bool,
     /// Numbered as in instructions, so VCC, M0 and EXEC are among them.
     pub(super) scalars: [u32; 128],
     /// As many as the wave's code names.
@@ -14,6 +17,24 @@ pub(super) struct Registers {
 }
 
 impl Registers {
+    pub(super) fn new(size: WaveSize) -> Self {
+        Self { size, scc: false, indexing: false, scalars: [0; 128], vectors: Vec::new() }
+    }
+
+    /// Fills every register with junk. There are always three vector registers, for the thread's coordinates.
+    pub(super) fn reset(&mut self) {
+        (self.scc, self.indexing, self.scalars) = (false, false, [POISON; 128]);
+        self.vectors.clear();
+        self.reserve(3);
+    }
+
+    /// Makes sure that there are this many vector registers.
+    pub(super) fn reserve(&mut self, count: usize) {
+        if self.vectors.len() < count {
+            self.vectors.resize(count, [POISON; 64]);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn exec(&self) -> u64 {
         self.mask(sgpr::EXEC)

@@ -1,15 +1,14 @@
 //! A wave, and the loop that runs its instructions.
 
-use super::Step;
 use super::access::Memories;
 use super::dispatch::Dispatch;
 use super::registers::Registers;
 use super::vector::VectorUnit;
+use super::{Step, indexing};
 use crate::FaultKind;
 use crate::code::Function;
-use crate::isa::{Action, Flow, Instruction, Operand, Part, ScalarAlu, ScalarLoad, VectorAlu, sgpr};
+use crate::isa::{Action, Flow, Indexed, Instruction, Operand, Part, ScalarAlu, ScalarLoad, VectorAlu, sgpr};
 use crate::lanes::active;
-use crate::memory::POISON;
 use crate::ops::{Condition, Control, MAX_SOURCES};
 
 /// The message by which an RDNA wave gives up its registers early.
@@ -63,7 +62,7 @@ impl PartialEq for Wave<'_> {
 
 impl<'a> Wave<'a> {
     pub(super) fn new(dispatch: &Dispatch<'a>, index: u8) -> Self {
-        let registers = Registers { size: dispatch.wave_size, scc: false, scalars: [0; 128], vectors: Vec::new() };
+        let registers = Registers::new(dispatch.wave_size);
         let state = State { index, status: Status::Ended, registers, scratch: Vec::new() };
         Self { state, function: dispatch.entry.0, next: 0 }
     }
@@ -71,7 +70,7 @@ impl<'a> Wave<'a> {
     /// Makes this a new wave of the block at `position`.
     pub(super) fn start(&mut self, dispatch: &Dispatch<'a>, position: [u32; 3]) {
         self.state.status = Status::Running;
-        self.state.registers.vectors.clear();
+        self.state.registers.reset();
         self.enter(dispatch.entry);
         dispatch.initialise(&mut self.state, position);
     }
@@ -98,13 +97,18 @@ impl<'a> Wave<'a> {
             match &instruction.action {
                 Action::Vector(alu) => {
                     context.check_float_mode(alu)?;
+                    let is_indexed = registers.indexing || alu.indexed != Indexed::NONE;
+                    let alu = if is_indexed { &indexing::vector(registers, alu)? } else { alu };
                     context.vector_unit.execute(registers, alu);
                 }
                 Action::Dual(pair) => {
                     pair.iter().try_for_each(|alu| context.check_float_mode(alu))?;
                     context.vector_unit.execute_pair(registers, pair);
                 }
-                Action::Scalar(alu) => scalar(registers, alu),
+                Action::Scalar(alu) => {
+                    let alu = if alu.indexed != Indexed::NONE { &indexing::scalar(registers, alu)? } else { alu };
+                    scalar(registers, alu);
+                }
                 Action::ScalarLoad(load) => scalar_load(registers, &mut context.memories, load)?,
                 Action::Access(access) => context.memories.execute(&mut self.state, access)?,
                 Action::Control(Flow { control: Control::Nothing, .. }) => {}
@@ -143,6 +147,13 @@ impl<'a> Wave<'a> {
             (Control::Barrier, _) | (Control::BarrierWait, Status::Signalled) => *status = Status::Waiting,
             (Control::BarrierWait, Status::Released) => *status = Status::Running,
             (Control::BarrierWait, _) => return Err(FaultKind::NoProgress.in_lane(self.first_active_lane())),
+            (Control::IndexingOn, _) => {
+                let index = flow.source.map_or(0, |source| registers.read(source.operand, false)) as u32;
+                let m0 = &mut registers.scalars[usize::from(sgpr::M0)];
+                *m0 = *m0 & !0xf0ff | u32::from(flow.immediate.unwrap_or(0)) << 12 | index & 0xff;
+                registers.indexing = true;
+            }
+            (Control::IndexingOff, _) => registers.indexing = false,
             (Control::End, _) => *status = Status::Ended,
             (Control::Message, _) if flow.immediate == Some(DEALLOCATE_VGPRS) => {}
             (Control::Message | Control::Halt, _) => return Err(FaultKind::Unsupported("instruction").in_wave()),
@@ -161,11 +172,7 @@ impl<'a> Wave<'a> {
 
     fn enter(&mut self, (function, next): (&'a Function, usize)) {
         (self.function, self.next) = (function, next);
-        // The hardware puts thread indices in the first three.
-        let (vectors, needed) = (&mut self.state.registers.vectors, function.vgprs.max(3));
-        if vectors.len() < needed {
-            vectors.resize(needed, [POISON; 64]);
-        }
+        self.state.registers.reserve(function.vgprs);
     }
 }
 

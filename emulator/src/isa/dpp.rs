@@ -72,6 +72,7 @@ impl DppControl {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Dpp {
     pub(super) control: DppControl,
     pub(super) row_mask: u8,

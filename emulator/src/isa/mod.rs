@@ -8,7 +8,7 @@ mod print;
 
 pub(crate) use decode::Decoder;
 pub(crate) use dpp::{Dpp, DppControl};
-pub(crate) use operand::{Destination, Operand, Part, Rest, Source, View, sgpr};
+pub(crate) use operand::{Destination, Indexed, Operand, Part, Rest, Source, View, sgpr};
 
 use crate::ops::{Control, MemoryOp, ScalarOp, VectorOp};
 use crate::processor::Processor;
@@ -53,14 +53,17 @@ pub(crate) struct Flow {
     cache: CachePolicy,
 }
 
+#[derive(Clone)]
 pub(crate) struct ScalarAlu {
     pub(crate) op: &'static ScalarOp,
     pub(crate) destination: Option<Destination>,
     /// As the operation's signature lists them.
     pub(crate) sources: Box<[Source]>,
     pub(crate) saves_exec: bool,
+    pub(crate) indexed: Indexed,
 }
 
+#[derive(Clone)]
 pub(crate) struct VectorAlu {
     pub(crate) op: &'static VectorOp,
     pub(crate) destination: Option<Destination>,
@@ -77,6 +80,7 @@ pub(crate) struct VectorAlu {
     /// Scales a float: 1 doubles it, 2 quadruples it and 3 halves it.
     pub(crate) omod: u8,
     pub(crate) uses_floats: bool,
+    pub(crate) indexed: Indexed,
     encoding: Encoding,
     mnemonic: &'static str,
 }

@@ -113,3 +113,28 @@ pub(crate) enum Rest {
     Sign,
     Keep,
 }
+
+/// The operands whose register number has M0 added. Bits 0 to 2 stand for the sources, and bit 3 for the destination.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Indexed(pub(crate) u8);
+
+impl Indexed {
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(super) fn by_mnemonic(mnemonic: &str) -> Self {
+        Self(match mnemonic.split('_').nth(1) {
+            Some("movrels") => 0b0001,
+            Some("movreld") => 0b1000,
+            Some("movrelsd") => 0b1001,
+            _ => 0,
+        })
+    }
+
+    pub(crate) fn source(self, position: u8) -> bool {
+        (self.0 & 7) >> position & 1 == 1
+    }
+
+    pub(crate) fn destination(self) -> bool {
+        self.0 & 8 != 0
+    }
+}

@@ -13,6 +13,9 @@ pub(crate) enum Control {
     Barrier,
     BarrierSignal,
     BarrierWait,
+    /// From here on, CDNA's vector instructions have indexed operands.
+    IndexingOn,
+    IndexingOff,
     Message,
     /// Talks to the trap handler or the debugger. LLVM puts these after a trap.
     Halt,
@@ -30,7 +33,7 @@ pub(crate) enum Condition {
 }
 
 const NOTHING: &str = "
-    s_nop v_nop s_sleep s_wakeup s_setprio s_clause s_delay_alu s_inst_prefetch s_set_inst_prefetch_distance
+    s_nop v_nop s_setreg_b32 s_sleep s_wakeup s_setprio s_clause s_delay_alu s_inst_prefetch s_set_inst_prefetch_distance
     s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_expcnt s_waitcnt_lgkmcnt s_waitcnt_depctr s_wait_alu s_wait_idle
     s_wait_loadcnt s_wait_storecnt s_wait_samplecnt s_wait_bvhcnt s_wait_expcnt s_wait_dscnt s_wait_kmcnt
     s_wait_loadcnt_dscnt s_wait_storecnt_dscnt
@@ -53,6 +56,8 @@ pub(super) fn define(table: &mut Table) {
         ("s_barrier", Control::Barrier),
         ("s_barrier_signal", Control::BarrierSignal),
         ("s_barrier_wait", Control::BarrierWait),
+        ("s_set_gpr_idx_on", Control::IndexingOn),
+        ("s_set_gpr_idx_off", Control::IndexingOff),
         ("s_sendmsg", Control::Message),
         ("s_sethalt s_sendmsg_rtn_b32 s_code_end", Control::Halt),
         ("s_trap", Control::Trap),

@@ -37,6 +37,12 @@ pub(super) fn define(t: &mut Table) {
     t.vector("v_cvt_pk_f16_f32", |a: f32, b: f32| [a, b].map(f16::from_f32));
     t.vector("v_cvt_pk_bf16_f32", |a: f32, b: f32| [a, b].map(|x| bf16::from_f32(x).to_bits()));
     t.both("cvt_pkrtz_f16_f32 cvt_pk_rtz_f16_f32", |a: f32, b: f32| [a, b].map(toward_zero));
+    t.vector("v_sat_pk_u8_i16", |a: [i16; 2]| u16::from_le_bytes(a.map(|x| x.clamp(0, 255) as u8)));
+    for (mnemonic, least, most) in [("v_ashr_pk_u8_i32", 0, 255), ("v_ashr_pk_i8_i32", -128, 127)] {
+        t.vector(mnemonic, move |a: i32, b: i32, shift: u32| {
+            u16::from_le_bytes([a, b].map(|x| x.wrapping_shr(shift).clamp(least, most) as u8))
+        });
+    }
     t.vector("v_cvt_pk_u16_u32", |a: u32, b: u32| [a, b].map(|x| x.min(u16::MAX.into()) as u16));
     t.vector("v_cvt_pk_i16_i32", |a: i32, b: i32| [a, b].map(|x| x.clamp(i16::MIN.into(), i16::MAX.into()) as i16));
 }

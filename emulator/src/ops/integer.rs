@@ -1,6 +1,6 @@
 //! The vector unit's integer operations. A `bool` is the lane's bit of a mask.
 
-use super::value::{LaneIndex, TruthTable};
+use super::value::{LaneIndex, Old, TruthTable};
 use super::{Table, packed, packed3};
 
 pub(super) fn define(table: &mut Table) {
@@ -105,10 +105,20 @@ fn products(t: &mut Table) {
         t.vector("v_mad_<t> v_mad_legacy_<t>", mad);
         t.vector("v_pk_mad_<t>", packed3(mad));
     });
+    t.vector("v_dot2_u32_u16", |a: u32, b: u32, c: u32| {
+        c.wrapping_add((a & 0xffff) * (b & 0xffff)).wrapping_add((a >> 16) * (b >> 16))
+    });
+    t.vector("v_dot4_i32_i8", signed_dot);
+    t.vector("v_dot4c_i32_i8", |a, b, Old::<i32>(c)| signed_dot(a, b, c));
     t.vector("v_dot4_u32_u8", |a: u32, b: u32, c: u32| {
         let products = a.to_le_bytes().into_iter().zip(b.to_le_bytes()).map(|(a, b)| u32::from(a) * u32::from(b));
         c.wrapping_add(products.sum())
     });
+}
+
+fn signed_dot(a: u32, b: u32, c: i32) -> i32 {
+    let [a, b] = [a, b].map(|word| word.to_le_bytes().map(|byte| i32::from(byte as i8)));
+    c.wrapping_add(a.into_iter().zip(b).map(|(a, b)| a * b).sum())
 }
 
 fn extrema(t: &mut Table) {
@@ -145,6 +155,7 @@ fn logic(t: &mut Table) {
         });
     });
     t.vector("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", |a: u32| a);
+    t.vector("v_movrels_b32 v_movreld_b32 v_movrelsd_b32", |a: u32| a);
     t.vector("v_mov_b64", |a: u64| a);
     t.vector("v_pk_mov_b32", |a: [u32; 2], b: [u32; 2]| [a[0], b[0]]);
     t.vector("v_xnor_b32", |a: u32, b: u32| !(a ^ b));
@@ -174,8 +185,8 @@ fn shifts(t: &mut Table) {
     t.vector("v_lshl_add_u32", |a: u32, shift: u32, c: u32| a.wrapping_shl(shift).wrapping_add(c));
     t.vector("v_lshl_add_u64", |a: u64, shift: u32, c: u64| (a << (shift & 7)).wrapping_add(c));
     t.vector("v_add_lshl_u32", |a: u32, b: u32, shift: u32| a.wrapping_add(b).wrapping_shl(shift));
-    t.vector("v_alignbit_b32", |high: u32, low: u32, shift: u32| (join(high, low) >> (shift & 31)) as u32);
-    t.vector("v_alignbyte_b32", |high: u32, low: u32, shift: u32| (join(high, low) >> (8 * (shift & 3))) as u32);
+    t.vector("v_alignbit_b32", |high: u32, low: u32, shift: u16| (join(high, low) >> (shift & 31)) as u32);
+    t.vector("v_alignbyte_b32", |high: u32, low: u32, shift: u16| (join(high, low) >> (8 * (shift & 3))) as u32);
 }
 
 fn bits(t: &mut Table) {

@@ -18,7 +18,7 @@ fn tested<T: Value>(value: T) -> (T, bool) {
 
 fn moves(t: &mut Table) {
     for_types!(T in u32, u64 => {
-        t.scalar("s_mov_b<n>", |a: T| a);
+        t.scalar("s_mov_b<n> s_movrels_b<n> s_movreld_b<n>", |a: T| a);
         t.scalar("s_cmov_b<n>", |a: T, Old::<T>(old), scc: bool| if scc { a } else { old });
         t.scalar("s_cselect_b<n>", |a: T, b: T, scc: bool| if scc { a } else { b });
     });

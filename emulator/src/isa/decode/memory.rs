@@ -121,7 +121,7 @@ impl Decoder {
         self.words = 2;
         let cdna = self.processor.is_cdna();
         let operation = self.operation("mubuf", self.field(if cdna { 24 } else { 25 }, 18))?;
-        if matches!(operation, Operation::Memory(_)) && (self.bit(13) || self.bit(16)) {
+        if matches!(operation, Operation::Memory(_)) && (self.bit(13) || self.bit(16) || !cdna && self.bit(55)) {
             return Err("buffer addressing");
         }
         let cache_bits = if cdna { [14, 17, 15] } else { [14, 54, 15] };

@@ -147,8 +147,8 @@ impl Decoder {
             0..128 => return self.sgpr(code, ty.words()),
             128..=192 => integer(i64::from(code) - 128),
             193..=208 => integer(192 - i64::from(code)),
-            235 => LDS_APERTURE,
-            237 => SCRATCH_APERTURE,
+            235 if ty.is_wide() => LDS_APERTURE,
+            237 if ty.is_wide() => SCRATCH_APERTURE,
             240..=248 => inline_float(Operand::FLOATS[code as usize - 240], ty),
             253 => return Ok(Operand::Scc),
             LITERAL => match ty.kind {

@@ -1,8 +1,11 @@
 //! SOP1, SOP2, SOPC, SOPK and SOPP.
 
 use super::{Decoder, Result};
-use crate::isa::{Action, CachePolicy, Destination, Flow, Operand, ScalarAlu, Source, sgpr};
+use crate::isa::{Action, CachePolicy, Destination, Flow, Indexed, Operand, ScalarAlu, Source, sgpr};
 use crate::ops::{Control, Input, Kind, Operation, Origin, ScalarOp, Type};
+
+/// The hardware registers in which a gfx10 kernel puts the base of its scratch memory, which means nothing here.
+const FLAT_SCRATCH: [u32; 2] = [20, 21];
 
 impl Decoder {
     pub(super) fn scalar(&mut self) -> Result<Action> {
@@ -40,7 +43,7 @@ impl Decoder {
         let sources = op.signature.sources.iter().map(source).collect::<Result<_>>()?;
         let destination = op.signature.value.map(|ty| self.scalar_destination(self.field(22, 16), ty)).transpose()?;
         let saves_exec = op.signature.sources.iter().any(|ty| ty.origin == Origin::Exec);
-        Ok(ScalarAlu { op, destination, sources, saves_exec })
+        Ok(ScalarAlu { op, destination, sources, saves_exec, indexed: Indexed::by_mnemonic(self.mnemonic) })
     }
 
     pub(super) fn scalar_destination(&self, code: u32, ty: Type) -> Result<Destination> {
@@ -63,11 +66,18 @@ impl Decoder {
                     flow.source = Some(Source::new(self.source(self.field(7, 0), ty)?, ty));
                 }
             }
+            ("sopc", _) => {
+                flow.source = Some(Source::new(self.source(self.field(7, 0), u32::TYPE)?, u32::TYPE));
+                flow.immediate = Some(self.field(11, 8) as u16);
+            }
+            ("sopk", _) if self.mnemonic == "s_setreg_b32" && !FLAT_SCRATCH.contains(&self.field(5, 0)) => {
+                return Err("hardware register");
+            }
             ("sopk", _) => {
                 flow.source = Some(Source::new(self.sgpr(register, 1)?, u32::TYPE));
                 flow.immediate = Some(self.field(15, 0) as u16);
             }
-            (_, Control::Barrier | Control::End) => {}
+            (_, Control::Barrier | Control::End | Control::IndexingOff) => {}
             _ if ["s_code_end", "s_wakeup", "s_wait_idle", "s_icache_inv"].contains(&self.mnemonic) => {}
             _ => flow.immediate = Some(self.field(15, 0) as u16),
         }

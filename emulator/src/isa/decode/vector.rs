@@ -2,7 +2,7 @@
 
 use super::{A0, Decoder, Result, V0, is_encoded};
 use crate::isa::{
-    Action, CachePolicy, Destination, Encoding, Flow, Operand, Part, Rest, Source, VectorAlu, View, sgpr,
+    Action, CachePolicy, Destination, Encoding, Flow, Indexed, Operand, Part, Rest, Source, VectorAlu, View, sgpr,
 };
 use crate::ops::{self, Input, Kind, Operation, Origin, Target, Type, VectorOp};
 use crate::processor::Processor;
@@ -125,6 +125,10 @@ impl Decoder {
         if fields.omod != 0 && !gives_float {
             return Err("output modifier");
         }
+        let lane_control = fields.op_sel;
+        if signature.sources.iter().any(|ty| ty.origin == Origin::LaneControl) {
+            fields.op_sel = 0;
+        }
         if matches!(mnemonic, "v_accvgpr_read_b32" | "v_accvgpr_mov_b32") {
             fields.sources[0] = V0 + A0 + fields.sources[0] % 256;
         }
@@ -147,7 +151,7 @@ impl Decoder {
                 (Origin::Vcc, _) => Operand::Scalar(sgpr::VCC),
                 (Origin::LaneIndex, _) => Operand::LaneIndex,
                 (Origin::TruthTable, _) => Operand::Constant(truth_table.into()),
-                (Origin::LaneControl, _) => Operand::Constant(fields.op_sel.into()),
+                (Origin::LaneControl, _) => Operand::Constant(lane_control.into()),
                 _ => return Err("operand"),
             };
             Ok(Source::new(operand, ty))
@@ -168,6 +172,7 @@ impl Decoder {
             writes_exec,
             uses_floats: gives_float || sources.iter().any(|source| source.ty.kind == Kind::Float),
             sources,
+            indexed: Indexed::by_mnemonic(mnemonic),
             dpp: None,
             clamp: fields.clamp,
             omod: fields.omod as u8,
@@ -194,6 +199,7 @@ impl Decoder {
         let (part, rest) = match &fields.sdwa {
             Some(sdwa) => sdwa.destination,
             None if ty.is_half() && !clears && !self.mnemonic.contains("_legacy_") => (Part::half(high), Rest::Keep),
+            None if high => return Err("destination modifier"),
             None => (Part::WORD, Rest::Zero),
         };
         Ok(Destination { operand: Operand::Vector(self.vgpr(register, ty.words())), ty, part, rest })
@@ -218,8 +224,10 @@ impl Decoder {
         } else if self.numbers_halves(ty, encoding) && code >= V0 + 128 {
             code -= 128;
             half_view(true)
+        } else if bit(fields.op_sel) && !ty.is_half() || encoding == Encoding::Packed && neg[0] {
+            return Err("source modifier");
         } else {
-            half_view(ty.is_half() && bit(fields.op_sel))
+            half_view(bit(fields.op_sel))
         };
         Ok(Source { operand: self.source(code, constant_type)?, ty, view, abs, neg })
     }

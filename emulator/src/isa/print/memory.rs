@@ -11,13 +11,15 @@ impl Instruction {
         let signed_hex = |n: i32| format!("{}{:#x}", if n < 0 { "-" } else { "" }, n.unsigned_abs());
         let words = usize::from(load.bytes).div_ceil(4);
         line.operands = vec![register(Operand::Scalar(load.destination), words), register(load.base, 2)];
+        let omits_zero = matches!(self.processor, Processor::Gfx10 | Processor::Gfx11);
         match (load.index.filter(|&index| index != Operand::Null), load.offset) {
-            (None, Some(0)) if matches!(self.processor, Processor::Gfx10 | Processor::Gfx11) => {
+            (None, Some(0)) if omits_zero => {
                 line.operands.push("null".into());
             }
             (None, offset) => line.operands.extend(offset.map(signed_hex)),
             (Some(index), offset) => {
                 line.operands.push(register(index, 1));
+                let offset = offset.filter(|&offset| offset != 0 || !omits_zero);
                 line.modifiers.extend(offset.map(|offset| format!("offset:{}", signed_hex(offset))));
             }
         }

@@ -69,6 +69,9 @@ impl Instruction {
             Control::Nothing if immediate > 64 || self.mnemonic.starts_with("s_wait_") => format!("{immediate:#x}"),
             _ => immediate.to_string(),
         }));
+        if self.mnemonic == "s_setreg_b32" {
+            line.operands.reverse();
+        }
         memory::cache_policy(&mut line, self.processor, flow.cache, "LOAD");
         line
     }
