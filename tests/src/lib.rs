@@ -1,5 +1,6 @@
 //! Tests that span wavekit's crates.
 
+pub mod assembly;
 mod groups;
 mod image;
 mod machine_code;

@@ -141,11 +141,7 @@ const PRELUDE: &str = "
         KERNEL(scalar##n, type, , __VA_ARGS__)
 ";
 
-fn compile(flags: &[&str], cases: &[Case]) -> CodeObject {
-    let mut text = PRELUDE.to_owned();
-    for (n, Case { ty, expression, .. }) in cases.iter().enumerate() {
-        writeln!(text, "BOTH({n}, {ty}, {expression})").unwrap();
-    }
+fn compile(flags: &[&str], text: &str) -> CodeObject {
     let folder = tempfile::tempdir().unwrap();
     let (source, object) = (folder.path().join("cases.c"), folder.path().join("cases.hsaco"));
     fs::write(&source, text).unwrap();
@@ -206,7 +202,11 @@ fn check(code: &CodeObject, name: &str, threads: usize, block: usize, case: &Cas
 
 fn agrees_with_rust(flags: &[&str]) {
     let cases: Vec<Case> = integer_cases().into_iter().chain(float_cases()).collect();
-    let code = compile(flags, &cases);
+    let mut text = PRELUDE.to_owned();
+    for (n, Case { ty, expression, .. }) in cases.iter().enumerate() {
+        writeln!(text, "BOTH({n}, {ty}, {expression})").unwrap();
+    }
+    let code = compile(flags, &text);
     let mut errors = String::new();
     for (n, case) in cases.iter().enumerate() {
         for (form, threads, block) in [("vector", THREADS, 64), ("scalar", THREADS / 8, 1)] {
@@ -216,6 +216,38 @@ fn agrees_with_rust(flags: &[&str]) {
         }
     }
     assert!(errors.is_empty(), "{errors}");
+}
+
+#[test]
+#[ignore = "needs clang: cargo xtask peers"]
+fn threads_know_where_they_are() {
+    let kernel = "
+        #define AXIS(a, n) \\
+            u32 a = __builtin_amdgcn_workgroup_id_##a() * __builtin_amdgcn_workgroup_size_##a() \\
+                + __builtin_amdgcn_workitem_id_##a(), n = __builtin_amdgcn_grid_size_##a();
+        __attribute__((amdgpu_kernel, visibility(\"default\"))) void place(u16 bias, GLOBAL u32 *out) {
+            AXIS(x, width) AXIS(y, height) AXIS(z, depth)
+            out[(z * height + y) * width + x] = bias + (depth << 24 | z << 16 | y << 8 | x);
+        }";
+    let expected =
+        (0..8).flat_map(|z| (0..21).flat_map(move |y| (0..10).map(move |x| 9 + (8 << 24 | z << 16 | y << 8 | x))));
+    let expected: Vec<u32> = expected.collect();
+    let builds = [
+        "-mcpu=gfx90a -mcode-object-version=4",
+        "-mcpu=gfx942 -mllvm -amdgpu-kernarg-preload-count=4",
+        "-mcpu=gfx1030",
+        "-mcpu=gfx1151",
+        "-mcpu=gfx1201",
+    ];
+    for build in builds {
+        let code = compile(&build.split(' ').chain(["-O2"]).collect::<Vec<_>>(), &format!("{PRELUDE}{kernel}"));
+        let (machine, mut found) = (Machine::new(), vec![0u32; expected.len()]);
+        let out = machine.allocate(4 * found.len()).unwrap();
+        let (launch, arguments) = (Launch::new([2, 3, 4], [5, 7, 2]), [&9u16.to_le_bytes()[..], &out.to_le_bytes()]);
+        machine.launch(&code.kernel("place").unwrap(), &launch, &arguments).unwrap();
+        machine.read(out, bytemuck::cast_slice_mut(&mut found)).unwrap();
+        assert_eq!(found, expected, "{build}");
+    }
 }
 
 macro_rules! builds {

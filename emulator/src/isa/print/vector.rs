@@ -43,6 +43,7 @@ pub(super) fn line(processor: Processor, alu: &VectorAlu) -> Line {
         }
     }
     match alu.encoding {
+        _ if processor == Processor::Gfx11 && alu.mnemonic == "v_cndmask_b16" => {}
         Encoding::Vop3 | Encoding::Promoted => {
             let parts = fields.iter().map(|s| part(s)).chain(alu.destination.map(|d| d.part));
             list(&mut line, "op_sel", false, parts.map(|part| part == Part::HIGH));
