@@ -50,8 +50,8 @@ impl Launch {
 
     /// Makes it a fault for one block to execute more instructions than this. The default is 2³⁰.
     ///
-    /// Deadlocked spin-waits are found at once whatever the limit. It is for loops that keep changing registers or
-    /// memory, yet never end.
+    /// A deadlock among blocks that only poll is found long before that. The limit is for loops that keep changing
+    /// registers or memory, yet never end.
     pub fn instruction_limit(self, instruction_limit: u64) -> Self {
         Self { instruction_limit, ..self }
     }

@@ -80,7 +80,7 @@ impl Lds {
         if lanes == 0 {
             return Ok(());
         }
-        self.bank_conflicts += banks::conflicts(self.banks, N, addresses, lanes, usage != Use::Atomic);
+        self.bank_conflicts += banks::conflicts::<N>(self.banks, addresses, lanes, usage != Use::Atomic);
         let size = self.bytes.len() as u32;
         // Neighbouring lanes nearly always find the same records, so the last change is tried first.
         let mut before = [Record::SETTLED; N];
