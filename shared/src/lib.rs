@@ -17,8 +17,10 @@ pub mod codec;
 mod key;
 mod network;
 mod order;
+pub mod seq;
 #[doc(hidden)]
 pub mod tuning;
+pub mod vector;
 #[doc(hidden)]
 pub mod word;
 

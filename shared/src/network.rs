@@ -59,13 +59,14 @@ impl<const N: usize> Network<N> {
     /// Sorts each run of length `run` whose halves are sorted, by Batcher's odd-even merge.
     pub const fn odd_even_merge(run: usize) -> Self {
         assert!(run.is_power_of_two(), "a run's length is a power of two");
-        let (mut network, mut distance) = (Self::EMPTY, run / 2);
-        while distance > 0 {
-            let layer = if distance == run / 2 { Layer::Halves(distance) } else { Layer::Between { run, distance } };
-            network = network.with(layer);
-            distance /= 2;
-        }
-        network
+        Self::odd_even_merge_from(0, run)
+    }
+
+    /// Sorts all the items if the first `mid` are sorted and so are the rest, by Batcher's odd-even merge.
+    pub const fn odd_even_merge_at(mid: usize) -> Self {
+        assert!(mid <= N, "the first part of a merge has at most all the items");
+        let half = if mid > N - mid { mid } else { N - mid }.next_power_of_two();
+        Self::odd_even_merge_from(half - mid, 2 * half)
     }
 
     /// The bitonic sort, in the form where every compare-exchange points the same way.
@@ -80,7 +81,7 @@ impl<const N: usize> Network<N> {
 
     /// Sorts each run of length `run` whose halves are sorted, by a bitonic merge.
     pub const fn bitonic_merge(run: usize) -> Self {
-        if run == 1 { Self::EMPTY } else { Self::EMPTY.with(Layer::Mirror(run)).then(Self::bitonic_finish(run / 2)) }
+        if run == 1 { Self::EMPTY } else { Self::EMPTY.with(0, Layer::Mirror(run)).then(Self::bitonic_finish(run / 2)) }
     }
 
     /// Sorts each whole run of length `run` that is bitonic: it rises and then falls, or is a rotation of such a run.
@@ -89,7 +90,7 @@ impl<const N: usize> Network<N> {
         if run == 1 {
             Self::EMPTY
         } else {
-            Self::EMPTY.with(Layer::Halves(run / 2)).then(Self::bitonic_finish(run / 2))
+            Self::EMPTY.with(0, Layer::Halves(run / 2)).then(Self::bitonic_finish(run / 2))
         }
     }
 
@@ -114,14 +115,25 @@ impl<const N: usize> Network<N> {
         }
     }
 
-    const fn with(mut self, layer: Layer) -> Self {
+    const fn odd_even_merge_from(start: usize, run: usize) -> Self {
+        let (mut network, mut distance) = (Self::EMPTY, run / 2);
+        while distance > 0 {
+            let layer = if distance == run / 2 { Layer::Halves(distance) } else { Layer::Between { run, distance } };
+            network = network.with(start, layer);
+            distance /= 2;
+        }
+        network
+    }
+
+    /// Adds a layer in which our first item has the place `start`.
+    const fn with(mut self, start: usize, layer: Layer) -> Self {
         let mut item = 0;
         while item < N {
-            // An item beyond the end would be greatest, and so would never move.
-            if let Some(later) = layer.later_partner(item)
-                && later < N
+            // An item before the start would be least and one beyond the end greatest, so neither would ever move.
+            if let Some(later) = layer.later_partner(start + item)
+                && later - start < N
             {
-                self.layers[self.depth][item] = later as u8;
+                self.layers[self.depth][item] = (later - start) as u8;
             }
             item += 1;
         }
