@@ -33,6 +33,11 @@ impl Format {
         self.bits() / 8
     }
 
+    /// Whether a key, in the top of a 32-bit word, is an `f32` of the same value.
+    pub const fn is_f32_prefix(self) -> bool {
+        self.exponent_bits() == 8
+    }
+
     const fn exponent_bits(self) -> u32 {
         self.0 >> 8 & 0xff
     }
@@ -78,6 +83,12 @@ impl<W: Word> Codec<W> {
         // Moving the positive floats down by one puts +0 on -0.
         let step = !key.spread_sign() & self.float;
         self.fold(key).wrapping_add(self.bias).wrapping_add(step).min(self.nan) ^ self.reverse
+    }
+
+    /// A key that has this [`rank`](Self::rank).
+    pub fn unrank(self, rank: W) -> W {
+        let signed = (rank ^ self.reverse).wrapping_sub(self.bias).wrapping_sub(self.float);
+        self.fold(signed.wrapping_add(signed.spread_sign() & self.float))
     }
 
     /// Turns a float's sign and magnitude into ones' complement, or back.

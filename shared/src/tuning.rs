@@ -13,17 +13,22 @@ pub const fn tile_bytes(len: u32, item_bytes: u32) -> u32 {
 pub struct RowSort {
     /// Keys a thread. More of them move comparisons from between lanes to within one, at the price of registers.
     pub items: u32,
-    /// Bytes of shared memory a thread, beyond the tile.
+    /// Bytes of shared memory a thread for small exchanges.
     pub scratch_bytes: u32,
+    /// Rows longer than this are dealt into buckets first, if their keys allow it.
+    pub deal_above: u32,
 }
 
 impl RowSort {
     /// Keys alone, of up to 32 bits.
-    pub const SORT: Self = Self { items: 32, scratch_bytes: 0 };
+    pub const SORT: Self = Self { items: 32, scratch_bytes: 1, deal_above: 256 };
     /// Keys with indices or values, where nothing is wider than 32 bits.
-    pub const RANK: Self = Self { items: 32, scratch_bytes: 16 };
+    pub const RANK: Self = Self { items: 32, scratch_bytes: 16, deal_above: 256 };
     /// Anything with 64-bit keys or values.
-    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32 };
+    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX };
+
+    /// Buckets a thread. An odd multiple of four, so that threads read their own with no bank conflict.
+    pub const BUCKETS: u32 = 20;
 
     /// The smallest block: a whole number of waves on every target.
     const MIN_THREADS: u32 = 64;
@@ -34,8 +39,19 @@ impl RowSort {
         if threads < Self::MIN_THREADS { Self::MIN_THREADS } else { threads }
     }
 
-    /// The shared memory of a block: a tile of 32-bit words, then the scratch.
-    pub const fn shared_bytes(self, threads: u32) -> u32 {
-        tile_bytes(threads * self.items, 4) + threads * self.scratch_bytes
+    /// The shared memory of a block: a tile of 32-bit words, the scratch, and any buckets.
+    pub const fn shared_bytes(self, row_len: u32) -> u32 {
+        let buckets = if row_len > self.deal_above { Self::BUCKETS } else { 0 };
+        self.buckets_offset(self.threads(row_len)) + self.threads(row_len) * buckets * 4
+    }
+
+    /// Where the scratch starts.
+    pub const fn scratch_offset(self, threads: u32) -> u32 {
+        tile_bytes(threads * self.items, 4)
+    }
+
+    /// Where the buckets start.
+    pub const fn buckets_offset(self, threads: u32) -> u32 {
+        self.scratch_offset(threads) + threads * self.scratch_bytes
     }
 }

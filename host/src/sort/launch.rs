@@ -97,7 +97,7 @@ impl Grid {
         // A kernel's offsets within a block have 32 bits, so rows that are far apart get a block each.
         let reach = (u64::from(u32::MAX) / stride_bytes).max(1) as u32;
         let block_rows = reach.min(threads * shape.items / len.next_power_of_two());
-        Self { threads, shared_bytes: shape.shared_bytes(threads), block_rows }
+        Self { threads, shared_bytes: shape.shared_bytes(len), block_rows }
     }
 
     /// The first row, the number of rows and the shape of each launch. One launch has fewer than 2³² threads.

@@ -2,6 +2,7 @@
 
 pub(crate) const WAVE_SIZE: u32 = 32;
 pub(crate) const HAS_MEDIAN: bool = false;
+pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
 
 macro_rules! device_only {

@@ -5,6 +5,8 @@ use core::arch::nvptx;
 pub(crate) const WAVE_SIZE: u32 = 32;
 /// Whether one instruction gives the median of three words.
 pub(crate) const HAS_MEDIAN: bool = false;
+/// Whether a shuffle by a constant pattern is cheaper than one by a register.
+pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 /// Whether [`add_aside`] runs beside comparisons. Integer minima take a half-rate unit, and products another.
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = true;
 

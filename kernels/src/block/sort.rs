@@ -30,30 +30,29 @@ pub fn sort_runs<const MAX_THREADS: u32, T: Item, const N: usize>(
     tile: Tile<T, N>,
     order: impl Order<T>,
 ) {
+    const { assert!(N <= 2 * wave::SIZE as usize, "a thread sorts at most 64 items in a block") };
     const { assert!(MAX_THREADS.is_power_of_two(), "a block sorts with a power of two of threads") };
     let run_threads = len / N as u32;
     assert!(len.is_power_of_two() && run_threads <= MAX_THREADS && threads() & run_threads.saturating_sub(1) == 0);
 
     wave::sort_runs(items, len, order);
-    for level in wave::SIZE.ilog2() + 1..MAX_THREADS.ilog2() + 1 {
-        let group = 1 << level;
-        if run_threads < group {
-            break;
-        }
+    let mut group = 2 * wave::SIZE;
+    while group <= run_threads {
         // SAFETY: the block is a whole number of groups, so each thread's partners exist.
-        let remaining = unsafe {
-            if group / wave::SIZE <= N as u32 {
+        let lanes = unsafe {
+            if MAX_THREADS / wave::SIZE <= N as u32 || group / wave::SIZE <= N as u32 {
                 transposed(items, group, tile, order)
             } else {
                 pairwise(items, group, tile, order)
             }
         };
-        wave::sort_bitonic_runs(items, remaining, order);
+        wave::finish(items, lanes, order);
+        group *= 2;
     }
 }
 
 /// Starts the merge of each `group` of threads by striping its items, which brings the most distant ones into one
-/// thread. Returns the length of the bitonic runs that remain.
+/// thread. Returns the number of lanes in each bitonic run that remains.
 ///
 /// # Safety
 ///
@@ -66,20 +65,21 @@ unsafe fn transposed<T: Item, const N: usize>(
 ) -> u32 {
     let (run, rank) = (tile.offset((thread() & !(group - 1)) * N as u32), thread() & (group - 1));
     // The second half is taken in mirror image. Its stripes stay reversed, which leaves them bitonic.
-    let stripe = |index: usize| run.offset(if index < N / 2 { rank } else { group - 1 - rank });
+    let stripe =
+        |index: usize| run.offset(if index < N / 2 { rank } else { group - 1 - rank }).step(group, index as u32);
     // SAFETY: between two barriers, each slot of the run belongs to one thread: first blocked, then striped.
     unsafe {
         tile.write_blocked(*items);
         sync();
-        let mut striped: [T; N] = array::from_fn(|index| stripe(index).read(index as u32 * group));
+        let mut striped: [T; N] = array::from_fn(|index| stripe(index).read(0));
         wave::apply(const { &Network::bitonic_merge(N) }, &mut striped, order);
         for (index, item) in striped.into_iter().enumerate() {
-            stripe(index).write(index as u32 * group, item);
+            stripe(index).write(0, item);
         }
         sync();
         *items = tile.read_blocked(thread());
     }
-    group
+    group / N as u32
 }
 
 /// Does the same with one trip through shared memory for each comparison between waves, for when threads have too few
@@ -107,8 +107,7 @@ unsafe fn pairwise<T: Item, const N: usize>(
             sync();
             others
         };
-        let other = |index: usize| if mirror { others[N - 1 - index] } else { others[index] };
-        *items = array::from_fn(|index| wave::keep(items[index], other(index), thread() & distance != 0, order));
+        wave::keep(items, if mirror { wave::reversed(others) } else { others }, thread() & distance != 0, order);
     }
-    wave::SIZE * N as u32
+    wave::SIZE
 }

@@ -16,9 +16,11 @@ pub struct Tile<T, const N: usize> {
 }
 
 impl<T: Item, const N: usize> Tile<T, N> {
+    const SLOT_BYTES: u32 = if size_of::<T>() < 2 { 2 } else { size_of::<T>().next_power_of_two() as u32 };
+
     /// The bytes of shared memory that a block of `threads` needs.
     pub const fn bytes(threads: u32) -> u32 {
-        tile_bytes(threads * N as u32, size_of::<T>().next_power_of_two() as u32)
+        tile_bytes(threads * N as u32, Self::SLOT_BYTES)
     }
 
     /// Takes the shared memory at `start`.
@@ -34,8 +36,14 @@ impl<T: Item, const N: usize> Tile<T, N> {
 
     /// The tile from `slot` on. Offsets add up only if they have no bit in common; then constant ones cost nothing.
     pub(crate) fn offset(self, slot: u32) -> Self {
-        let bytes = slot * size_of::<T>().next_power_of_two() as u32;
+        let bytes = slot * Self::SLOT_BYTES;
         Self { start: self.start.wrapping_byte_add((bytes + bytes / 128 * 16) as usize) }
+    }
+
+    /// The tile from `count * slots` on, where `slots` is a multiple of 128 bytes and so has its share of padding.
+    pub(crate) fn step(self, slots: u32, count: u32) -> Self {
+        let bytes = slots * Self::SLOT_BYTES / 128 * (128 + 16);
+        Self { start: self.start.wrapping_byte_add((count * bytes) as usize) }
     }
 
     /// # Safety

@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each module is built alone, and uses only some of this")]
 
 mod column;
+mod deal;
 mod polish;
 mod rank;
 mod rows;

@@ -6,9 +6,9 @@ use super::rows::Rows;
 use super::scratch::Scratch;
 use crate::{Item, arch, block};
 
-/// Sorts the blocked `ranks`, and `order` with them, and returns true. Or it gives up after a few rounds.
+/// Sorts the blocked `order` by its `ranks`, and returns true. Or it gives up after a few rounds.
 pub(super) fn polish<W: Word + Item, const N: usize>(
-    ranks: &mut [W; N],
+    mut ranks: [W; N],
     order: &mut [u32; N],
     rows: Rows,
     scratch: Scratch,
@@ -25,7 +25,7 @@ pub(super) fn polish<W: Word + Item, const N: usize>(
         for parity in 0..2 {
             for index in (0..N / 2 - parity).map(|pair| 2 * pair + parity) {
                 let swap = inverted(index, ranks[index], ranks[index + 1]);
-                swap_if(swap, ranks, index);
+                swap_if(swap, &mut ranks, index);
                 swap_if(swap, order, index);
             }
         }

@@ -14,6 +14,7 @@ use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
 use super::column::{Column, Half};
+use super::deal::{Dealer, Ruler};
 use super::polish::polish;
 use super::rows::Rows;
 use super::scratch::Scratch;
@@ -51,7 +52,7 @@ macro_rules! entry_point {
                 // SAFETY: the host has checked the operands against the rows.
                 unsafe {
                     let keys = Column::new(keys, stride, format.bytes(), rows);
-                    let mut ranker = Ranker::<$word, { $shape.items as usize }>::new(keys, rows, format);
+                    let mut ranker = Ranker::<$word, { $shape.items as usize }>::new($shape, keys, rows, format);
                     let order = ranker.order::<{ $shape.threads(MAX_ROW_LEN) }>();
                     if let Some(output) = output(sorted_keys, sorted_keys_stride, format.bytes()) {
                         let keys = ranker.gather_keys(order);
@@ -83,6 +84,7 @@ struct Ranker<W, const N: usize> {
     codec: Codec<W>,
     tile: Tile<u32, N>,
     scratch: Scratch,
+    dealer: Option<Dealer<N>>,
     /// Whether the tile still holds the keys, or their high halves.
     keys_in_tile: bool,
     position_bits: u32,
@@ -91,61 +93,79 @@ struct Ranker<W, const N: usize> {
 impl<W: Word + Item, const N: usize> Ranker<W, N> {
     /// # Safety
     ///
-    /// `keys` must be readable, and shared memory must have room for the tile and then the scratch.
-    unsafe fn new(keys: Column, rows: Rows, format: Format) -> Self {
-        let memory = block::shared_memory();
-        let scratch = memory.wrapping_add(Tile::<u32, N>::bytes(block::threads()) as usize);
-        // SAFETY: the caller vouches for the memory.
-        let (tile, scratch) = unsafe { (Tile::new(memory), Scratch::new(scratch)) };
-        let position_bits = rows.levels.max(N.ilog2());
-        Self { keys, rows, format, codec: Codec::new(format), tile, scratch, keys_in_tile: false, position_bits }
+    /// `keys` must be readable, and the block must have the shape of `shape`.
+    unsafe fn new(shape: RowSort, keys: Column, rows: Rows, format: Format) -> Self {
+        // SAFETY: the caller vouches for the shared memory.
+        let (tile, scratch) = unsafe { (Tile::new(block::shared_memory()), Scratch::new(shape)) };
+        // SAFETY: likewise.
+        let dealer = unsafe { Dealer::new(shape, rows, tile) };
+        let (codec, position_bits) = (Codec::new(format), rows.levels.max(N.ilog2()));
+        Self { keys, rows, format, codec, tile, scratch, dealer, keys_in_tile: false, position_bits }
     }
 
     /// The position of the key that belongs in each of this thread's slots.
     fn order<const MAX_THREADS: u32>(&mut self) -> [u32; N] {
-        let mut ranks = self.load_keys().map(|key| self.codec.rank(key));
-        let (least, greatest) = self.range(ranks);
+        let keys = self.load_keys();
+        let mut ranks = keys.map(|key| self.codec.rank(key));
+        let (least, greatest) = self.scratch.range(ranks);
         let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
         let digit = |rank: W, skipped_bits| (rank.wrapping_sub(least) << (unused_bits + skipped_bits)).align();
         let (bits, digit_bits) = (self.format.bits().saturating_sub(unused_bits), u32::BITS - self.position_bits);
 
-        // One loop serves the first attempt and the passes after it, so that there is one copy of the network.
-        let (mut order, mut skipped_bits, mut first_attempt) = ([0; N], 0, true);
+        let (mut words, mut dealt) = ([0; N], false);
+        if let Some(dealer) = self.dealer
+            && let Some(ruler) = self.ruler(least, greatest)
+        {
+            // SAFETY: the ruler spans the block's keys.
+            words = self.words(unsafe { ruler.places(keys.map(W::align), ranks.map(W::align)) });
+            let digits = words.map(|word| word & !self.position_mask());
+            dealt = dealer.sort(&mut words, digits);
+            if dealt {
+                self.keys_in_tile = false;
+            } else {
+                // Cheaper than keeping them in registers.
+                ranks = self.load_keys().map(|key| self.codec.rank(key));
+            }
+        }
+        if !dealt {
+            words = self.sort::<MAX_THREADS>(ranks.map(|rank| digit(rank, 0)));
+        }
+        let mut order = words.map(|word| word & self.position_mask());
+        if (!dealt && bits <= digit_bits) || !self.has_ties(words) {
+            return order;
+        }
+        if polish(self.gather_ranks(order), &mut order, self.rows.pinned(), self.scratch) {
+            return order;
+        }
+        let mut skipped_bits = (bits - 1) / digit_bits * digit_bits;
         loop {
-            let words = self.sort::<MAX_THREADS>(ranks.map(|rank| digit(rank, skipped_bits)));
-            let moves = words.map(|word| word & self.position_mask());
-            if first_attempt && (bits <= digit_bits || !self.has_ties(words)) {
-                return moves;
-            }
-            order = if first_attempt { moves } else { self.permute(order, moves) };
-            if !first_attempt && skipped_bits == 0 {
-                return order;
-            }
-
-            ranks = self.gather_keys(order).map(|key| self.codec.rank(key));
-            if first_attempt && polish(&mut ranks, &mut order, self.rows.pinned(), self.scratch) {
-                return order;
-            }
-            skipped_bits = if first_attempt { (bits - 1) / digit_bits * digit_bits } else { skipped_bits - digit_bits };
-            first_attempt = false;
+            let digits = self.gather_ranks(order).map(|rank| digit(rank, skipped_bits));
+            let moves = self.sort::<MAX_THREADS>(digits).map(|word| word & self.position_mask());
+            order = self.permute(order, moves);
+            let Some(fewer) = skipped_bits.checked_sub(digit_bits) else { return order };
+            skipped_bits = fewer;
         }
     }
 
-    /// The least and the greatest rank in the block.
-    fn range(&self, ranks: [W; N]) -> (W, W) {
-        let widen = |a: (W, W), b: (W, W)| (a.0.min(b.0), a.1.max(b.1));
-        self.scratch.reduce(ranks.map(|rank| (rank, rank)).into_iter().fold((W::MAX, W::ZERO), widen), widen)
+    fn ruler(&self, least: W, greatest: W) -> Option<Ruler> {
+        Ruler::new(self.format, (least.align(), greatest.align()), |rank| self.codec.unrank(rank.align()).align())
     }
 
-    /// Replaces the low bits of each digit with its position, and sorts each row.
+    /// Sorts words with these digits by the network.
     fn sort<const MAX_THREADS: u32>(&mut self, digits: [u32; N]) -> [u32; N] {
-        let (rows, mask) = (self.rows.pinned(), self.position_mask());
+        let (mut words, pitch) = (self.words(digits), self.rows.pinned().pitch());
+        self.keys_in_tile &= pitch <= wave::SIZE * N as u32;
+        block::sync();
+        block::sort_runs::<MAX_THREADS, _, _>(&mut words, pitch, self.tile, Ascending);
+        words
+    }
+
+    /// Replaces the low bits of each digit with its position.
+    fn words(&self, digits: [u32; N]) -> [u32; N] {
+        let mask = self.position_mask();
         let first = arch::pin((block::thread() * N as u32) & mask);
         let mut words = array::from_fn(|index| (digits[index] & !mask) + first + index as u32);
-        rows.pad(&mut words);
-        self.keys_in_tile &= self.rows.pitch() <= wave::SIZE * N as u32;
-        block::sync();
-        block::sort_runs::<MAX_THREADS, _, _>(&mut words, rows.pitch(), self.tile, Ascending);
+        self.rows.pinned().pad(&mut words);
         words
     }
 
@@ -165,6 +185,10 @@ impl<W: Word + Item, const N: usize> Ranker<W, N> {
     fn load_keys(&mut self) -> [W; N] {
         // SAFETY: the thread's own slots are in the tile, which `halves` has filled.
         self.halves(self.keys, true, |tile| unsafe { tile.read_blocked(block::thread()) })
+    }
+
+    fn gather_ranks(&mut self, order: [u32; N]) -> [W; N] {
+        self.gather_keys(order).map(|key| self.codec.rank(key))
     }
 
     fn gather_keys(&mut self, order: [u32; N]) -> [W; N] {

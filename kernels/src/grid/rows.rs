@@ -60,9 +60,14 @@ impl Rows {
 
     /// Makes the padding among a thread's blocked words sort last.
     pub(super) fn pad<const N: usize>(self, words: &mut [u32; N]) {
+        self.replace_padding(words, |_| u32::MAX);
+    }
+
+    /// Replaces each of a thread's blocked words that is padding, given its index there.
+    pub(super) fn replace_padding<const N: usize>(self, words: &mut [u32; N], padding: impl Fn(u32) -> u32) {
         if self.len < self.pitch() {
             let real = self.before(self.len, block::thread() * N as u32, 1, N);
-            *words = array::from_fn(|index| if real >> index & 1 == 0 { u32::MAX } else { words[index] });
+            *words = array::from_fn(|index| if real >> index & 1 == 0 { padding(index as u32) } else { words[index] });
         }
     }
 }

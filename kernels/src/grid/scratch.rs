@@ -1,28 +1,47 @@
 //! Small exchanges between a block's threads, through the shared memory after its tile.
 
+use wavekit_shared::tuning::RowSort;
+use wavekit_shared::word::Word;
+
 use crate::{Item, block, wave};
 
-/// Room for two items of every thread. Each exchange leaves it free for the next.
+/// Room for an item of every wave, or for two of every thread. Each exchange leaves it free for the next.
 #[derive(Clone, Copy)]
 pub(super) struct Scratch(*mut u8);
 
 impl Scratch {
     /// # Safety
     ///
-    /// `start` must be aligned to 16 bytes, and have room for two of the largest item that each thread will pass.
-    pub(super) unsafe fn new(start: *mut u8) -> Self {
-        Self(start)
+    /// The block must have the shared memory of `shape`, and its scratch must have room for what is exchanged.
+    pub(super) unsafe fn new(shape: RowSort) -> Self {
+        Self(block::shared_memory().wrapping_add(shape.scratch_offset(block::threads()) as usize))
     }
 
-    /// Combines every thread's item, for an operator that commutes and ignores repeats.
-    pub(super) fn reduce<T: Item>(self, item: T, combine: impl Fn(T, T) -> T) -> T {
-        let across = |item, bit: u32| combine(item, wave::shuffle_xor(item, 1 << bit));
-        self.across_waves((0..wave::SIZE.ilog2()).fold(item, across), combine)
+    /// The least and the greatest of the block's words.
+    pub(super) fn range<W: Word + Item, const N: usize>(self, words: [W; N]) -> (W, W) {
+        let widen = |a: (W, W), b: (W, W)| (a.0.min(b.0), a.1.max(b.1));
+        let of_lane = words.map(|word| (word, word)).into_iter().fold((W::MAX, W::ZERO), widen);
+        let across = |range, bit: u32| widen(range, wave::shuffle_xor(range, 1 << bit));
+        self.across_waves((0..wave::SIZE.ilog2()).fold(of_lane, across), (W::MAX, W::ZERO), |_, a, b| widen(a, b))
+    }
+
+    /// The sum of the counts of earlier threads, and that of all.
+    pub(super) fn prefix_sum(self, count: u32) -> (u32, u32) {
+        let (mut before, mut of_wave) = (0, count);
+        for bit in 0..wave::SIZE.ilog2() {
+            let other = wave::shuffle_xor(of_wave, 1 << bit);
+            before += if wave::lane() >> bit & 1 == 0 { 0 } else { other };
+            of_wave += other;
+        }
+        let own = block::thread() / wave::SIZE;
+        self.across_waves(of_wave, (before, 0), |wave, (before, total), count| {
+            (before + if wave < own { count } else { 0 }, total + count)
+        })
     }
 
     /// Whether any thread votes true.
     pub(super) fn any(self, vote: bool) -> bool {
-        self.across_waves(u32::from(wave::any(vote)), |a, b| a | b) != 0
+        self.across_waves(u32::from(wave::any(vote)), 0, |_, a, b| a | b) != 0
     }
 
     /// The `last` of the thread before and the `first` of the one after. At either end of the block, its own instead.
@@ -40,7 +59,8 @@ impl Scratch {
         }
     }
 
-    fn across_waves<T: Item>(self, item: T, combine: impl Fn(T, T) -> T) -> T {
+    /// Folds each wave's item, with that wave's number, into `start`.
+    fn across_waves<T: Item, A>(self, item: T, start: A, fold: impl Fn(u32, A, T) -> A) -> A {
         let (slots, waves) = (self.0.cast::<T>(), block::threads() / wave::SIZE);
         // SAFETY: one lane writes each wave's item, and barriers fence in the reading of them.
         unsafe {
@@ -48,7 +68,7 @@ impl Scratch {
                 slots.add((block::thread() / wave::SIZE) as usize).write(item);
             }
             block::sync();
-            let total = (1..waves as usize).map(|wave| slots.add(wave).read()).fold(slots.read(), combine);
+            let total = (0..waves).fold(start, |total, wave| fold(wave, total, slots.add(wave as usize).read()));
             block::sync();
             total
         }

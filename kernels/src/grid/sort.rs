@@ -4,7 +4,9 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 
 use super::column::{Column, Half};
+use super::deal::{Dealer, Ruler};
 use super::rows::Rows;
+use super::scratch::Scratch;
 use crate::block::{self, Tile};
 use crate::{Ascending, wave};
 
@@ -28,23 +30,37 @@ crate::kernel! {
         let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block), Format(format));
         let column = |start, stride| Column::new(start, stride, format.bytes(), rows);
         // SAFETY: the host has checked the operands against the rows.
-        unsafe { sort_rows(column(keys, stride), column(sorted, sorted_stride), rows, Codec::new(format)) }
+        unsafe { sort_rows(column(keys, stride), column(sorted, sorted_stride), rows, format) }
     }
 }
 
 /// # Safety
 ///
-/// Both columns must be valid for `rows`, and the block must have a tile's worth of shared memory.
-unsafe fn sort_rows(keys: Column, sorted: Column, rows: Rows, codec: Codec<u32>) {
+/// Both columns must be valid for `rows`, and the block must have the shape of [`RowSort::SORT`].
+unsafe fn sort_rows(keys: Column, sorted: Column, rows: Rows, format: Format) {
+    let codec = Codec::new(format);
     // SAFETY: a wave reads its part of the tile after it has filled it. Other waves touch that part only inside the
-    // sort, which is done with it when it returns.
+    // sorts, which are done with it when they return.
     unsafe {
         let tile = Tile::<u32, ITEMS>::new(block::shared_memory());
         keys.load::<u32, _>(Half::High, tile);
         wave::sync();
-        let mut codes = tile.read_blocked(block::thread()).map(|key| codec.encode(key));
-        rows.pad(&mut codes);
-        block::sort_runs::<MAX_THREADS, _, _>(&mut codes, rows.pitch(), tile, Ascending);
+        let keys = tile.read_blocked(block::thread());
+        let mut codes = keys.map(|key| codec.encode(key));
+
+        let dealt = if let Some(dealer) = Dealer::new(RowSort::SORT, rows, tile)
+            && let Some(ruler) = Ruler::new(format, Scratch::new(RowSort::SORT).range(codes), |code| codec.decode(code))
+        {
+            let places = ruler.places(keys, codes);
+            rows.pad(&mut codes);
+            dealer.sort(&mut codes, places)
+        } else {
+            rows.pad(&mut codes);
+            false
+        };
+        if !dealt {
+            block::sort_runs::<MAX_THREADS, _, _>(&mut codes, rows.pitch(), tile, Ascending);
+        }
         sorted.store(codes.map(|code| codec.decode(code)), tile);
     }
 }

@@ -2,7 +2,7 @@
 
 use core::array;
 
-use super::{lane, shuffle_xor};
+use super::{SIZE, lane, shuffle_xor};
 use crate::{Item, Network, Order, arch};
 
 /// Runs a network on each lane's own items.
@@ -20,42 +20,66 @@ pub(crate) fn apply<T: Item, O: Order<T>, const N: usize>(network: &Network<N>, 
     });
 }
 
-/// One side of a compare-exchange: the last of the two items in the `upper` thread, and the first in the other.
-pub(crate) fn keep<T: Item, O: Order<T>>(own: T, other: T, upper: bool, order: O) -> T {
-    let (first, last) = order.sorted(own, other);
+/// One side of `N` compare-exchanges: the last of each two items in the `upper` thread, and the first in the other.
+pub(crate) fn keep<T: Item, O: Order<T>, const N: usize>(items: &mut [T; N], others: [T; N], upper: bool, order: O) {
+    let mut each = |choose: &dyn Fn(T, T) -> T| *items = array::from_fn(|index| choose(items[index], others[index]));
     match O::ENDS {
         Some((start, end)) if arch::HAS_MEDIAN => {
             // The median of the two items and one end of the order.
             let bound = if upper { end } else { start }.map_words(|word| arch::hide(word));
-            order.sorted(first, order.sorted(last, bound).0).1
+            each(&|own, other| {
+                let (first, last) = order.sorted(own, other);
+                order.sorted(first, order.sorted(last, bound).0).1
+            });
         }
-        Some(_) if upper => last,
-        Some(_) => first,
-        // On a tie both threads keep their own, so neither item is lost.
-        None if (upper & order.precedes(own, other)) | (!upper & order.precedes(other, own)) => other,
-        None => own,
+        // Unlike a choice for each item, a branch lets every result overwrite its input.
+        Some(_) if upper => each(&|own, other| order.sorted(own, other).1),
+        Some(_) => each(&|own, other| order.sorted(own, other).0),
+        None => each(&|own, other| {
+            // On a tie both threads keep their own, so neither item is lost.
+            let take = (upper & order.precedes(own, other)) | (!upper & order.precedes(other, own));
+            if take { other } else { own }
+        }),
     }
 }
 
 /// Compares each item with the same item of the lane `distance` away, a power of two.
 pub(super) fn across<T: Item, const N: usize>(items: &mut [T; N], distance: u32, order: impl Order<T>) {
-    if arch::has_lane_swap(distance) && N.is_multiple_of(2) {
-        // Each of the two lanes takes half of the comparisons whole.
-        for [a, b] in items.as_chunks_mut().0 {
-            let (lower, upper) = swap_lanes(*a, *b, distance);
-            let (first, last) = order.sorted(lower, upper);
-            (*a, *b) = swap_lanes(first, last, distance);
+    specialised(distance, |distance| {
+        if arch::has_lane_swap(distance) && N.is_multiple_of(2) {
+            // Each of the two lanes takes half of the comparisons whole.
+            for [a, b] in items.as_chunks_mut().0 {
+                let (lower, upper) = swap_lanes(*a, *b, distance);
+                let (first, last) = order.sorted(lower, upper);
+                (*a, *b) = swap_lanes(first, last, distance);
+            }
+        } else {
+            keep(items, shuffle_xor(*items, distance), lane() & distance != 0, order);
         }
-    } else {
-        let upper = lane() & distance != 0;
-        *items = items.map(|item| keep(item, shuffle_xor(item, distance), upper, order));
-    }
+    });
 }
 
 /// In each group of `lanes`, compares the first item with the last, and so on inwards.
 pub(super) fn mirrored<T: Item, const N: usize>(items: &mut [T; N], lanes: u32, order: impl Order<T>) {
-    let upper = lane() & (lanes / 2) != 0;
-    *items = array::from_fn(|index| keep(items[index], shuffle_xor(items[N - 1 - index], lanes - 1), upper, order));
+    specialised(lanes / 2, |half| {
+        keep(items, shuffle_xor(reversed(*items), 2 * half - 1), lane() & half != 0, order);
+    });
+}
+
+pub(crate) fn reversed<T: Copy, const N: usize>(items: [T; N]) -> [T; N] {
+    array::from_fn(|index| items[N - 1 - index])
+}
+
+/// Calls `step` with `distance`, a power of two below the wave's size: as a constant, if shuffles are cheaper so.
+fn specialised(distance: u32, mut step: impl FnMut(u32)) {
+    if !arch::HAS_FIXED_SHUFFLES {
+        return step(distance);
+    }
+    for bit in 0..SIZE.ilog2() {
+        if distance == 1 << bit {
+            step(1 << bit);
+        }
+    }
 }
 
 /// Both halves come from one instruction a word, as the optimiser merges the two calls.

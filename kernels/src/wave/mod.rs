@@ -6,6 +6,7 @@ mod exchange;
 mod lanes;
 mod sort;
 
-pub(crate) use exchange::{apply, keep};
+pub(crate) use exchange::{apply, keep, reversed};
 pub use lanes::{SIZE, any, ballot, lane, shuffle, shuffle_xor, sync};
+pub(crate) use sort::finish;
 pub use sort::{merge_runs, sort, sort_bitonic_runs, sort_runs};

@@ -29,36 +29,52 @@ pub fn sort<T: Item, const N: usize>(items: &mut [T; N], lanes: u32, order: impl
 /// `len` is a power of two that is the same in every lane, and need not be a constant. It may be less than `N`. A
 /// length beyond the wave's items sorts them all.
 pub fn sort_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
-    for level in 1..levels::<N>() + 1 {
+    for level in 1..N.ilog2() as usize + 1 {
         if len < 1 << level {
-            break;
+            return;
         }
-        merge_runs(items, 1 << level, order);
+        apply(&Networks::ODD_EVEN_MERGES[level], items, order);
+    }
+    // Where `len` is not a constant this stays a loop, which is small enough for the instruction cache.
+    let mut run = 2 * N as u32;
+    while run <= len.min(1 << levels::<N>()) {
+        mirrored(items, run / N as u32, order);
+        finish(items, run / N as u32 / 2, order);
+        run *= 2;
     }
 }
 
-/// Sorts each run of `len` blocked items whose halves are sorted. `len` is a power of two, and best a constant.
+/// Sorts each run of `len` blocked items whose halves are sorted. `len` is a power of two, the same in every lane.
 pub fn merge_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
     assert!(len.is_power_of_two() && len <= 1 << levels::<N>());
     if len <= N as u32 {
         within_lane(&Networks::ODD_EVEN_MERGES, items, len, order);
     } else {
         mirrored(items, len / N as u32, order);
-        sort_bitonic_runs(items, len / 2, order);
+        finish(items, len / N as u32 / 2, order);
     }
 }
 
 /// Sorts each bitonic run of `len` blocked items: one that rises and then falls, or is a rotation of such a run.
 ///
-/// `len` is a power of two, and best a constant.
+/// `len` is a power of two, the same in every lane.
 pub fn sort_bitonic_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
     assert!(len.is_power_of_two() && len <= 1 << levels::<N>());
-    for bit in (0..SIZE.ilog2()).rev() {
-        if len > (N as u32) << bit {
-            across(items, 1 << bit, order);
-        }
+    if len < N as u32 {
+        within_lane(&Networks::BITONIC_FINISHES, items, len, order);
+    } else {
+        finish(items, len / N as u32, order);
     }
-    within_lane(&Networks::BITONIC_FINISHES, items, len.min(N as u32), order);
+}
+
+/// Sorts the items of each group of `lanes`, which are bitonic.
+pub(crate) fn finish<T: Item, const N: usize>(items: &mut [T; N], lanes: u32, order: impl Order<T>) {
+    let mut distance = lanes / 2;
+    while distance > 0 {
+        across(items, distance, order);
+        distance /= 2;
+    }
+    apply(const { &Network::bitonic_finish(N) }, items, order);
 }
 
 /// The base-2 logarithm of a wave's items.

@@ -11,6 +11,7 @@ pub(crate) use shuffle::{has_lane_swap, shuffle, shuffle_xor, swap_lanes};
 pub(crate) use target::WAVE_SIZE;
 
 pub(crate) const HAS_MEDIAN: bool = true;
+pub(crate) const HAS_FIXED_SHUFFLES: bool = true;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
 
 // The builder supplies these.
