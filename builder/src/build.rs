@@ -71,7 +71,8 @@ impl Build {
         lock.lock().map_err(Error::io(&cache))?;
 
         let mut cargo = self.cargo("rustc")?;
-        cargo.args(["--crate-type=cdylib", "--"]);
+        // With the last flag rustc generates no machine code, which might need instructions that its processor lacks.
+        cargo.args(["--crate-type=cdylib", "--", "-Clinker-plugin-lto"]);
         // A fresh name each time, so that cargo cannot skip the crate and leave another build's output in place.
         let output = tempfile::Builder::new().suffix(".bc").tempfile().map_err(Error::io(env::temp_dir()))?;
         toolchain::run(cargo.arg(format!("--emit=llvm-bc={}", output.path().display())))?;
