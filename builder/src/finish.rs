@@ -4,9 +4,6 @@ use crate::llvm::{Context, Function, Machine, Module};
 use crate::target::Vendor;
 use crate::{Error, Result, Target, toolchain};
 
-/// `wavekit_kernels::kernel!` exports a kernel's most threads a block as a `u32` with this before its name.
-const THREADS_PREFIX: &str = "__wavekit_threads_";
-
 pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     let vendor = target.vendor();
     let context = Context::new()?;
@@ -51,9 +48,15 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
 
 /// Without bounds, a kernel gets only as many registers as would let 1,024 threads run.
 fn declare_bounds(module: &Module, kernel: &Function, vendor: Vendor) {
-    let Some(threads) = module.take_constant(&format!("{THREADS_PREFIX}{}", kernel.name())) else { return };
+    // `wavekit_kernels::kernel!` exports them as statics.
+    let bound = |what| module.take_constant(&format!("__wavekit_{what}_{}", kernel.name()));
+    let (Some(threads), blocks) = (bound("threads"), bound("blocks")) else { return };
     match vendor {
+        // Too low a limit on registers would send values to scratch memory, so only the threads set one.
         Vendor::Amd => kernel.add_attribute("amdgpu-flat-work-group-size", &format!("1,{threads}")),
-        Vendor::Nvidia => kernel.add_attribute("nvvm.maxntid", &threads.to_string()),
+        Vendor::Nvidia => {
+            kernel.add_attribute("nvvm.maxntid", &threads.to_string());
+            blocks.inspect(|blocks| kernel.add_attribute("nvvm.minctasm", &blocks.to_string()));
+        }
     }
 }

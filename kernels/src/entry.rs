@@ -2,7 +2,8 @@
 
 /// Declares a kernel, under its own name, with the most threads that a block of it may have.
 ///
-/// The fewer the threads, the more registers each may use. Every parameter must be a [`Parameter`].
+/// The fewer the threads, the more registers each may use. `#[threads(256, resident_blocks = 3)]` also asks NVIDIA's
+/// compiler to leave enough for three such blocks on a multiprocessor, and has no effect on AMD. Every parameter must be a [`Parameter`].
 ///
 /// ```
 /// wavekit_kernels::kernel! {
@@ -18,7 +19,7 @@
 macro_rules! kernel {
     (
         $(#[doc = $doc:expr])*
-        #[threads($threads:expr)]
+        #[threads($threads:expr $(, resident_blocks = $blocks:expr)?)]
         $(#[$attribute:meta])*
         $visibility:vis unsafe fn $name:ident($($parameter:ident: $type:ty),* $(,)?) $body:block
     ) => {
@@ -37,6 +38,11 @@ macro_rules! kernel {
         const _: () = {
             #[unsafe(export_name = concat!("__wavekit_threads_", stringify!($name)))]
             static __THREADS: u32 = $threads;
+
+            $(
+                #[unsafe(export_name = concat!("__wavekit_blocks_", stringify!($name)))]
+                static __BLOCKS: core::num::NonZeroU32 = core::num::NonZeroU32::new($blocks).unwrap();
+            )?
 
             #[unsafe(export_name = stringify!($name))]
             unsafe extern "gpu-kernel" fn __entry($($parameter: $type),*) {

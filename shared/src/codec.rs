@@ -80,15 +80,28 @@ impl<W: Word> Codec<W> {
 
     /// A word in the key's order that is the same for keys that tie. The bits below the key's are the same for all.
     pub fn rank(self, key: W) -> W {
-        // Moving the positive floats down by one puts +0 on -0.
-        let step = !key.spread_sign() & self.float;
-        self.fold(key).wrapping_add(self.bias).wrapping_add(step).min(self.nan) ^ self.reverse
+        // In two's complement there is only one zero.
+        let signed = self.fold(key).wrapping_sub(key.spread_sign() & self.float);
+        signed.wrapping_add(self.bias.wrapping_add(self.float)).min(self.nan) ^ self.reverse
     }
 
     /// A key that has this [`rank`](Self::rank).
     pub fn unrank(self, rank: W) -> W {
-        let signed = (rank ^ self.reverse).wrapping_sub(self.bias).wrapping_sub(self.float);
+        let signed = (rank ^ self.reverse).wrapping_sub(self.bias.wrapping_add(self.float));
         self.fold(signed.wrapping_add(signed.spread_sign() & self.float))
+    }
+
+    /// Applies [`encode`](Self::encode), [`decode`](Self::decode) or [`rank`](Self::rank) to each word.
+    ///
+    /// One branch makes the masks constants, which saves up to half of the instructions.
+    pub fn each<const N: usize>(self, words: [W; N], convert: impl Fn(Self, W) -> W) -> [W; N] {
+        let with = |float, nan, reverse| words.map(|word| convert(Self { float, nan, reverse, ..self }, word));
+        match (self.float == W::ZERO, self.reverse == W::ZERO) {
+            (true, true) => with(W::ZERO, W::MAX, W::ZERO),
+            (true, false) => with(W::ZERO, W::MAX, W::MAX),
+            (false, true) => with(W::MAX, self.nan, W::ZERO),
+            (false, false) => with(W::MAX, self.nan, W::MAX),
+        }
     }
 
     /// Turns a float's sign and magnitude into ones' complement, or back.

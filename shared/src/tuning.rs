@@ -17,15 +17,17 @@ pub struct RowSort {
     pub scratch_bytes: u32,
     /// Rows longer than this are dealt into buckets first, if their keys allow it.
     pub deal_above: u32,
+    /// How many of the largest blocks must fit in a multiprocessor's registers.
+    pub resident_blocks: u32,
 }
 
 impl RowSort {
     /// Keys alone, of up to 32 bits.
-    pub const SORT: Self = Self { items: 32, scratch_bytes: 1, deal_above: 256 };
+    pub const SORT: Self = Self { items: 32, scratch_bytes: 1, deal_above: 256, resident_blocks: 3 };
     /// Keys with indices or values, where nothing is wider than 32 bits.
-    pub const RANK: Self = Self { items: 32, scratch_bytes: 16, deal_above: 256 };
+    pub const RANK: Self = Self { items: 32, scratch_bytes: 16, deal_above: 256, resident_blocks: 2 };
     /// Anything with 64-bit keys or values.
-    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX };
+    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, resident_blocks: 1 };
 
     /// Buckets a thread. An odd multiple of four, so that threads read their own with no bank conflict.
     pub const BUCKETS: u32 = 20;

@@ -32,7 +32,8 @@ pub fn shuffle2<T: Copy, const M: usize, const N: usize>(
     high: [T; M],
     mask: [impl Into<u64>; N],
 ) -> [T; N] {
-    mask.map(Into::into).map(|index| select_unpredictable(index & M as u64 == 0, element(low, index), element(high, index)))
+    mask.map(Into::into)
+        .map(|index| select_unpredictable(index & M as u64 == 0, element(low, index), element(high, index)))
 }
 
 fn element<T: Copy, const M: usize>(mut candidates: [T; M], index: u64) -> T {
@@ -40,7 +41,8 @@ fn element<T: Copy, const M: usize>(mut candidates: [T; M], index: u64) -> T {
     // Each bit halves the candidates at the start of the array. Nothing reads the rest, so it costs nothing.
     for bit in 0..M.ilog2() {
         let odd = index >> bit & 1 != 0;
-        candidates = array::from_fn(|at| select_unpredictable(odd, candidates[(2 * at + 1) % M], candidates[2 * at % M]));
+        candidates =
+            array::from_fn(|at| select_unpredictable(odd, candidates[(2 * at + 1) % M], candidates[2 * at % M]));
     }
     candidates[0]
 }

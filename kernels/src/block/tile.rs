@@ -5,7 +5,7 @@ use core::array;
 use wavekit_shared::tuning::tile_bytes;
 
 use super::thread;
-use crate::Item;
+use crate::{Item, arch};
 
 /// Room in shared memory for `N` items of every thread, padded so that neither blocked nor striped access conflicts.
 ///
@@ -38,6 +38,18 @@ impl<T: Item, const N: usize> Tile<T, N> {
     pub(crate) fn offset(self, slot: u32) -> Self {
         let bytes = slot * Self::SLOT_BYTES;
         Self { start: self.start.wrapping_byte_add((bytes + bytes / 128 * 16) as usize) }
+    }
+
+    /// [`offset`](Self::offset) for a slot that is not a constant, in one instruction fewer than LLVM would leave.
+    #[allow(dead_code, reason = "only the built-in kernels gather and scatter")]
+    pub(crate) fn at(self, slot: u32) -> Self {
+        let lines = arch::hide(slot / (128 / Self::SLOT_BYTES));
+        Self {
+            start: self
+                .start
+                .wrapping_byte_add((slot * Self::SLOT_BYTES) as usize)
+                .wrapping_byte_add((lines * 16) as usize),
+        }
     }
 
     /// The tile from `count * slots` on, where `slots` is a multiple of 128 bytes and so has its share of padding.

@@ -53,7 +53,7 @@ struct Align16;
 
 /// Work on a column, written once for every type and number of elements that a lane may move at a time.
 trait Transfer {
-    /// `FULL` promises that the rows fill the tile, with no padding there and no gaps in memory.
+    /// `FULL` is [`Column::is_full`].
     unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column);
 }
 
@@ -79,6 +79,37 @@ impl Column {
         unsafe { self.transfer::<W, N>(Load { half, tile }) }
     }
 
+    /// Gives each thread `N` elements of one row, in no particular order, with padding in its blocked slots.
+    ///
+    /// # Safety
+    ///
+    /// As [`load`](Self::load), for elements of up to 32 bits.
+    pub(super) unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
+        /// So many lanes read a whole cache line together.
+        const LANES: u32 = 8;
+
+        if self.bytes == 4
+            && self.is_full::<N>()
+            && self.has_vectors::<Align16, 4>()
+            && self.rows.len >= LANES * N as u32
+        {
+            let first = (block::thread() & !(LANES - 1)) * N as u32 / 4 + block::thread() % LANES;
+            let vectors = self.start.cast::<Vector<u32, Align16, 4>>().wrapping_add(first as usize);
+            let mut words = [0; N];
+            for (index, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
+                // SAFETY: the lanes share out the elements of their own slots, which are aligned.
+                *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
+            }
+            return words;
+        }
+        // SAFETY: the caller vouches for the column and the tile, and the wave reads only what it has written.
+        unsafe {
+            self.load::<u32, N>(Half::High, tile);
+            wave::sync();
+            tile.read_blocked(block::thread())
+        }
+    }
+
     /// Writes each thread's blocked items to the column.
     ///
     /// # Safety
@@ -102,14 +133,20 @@ impl Column {
         }
     }
 
-    /// Moves `V` elements at a time if they are aligned and never straddle the end of a row.
+    /// Whether vectors of `V` elements are aligned as `A` is, and never straddle the end of a row.
+    fn has_vectors<A, const V: usize>(self) -> bool {
+        self.start.cast::<A>().is_aligned() && (self.rows.len | self.stride).is_multiple_of(V as u32)
+    }
+
+    /// Whether the rows fill the tile, with no padding there and no gaps in memory.
+    fn is_full<const N: usize>(self) -> bool {
+        self.stride == self.rows.len && self.rows.count * self.rows.len == block::threads() * N as u32
+    }
+
     unsafe fn widest<E: Word, A: Copy, const V: usize, const N: usize>(self, transfer: impl Transfer) {
-        let Self { start, stride, rows, .. } = self;
-        let vectors = start.cast::<A>().is_aligned() && (rows.len | stride).is_multiple_of(V as u32);
-        let full = stride == rows.len && rows.count * rows.len == block::threads() * N as u32;
         // SAFETY: the conditions were just checked.
         unsafe {
-            match (vectors, full) {
+            match (self.has_vectors::<A, V>(), self.is_full::<N>()) {
                 (true, true) => transfer.run::<E, A, V, true>(self),
                 (true, false) => transfer.run::<E, A, V, false>(self),
                 (false, _) => transfer.run::<E, E, 1, false>(self),
@@ -117,10 +154,12 @@ impl Column {
         }
     }
 
-    /// The offset in bytes of the element for a slot. Like a tile's, offsets of slots with no bit in common add up.
+    /// The offset, in [`unit`]s, of the element for a slot. Like a tile's, offsets of slots with no bit in common add up.
     fn offset<E>(self, slot: u32) -> u32 {
         let (row, place) = self.rows.locate(slot);
-        arch::hide(row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul(size_of::<E>() as u32))
+        arch::hide(
+            row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul((size_of::<E>() / unit::<E>()) as u32),
+        )
     }
 
     /// The offsets of a lane's vectors, at one addition each. Only the first `N / V` are filled in.
@@ -133,6 +172,11 @@ impl Column {
         }
         offsets
     }
+}
+
+/// The bytes that an offset counts in. A spare multiplier scales one and adds it to an address in a single instruction.
+const fn unit<E>() -> usize {
+    if arch::HAS_IDLE_MULTIPLIER { size_of::<E>() } else { 1 }
 }
 
 /// The `N` slots that a lane moves: `V` at the start of every step, in its wave's part of the tile.
@@ -174,7 +218,8 @@ impl<const N: usize> Transfer for Load<N> {
         let mut words = [0; N];
         for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
             // Clamping needs no branch, so all the loads are in flight together.
-            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index].min(last) as usize };
+            let offset =
+                if FULL { stripe.packed_offset::<E>(index) } else { offsets[index].min(last) as usize * unit::<E>() };
             // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
             let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
             *words = vector.0.map(|element| self.half.of(element));
@@ -210,7 +255,7 @@ impl<W: Word, const N: usize> Transfer for Store<W, N> {
         let offsets = column.offsets::<E, V, N>(stripe);
         let occupied = column.rows.occupied(stripe.first, Stripe::<V, N>::STEP, N / V);
         for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
-            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index] as usize };
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index] as usize * unit::<E>() };
             if FULL || occupied >> index & 1 != 0 {
                 // SAFETY: the vector is aligned, and lies within one of the block's rows.
                 unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }

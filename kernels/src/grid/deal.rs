@@ -63,7 +63,6 @@ impl Ruler {
 #[derive(Clone, Copy)]
 pub(super) struct Dealer<const N: usize> {
     rows: Rows,
-    tile: Tile<u32, N>,
     scratch: Scratch,
     counters: *mut u32,
 }
@@ -77,16 +76,16 @@ impl<const N: usize> Dealer<N> {
     /// # Safety
     ///
     /// The block must have the shape of `shape`.
-    pub(super) unsafe fn new(shape: RowSort, rows: Rows, tile: Tile<u32, N>) -> Option<Self> {
+    pub(super) unsafe fn new(shape: RowSort, rows: Rows) -> Option<Self> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
-        (rows.len > shape.deal_above).then(|| Self { rows, tile, scratch: unsafe { Scratch::new(shape) }, counters })
+        (rows.len > shape.deal_above).then(|| Self { rows, scratch: unsafe { Scratch::new(shape) }, counters })
     }
 
     /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.
     ///
     /// If a bucket would overflow it returns false, with the words and the tile as they were.
-    pub(super) fn sort(self, words: &mut [u32; N], places: [u32; N]) -> bool {
+    pub(super) fn sort(self, words: &mut [u32; N], places: [u32; N], tile: Tile<u32, N>) -> bool {
         let buckets = self.buckets(places);
         // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
         let take =
@@ -104,12 +103,12 @@ impl<const N: usize> Dealer<N> {
         // SAFETY: the counters have handed out each of the tile's slots once.
         unsafe {
             for index in 0..N {
-                self.tile.write(slots[index], words[index]);
+                tile.at(slots[index]).write(0, words[index]);
             }
             block::sync();
-            *words = self.tile.read_blocked(block::thread());
+            *words = tile.read_blocked(block::thread());
         }
-        self.mend(words);
+        self.mend(words, tile);
         true
     }
 
@@ -143,21 +142,21 @@ impl<const N: usize> Dealer<N> {
     }
 
     /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the next.
-    fn mend(self, words: &mut [u32; N]) {
+    fn mend(self, words: &mut [u32; N], tile: Tile<u32, N>) {
         wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
         let thread = block::thread();
         let (has_previous, has_next) =
             (thread & (self.row_threads() - 1) != 0, !thread & (self.row_threads() - 1) != 0);
         // SAFETY: a thread writes its own slots, and barriers fence in the reading of those of its row.
         unsafe {
-            self.tile.write_blocked(*words);
+            tile.write_blocked(*words);
             block::sync();
             if has_previous {
-                let previous = self.tile.read_blocked(thread - 1);
+                let previous = tile.read_blocked(thread - 1);
                 *words = array::from_fn(|at| if at < N / 2 { words[at].max(previous[N - 1 - at]) } else { words[at] });
             }
             if has_next {
-                let next = self.tile.read_blocked(thread + 1);
+                let next = tile.read_blocked(thread + 1);
                 *words = array::from_fn(|at| if at < N / 2 { words[at] } else { words[at].min(next[N - 1 - at]) });
             }
             block::sync();

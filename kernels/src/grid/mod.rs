@@ -9,3 +9,4 @@ mod rank;
 mod rows;
 mod scratch;
 mod sort;
+mod stage;

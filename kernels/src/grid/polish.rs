@@ -4,7 +4,7 @@ use wavekit_shared::word::Word;
 
 use super::rows::Rows;
 use super::scratch::Scratch;
-use crate::{Item, arch, block};
+use crate::{Item, block};
 
 /// Sorts the blocked `order` by its `ranks`, and returns true. Or it gives up after a few rounds.
 pub(super) fn polish<W: Word + Item, const N: usize>(
@@ -13,15 +13,14 @@ pub(super) fn polish<W: Word + Item, const N: usize>(
     rows: Rows,
     scratch: Scratch,
 ) -> bool {
-    // A slot is linked to the next if both hold keys of one row.
+    rows.replace_padding(&mut ranks, |_| W::MAX);
     let first_slot = block::thread() * N as u32;
-    let links = rows.before(rows.len - 1, first_slot, 1, N);
-    let linked_to_previous = (1..rows.len).contains(&rows.locate(first_slot).1);
+    let starts_row = |slot| rows.locate(slot).1 == 0;
+    // Whether a slot starts a row depends only on its lowest set bit, so few such conditions are needed.
+    let inverted = |index: usize, rank: W, next: W| (rows.levels > (index + 1).trailing_zeros()) & (next < rank);
 
     // A round costs about as much as a level of the sorting network, and moves a key by two places.
     for _ in 0..rows.levels {
-        let links = arch::pin(links);
-        let inverted = |index: usize, rank: W, next: W| (links >> index & 1 != 0) & (next < rank);
         for parity in 0..2 {
             for index in (0..N / 2 - parity).map(|pair| 2 * pair + parity) {
                 let swap = inverted(index, ranks[index], ranks[index + 1]);
@@ -30,10 +29,10 @@ pub(super) fn polish<W: Word + Item, const N: usize>(
             }
         }
         let (previous, next) = scratch.neighbours((ranks[0], order[0]), (ranks[N - 1], order[N - 1]));
-        if linked_to_previous & (ranks[0] < previous.0) {
+        if !starts_row(first_slot) & (ranks[0] < previous.0) {
             (ranks[0], order[0]) = previous;
         }
-        if inverted(N - 1, ranks[N - 1], next.0) {
+        if !starts_row(first_slot + N as u32) & (next.0 < ranks[N - 1]) {
             (ranks[N - 1], order[N - 1]) = next;
         }
 

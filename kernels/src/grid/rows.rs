@@ -64,7 +64,7 @@ impl Rows {
     }
 
     /// Replaces each of a thread's blocked words that is padding, given its index there.
-    pub(super) fn replace_padding<const N: usize>(self, words: &mut [u32; N], padding: impl Fn(u32) -> u32) {
+    pub(super) fn replace_padding<W: Copy, const N: usize>(self, words: &mut [W; N], padding: impl Fn(u32) -> W) {
         if self.len < self.pitch() {
             let real = self.before(self.len, block::thread() * N as u32, 1, N);
             *words = array::from_fn(|index| if real >> index & 1 == 0 { padding(index as u32) } else { words[index] });

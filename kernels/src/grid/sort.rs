@@ -3,12 +3,12 @@
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 
-use super::column::{Column, Half};
+use super::column::Column;
 use super::deal::{Dealer, Ruler};
 use super::rows::Rows;
 use super::scratch::Scratch;
+use crate::Ascending;
 use crate::block::{self, Tile};
-use crate::{Ascending, wave};
 
 const ITEMS: usize = RowSort::SORT.items as usize;
 const MAX_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
@@ -16,7 +16,7 @@ const MAX_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
 #[cfg(feature = "sort")]
 crate::kernel! {
     /// The launch has the shape that [`RowSort::SORT`] gives, and `sorted` is either `keys` or apart from it.
-    #[threads(MAX_THREADS)]
+    #[threads(MAX_THREADS, resident_blocks = RowSort::SORT.resident_blocks)]
     unsafe fn sort(
         keys: *const u8,
         stride: u64,
@@ -43,17 +43,15 @@ unsafe fn sort_rows(keys: Column, sorted: Column, rows: Rows, format: Format) {
     // sorts, which are done with it when they return.
     unsafe {
         let tile = Tile::<u32, ITEMS>::new(block::shared_memory());
-        keys.load::<u32, _>(Half::High, tile);
-        wave::sync();
-        let keys = tile.read_blocked(block::thread());
-        let mut codes = keys.map(|key| codec.encode(key));
+        let keys = keys.load_unordered(tile);
+        let mut codes = codec.each(keys, Codec::encode);
 
-        let dealt = if let Some(dealer) = Dealer::new(RowSort::SORT, rows, tile)
+        let dealt = if let Some(dealer) = Dealer::new(RowSort::SORT, rows)
             && let Some(ruler) = Ruler::new(format, Scratch::new(RowSort::SORT).range(codes), |code| codec.decode(code))
         {
             let places = ruler.places(keys, codes);
             rows.pad(&mut codes);
-            dealer.sort(&mut codes, places)
+            dealer.sort(&mut codes, places, tile)
         } else {
             rows.pad(&mut codes);
             false
@@ -61,6 +59,6 @@ unsafe fn sort_rows(keys: Column, sorted: Column, rows: Rows, format: Format) {
         if !dealt {
             block::sort_runs::<MAX_THREADS, _, _>(&mut codes, rows.pitch(), tile, Ascending);
         }
-        sorted.store(codes.map(|code| codec.decode(code)), tile);
+        sorted.store(codec.each(codes, Codec::decode), tile);
     }
 }

@@ -1,0 +1,125 @@
+//! Reordering a block's operands by way of its tile.
+
+use core::array;
+
+use wavekit_shared::word::Word;
+
+use super::column::{Column, Half};
+use super::rows::Rows;
+use crate::block::{self, Tile};
+
+/// A tile with `N` slots a thread, and the keys that it may still hold.
+///
+/// A *position* counts slots from the start of a *segment*: a row, or a thread's slots if those are more. Any number
+/// within [`position_mask`](Self::position_mask) is one.
+pub(super) struct Stage<const N: usize> {
+    tile: Tile<u32, N>,
+    keys: Column,
+    holds_keys: bool,
+    position_bits: u32,
+}
+
+impl<const N: usize> Stage<N> {
+    /// # Safety
+    ///
+    /// `keys` must be readable, and nothing but [`lend`](Self::lend) may lead to other use of the tile.
+    pub(super) unsafe fn new(tile: Tile<u32, N>, keys: Column, rows: Rows) -> Self {
+        Self { tile, keys, holds_keys: false, position_bits: rows.levels.max(N.ilog2()) }
+    }
+
+    pub(super) fn position_bits(&self) -> u32 {
+        self.position_bits
+    }
+
+    pub(super) fn position_mask(&self) -> u32 {
+        (1 << self.position_bits) - 1
+    }
+
+    /// This thread's keys, as they lie in memory.
+    pub(super) fn keys<W: Word>(&mut self) -> [W; N] {
+        let tile = self.tile;
+        // SAFETY: the thread's own slots are in the tile, which `halves` has filled.
+        self.halves(None, || unsafe { tile.read_blocked(block::thread()) })
+    }
+
+    /// The same keys, with no code for loading them.
+    ///
+    /// # Safety
+    ///
+    /// They must be at most 32 bits wide, and the tile must not have been used since [`keys`](Self::keys).
+    pub(super) unsafe fn keys_again(&self) -> [u32; N] {
+        // SAFETY: the caller vouches that the tile holds the keys.
+        unsafe { self.tile.read_blocked(block::thread()) }
+    }
+
+    /// The keys at these positions.
+    pub(super) fn gather_keys<W: Word>(&mut self, order: [u32; N]) -> [W; N] {
+        self.halves(None, self.reader(order))
+    }
+
+    /// The elements of `column` at these positions.
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable.
+    pub(super) unsafe fn gather<W: Word>(&mut self, column: Column, order: [u32; N]) -> [W; N] {
+        self.halves(Some(column), self.reader(order))
+    }
+
+    /// The entries of the block's `order` at the positions in `moves`.
+    pub(super) fn permute(&mut self, order: [u32; N], moves: [u32; N]) -> [u32; N] {
+        // SAFETY: each thread writes its own slots, between two barriers.
+        unsafe { self.clear().write_blocked(order) };
+        block::sync();
+        self.reader(moves)()
+    }
+
+    /// # Safety
+    ///
+    /// The column must be writable, and the block must have read all that it needs of it.
+    pub(super) unsafe fn store<W: Word>(&mut self, column: Column, items: [W; N]) {
+        // SAFETY: the tile is free, and the caller vouches for the column.
+        unsafe { column.store(items, self.clear()) }
+    }
+
+    /// Lets `work` use the tile. It returns whether it did, and must sync the block before it does.
+    pub(super) fn lend(&mut self, work: impl FnOnce(Tile<u32, N>) -> bool) -> bool {
+        let used = work(self.tile);
+        self.holds_keys &= !used;
+        used
+    }
+
+    /// Waits until no thread needs what is in the tile.
+    fn clear(&mut self) -> Tile<u32, N> {
+        self.holds_keys = false;
+        block::sync();
+        self.tile
+    }
+
+    /// A function that reads these positions, for when the tile has been filled.
+    fn reader(&self, positions: [u32; N]) -> impl Fn() -> [u32; N] + use<N> {
+        let segment = self.tile.offset((block::thread() * N as u32) & !self.position_mask());
+        // SAFETY: positions lie in their segment.
+        move || positions.map(|position| unsafe { segment.at(position).read(0) })
+    }
+
+    /// Brings each half of a column, or else of the keys, into the tile in turn, and joins what `read` takes from there.
+    fn halves<W: Word>(&mut self, other: Option<Column>, read: impl Fn() -> [u32; N]) -> [W; N] {
+        let column = other.unwrap_or(self.keys);
+        let fill = |stage: &mut Self, half| {
+            // SAFETY: the tile is free, and callers vouch for the column.
+            unsafe { column.load::<W, N>(half, stage.clear()) };
+            block::sync();
+        };
+        if other.is_some() || !self.holds_keys {
+            fill(self, Half::High);
+        }
+        let (high, mut low) = (read(), [0; N]);
+        if column.is_wide::<W>() {
+            fill(self, Half::Low);
+            low = read();
+        }
+        self.holds_keys = other.is_none() && !column.is_wide::<W>();
+        array::from_fn(|index| Half::join(high[index], low[index]))
+    }
+}
