@@ -79,6 +79,25 @@ impl Column {
         unsafe { self.transfer::<W, N>(Load { half, tile }) }
     }
 
+    /// The element for one slot.
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable, with elements no wider than `W`, and the slot must hold one.
+    pub(super) unsafe fn element<W: Word>(self, slot: u32) -> W {
+        let (row, place) = self.rows.locate(slot);
+        let index = (row * self.stride + place) as usize;
+        // SAFETY: the type has the size of the column's elements, and the caller vouches for the slot.
+        unsafe {
+            match self.bytes {
+                _ if self.is_wide::<W>() => self.start.cast::<u64>().add(index).read().align(),
+                1 => self.start.add(index).read().align(),
+                2 => self.start.cast::<u16>().add(index).read().align(),
+                _ => self.start.cast::<u32>().add(index).read().align(),
+            }
+        }
+    }
+
     /// Gives each thread `N` elements of one row, in no particular order, with padding in its blocked slots.
     ///
     /// # Safety
@@ -100,7 +119,8 @@ impl Column {
                 // SAFETY: the lanes share out the elements of their own slots, which are aligned.
                 *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
             }
-            return words;
+            // Or LLVM would merge these loads with those from the tile, into loads that could be from either.
+            return words.map(|word| arch::hide(word));
         }
         // SAFETY: the caller vouches for the column and the tile, and the wave reads only what it has written.
         unsafe {

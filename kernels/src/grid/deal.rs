@@ -87,9 +87,9 @@ impl<const N: usize> Dealer<N> {
     /// If a bucket would overflow it returns false, with the words and the tile as they were.
     pub(super) fn sort(self, words: &mut [u32; N], places: [u32; N], tile: Tile<u32, N>) -> bool {
         let buckets = self.buckets(places);
+        let counters = self.counters.wrapping_add(((block::thread() & !(self.row_threads() - 1)) * BUCKETS) as usize);
         // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
-        let take =
-            |bucket: u32| unsafe { AtomicU32::from_ptr(self.counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
+        let take = |bucket: u32| unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
 
         // Plain zeros would become a `memset`, which NVPTX does a byte at a time.
         self.set_counters([arch::hide(0); _]);
@@ -112,12 +112,11 @@ impl<const N: usize> Dealer<N> {
         true
     }
 
-    /// Each word's bucket. A row has those of its threads, and its padding goes evenly into those that its keys leave.
+    /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
     fn buckets(self, places: [u32; N]) -> [u32; N] {
-        let own = block::thread() * BUCKETS;
-        let first = (block::thread() & !(self.row_threads() - 1)) * BUCKETS;
+        let own = (block::thread() & (self.row_threads() - 1)) * BUCKETS;
         let for_keys = u64::from(self.rows.len * BUCKETS / N as u32);
-        let mut buckets = places.map(|place| first + ((u64::from(place) * for_keys) >> 32) as u32);
+        let mut buckets = places.map(|place| ((u64::from(place) * for_keys) >> 32) as u32);
         self.rows.replace_padding(&mut buckets, |index| own + index * BUCKETS / N as u32);
         buckets
     }
@@ -129,11 +128,12 @@ impl<const N: usize> Dealer<N> {
 
         block::sync();
         // SAFETY: these are the thread's own counters, and the barrier has ended the counting.
-        let counts = unsafe { self.own_counters().read() }.0;
-        let overflow = counts.into_iter().fold(0, u32::max) > Self::CAPACITY;
-        let (mut start, total) = self.scratch.prefix_sum(if overflow { OVERFLOW } else { counts.into_iter().sum() });
+        let counts = || unsafe { self.own_counters().read() }.0;
+        let overflow = counts().into_iter().fold(0, u32::max) > Self::CAPACITY;
+        let (mut start, total) = self.scratch.prefix_sum(if overflow { OVERFLOW } else { counts().into_iter().sum() });
         if total < OVERFLOW {
-            self.set_counters(counts.map(|count| {
+            // Reading them again is cheaper than the registers that would hold them through the sum.
+            self.set_counters(counts().map(|count| {
                 start += count;
                 start - count
             }));

@@ -4,7 +4,7 @@
 //! as fit, so it is stable and as fast as for keys alone. The sorted positions then gather each output.
 //!
 //! That *digit* spans the block's least key to its greatest, and usually settles the order. The few keys that it leaves
-//! tied are neighbours, and are [polished](polish). If there are too many, the network runs again for each digit of the
+//! tied are neighbours, and are compared pair by pair or [polished](polish). If there are too many, the network runs again for each digit of the
 //! keys, the least significant first.
 
 use core::array;
@@ -124,8 +124,9 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
             let span = self.span(ranks);
             (words, exact) = (self.sort(ranks.map(|rank| span.digit(rank, 0))), span.bits <= self.digit_bits());
         }
+        let settled = exact || !self.has_ties(words) || self.settle_lone_ties(&mut words);
         let mut order = self.positions(words);
-        if !exact && self.has_ties(words) && !polish(self.ranks(order), &mut order, self.rows.pinned(), self.scratch) {
+        if !settled && !polish(self.ranks(order), &mut order, self.rows.pinned(), self.scratch) {
             self.sort_by_every_digit(&mut order);
         }
         order
@@ -182,6 +183,29 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
         let difference = |index: usize| words[index] ^ if index == 0 { previous } else { words[index - 1] };
         let closest = (0..N).map(|index| difference(index).wrapping_sub(1)).fold(u32::MAX, u32::min);
         self.scratch.any(closest < self.stage.position_mask())
+    }
+
+    /// Settles the ties and returns true, if they are few and each is between only two words.
+    fn settle_lone_ties(&mut self, words: &mut [u32; N]) -> bool {
+        /// The pairs that a thread may have. With more, polishing all of the keys is faster.
+        const MOST: u32 = 4;
+
+        let (rows, mask, codec) = (self.rows.pinned(), self.stage.position_mask(), self.codec);
+        let next = self.scratch.neighbours(words[0], words[0]).1;
+        let tie = |index: usize| {
+            u32::from(words[index] ^ if index + 1 < N { words[index + 1] } else { next } <= mask) << index
+        };
+        let first_slot = block::thread() * N as u32;
+        let in_rows = rows.before(rows.len - 1, first_slot, 1, N) & rows.occupied(first_slot, 1, N);
+        let pairs = (0..N).map(tie).fold(0, |a, b| a | b) & in_rows;
+
+        let previous = self.scratch.neighbours(pairs, pairs).0 >> (N - 1);
+        if self.scratch.any(pairs & (pairs << 1 | previous) != 0 || pairs.count_ones() > MOST) {
+            return false;
+        }
+        // SAFETY: the vote has ruled out pairs that overlap, and `in_rows` those with padding.
+        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.rank(a) < codec.rank(b)) };
+        true
     }
 
     /// Replaces the low bits of each digit with its position.

@@ -66,6 +66,39 @@ impl<const N: usize> Stage<N> {
         self.halves(Some(column), self.reader(order))
     }
 
+    /// Swaps each blocked word that has a bit in `pairs` with the next, if `precedes` holds for their keys in reverse.
+    ///
+    /// This reads single keys from device memory, so it suits only a few pairs.
+    ///
+    /// # Safety
+    ///
+    /// The pairs must not overlap, and each must hold positions of two keys of its own row.
+    pub(super) unsafe fn order_pairs<W: Word>(
+        &mut self,
+        words: &mut [u32; N],
+        mut pairs: u32,
+        precedes: impl Fn(W, W) -> bool,
+    ) {
+        let (tile, first, mask) = (self.clear(), block::thread() * N as u32, self.position_mask());
+        // SAFETY: between the barriers each slot belongs to one pair at most, and the caller vouches for the keys.
+        unsafe {
+            tile.write_blocked(*words);
+            block::sync();
+            while pairs != 0 {
+                let slot = first + pairs.trailing_zeros();
+                let (a, b) = (tile.read(slot), tile.read(slot + 1));
+                let key = |word: u32| self.keys.element((first & !mask) | (word & mask));
+                if precedes(key(b), key(a)) {
+                    tile.write(slot, b);
+                    tile.write(slot + 1, a);
+                }
+                pairs &= pairs - 1;
+            }
+            block::sync();
+            *words = tile.read_blocked(block::thread());
+        }
+    }
+
     /// The entries of the block's `order` at the positions in `moves`.
     pub(super) fn permute(&mut self, order: [u32; N], moves: [u32; N]) -> [u32; N] {
         // SAFETY: each thread writes its own slots, between two barriers.

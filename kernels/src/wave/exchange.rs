@@ -11,8 +11,8 @@ pub(crate) fn apply<T: Item, O: Order<T>, const N: usize>(network: &Network<N>, 
     network.apply(items, |a, b| {
         let (first, last) = order.sorted(a, b);
         count += 1;
-        // The last is also `a + b - first`. Finding three in four that way keeps two units busy in place of one.
-        if arch::HAS_IDLE_MULTIPLIER && O::ENDS.is_some() && size_of::<T>() == 4 && count % 4 != 0 {
+        // The last is also `a + b - first`. Finding every other one that way keeps two units busy in place of one.
+        if arch::HAS_IDLE_MULTIPLIER && O::ENDS.is_some() && size_of::<T>() == 4 && count % 2 != 0 {
             (first, a.zip_words(b, &mut arch::add_aside).zip_words(first, &mut arch::subtract_aside))
         } else {
             (first, last)
