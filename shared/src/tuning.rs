@@ -17,17 +17,22 @@ pub struct RowSort {
     pub scratch_bytes: u32,
     /// Rows longer than this are dealt into buckets first, if their keys allow it.
     pub deal_above: u32,
+    /// Whether a thread keeps two buckets' numbers in a register, which costs instructions.
+    pub pack_buckets: bool,
     /// How many of the largest blocks must fit in a multiprocessor's registers.
     pub resident_blocks: u32,
 }
 
 impl RowSort {
     /// Keys alone, of up to 32 bits.
-    pub const SORT: Self = Self { items: 32, scratch_bytes: 1, deal_above: 256, resident_blocks: 3 };
+    pub const SORT: Self =
+        Self { items: 32, scratch_bytes: 1, deal_above: 256, pack_buckets: true, resident_blocks: 3 };
     /// Keys with indices or values, where nothing is wider than 32 bits.
-    pub const RANK: Self = Self { items: 32, scratch_bytes: 16, deal_above: 256, resident_blocks: 2 };
+    pub const RANK: Self =
+        Self { items: 32, scratch_bytes: 16, deal_above: 256, pack_buckets: false, resident_blocks: 2 };
     /// Anything with 64-bit keys or values.
-    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, resident_blocks: 1 };
+    pub const RANK_WIDE: Self =
+        Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, pack_buckets: false, resident_blocks: 1 };
 
     /// Buckets a thread. An odd multiple of four, so that threads read their own with no bank conflict.
     pub const BUCKETS: u32 = 20;

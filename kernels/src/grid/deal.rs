@@ -17,6 +17,8 @@ use crate::block::{self, Tile};
 use crate::{Ascending, Network, arch, wave};
 
 const BUCKETS: u32 = RowSort::BUCKETS;
+/// The slots that a thread asks for before it waits for the first.
+const BATCH: usize = 16;
 
 /// Measures where keys lie between a block's first and last, out of 2³². A later key never has a lower place.
 #[derive(Clone, Copy)]
@@ -65,6 +67,7 @@ pub(super) struct Dealer<const N: usize> {
     rows: Rows,
     scratch: Scratch,
     counters: *mut u32,
+    pack_buckets: bool,
 }
 
 impl<const N: usize> Dealer<N> {
@@ -79,7 +82,8 @@ impl<const N: usize> Dealer<N> {
     pub(super) unsafe fn new(shape: RowSort, rows: Rows) -> Option<Self> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
-        (rows.len > shape.deal_above).then(|| Self { rows, scratch: unsafe { Scratch::new(shape) }, counters })
+        let scratch = unsafe { Scratch::new(shape) };
+        (rows.len > shape.deal_above).then_some(Self { rows, scratch, counters, pack_buckets: shape.pack_buckets })
     }
 
     /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.
@@ -96,14 +100,21 @@ impl<const N: usize> Dealer<N> {
         for bucket in buckets {
             take(bucket);
         }
+        let packed: [u32; N] = array::from_fn(|index| arch::hide(buckets[index & !1] + (buckets[index | 1] << 16)));
+        let bucket = |index: usize| match self.pack_buckets {
+            true => packed[index & !1] >> (index % 2 * 16) & 0xffff,
+            false => buckets[index],
+        };
         if !self.count_to_starts() {
             return false;
         }
-        let slots = buckets.map(take);
         // SAFETY: the counters have handed out each of the tile's slots once.
         unsafe {
-            for index in 0..N {
-                tile.at(slots[index]).write(0, words[index]);
+            for first in (0..N / BATCH).map(|batch| batch * BATCH) {
+                let slots: [u32; BATCH] = array::from_fn(|index| take(bucket(first + index)));
+                for index in 0..BATCH {
+                    tile.at(slots[index]).write(0, words[first + index]);
+                }
             }
             block::sync();
             *words = tile.read_blocked(block::thread());
