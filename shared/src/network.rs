@@ -106,8 +106,10 @@ impl<const N: usize> Network<N> {
 
     /// Runs the network. `exchange` takes the earlier item and the later one, and returns what replaces them.
     pub fn apply<T: Copy>(&self, items: &mut [T; N], mut exchange: impl FnMut(T, T) -> (T, T)) {
-        for layer in &self.layers[..self.depth] {
-            for (earlier, later) in layer.iter().map(|&later| usize::from(later)).enumerate() {
+        // Not iterators: on AMD, LLVM cannot always see that a pointer to a constant is not null, and then cannot unroll.
+        for layer in 0..self.depth {
+            for earlier in 0..N {
+                let later = usize::from(self.layers[layer][earlier]);
                 if later != 0 {
                     (items[earlier], items[later]) = exchange(items[earlier], items[later]);
                 }
