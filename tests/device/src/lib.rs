@@ -2,8 +2,15 @@
 
 #![no_std]
 
+#[cfg(feature = "arrays")]
+mod arrays;
+#[cfg(feature = "block-sort")]
+mod block_sort;
 #[cfg(feature = "builder")]
 mod builder;
+pub mod packed;
+#[cfg(feature = "wave-sort")]
+mod wave_sort;
 
 /// Declares kernels in which each thread turns its element of the input into its element of the output. The second
 /// parameter is a `u32` that is the same in every thread. `Rig::map` launches them.
