@@ -58,9 +58,9 @@ impl Build {
         finish::image(&self.bitcode()?, self.target)
     }
 
-    /// Runs clippy on the crate as it is compiled for the target, with warnings denied.
+    /// Runs clippy on the crate as it is compiled for the target, with all its features on and warnings denied.
     pub fn clippy(&self) -> Result<()> {
-        toolchain::run(self.cargo("clippy")?.args(["--", "-Dwarnings"])).map(drop)
+        toolchain::run(self.cargo("clippy")?.args(["--all-features", "--", "-Dwarnings"])).map(drop)
     }
 
     fn bitcode(&self) -> Result<Vec<u8>> {

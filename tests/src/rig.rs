@@ -11,10 +11,15 @@ use crate::group_image;
 /// What [`Rig::map`] fills its output with, so that an element that is never written does not pass for zero.
 const JUNK: u8 = 0xa5;
 
-/// Runs `test` with the group's kernels on each of the six emulated targets, in a thread named after the device.
+/// Runs `test` with the group's kernels on each device that [`on_each_spec`] names.
+pub fn on_each_device(group: &'static str, test: impl Fn(&Rig) + Sync) {
+    on_each_spec(|spec| test(&Rig::open(group, spec)));
+}
+
+/// Runs `test` for each of the six emulated targets, in a thread named after the device.
 ///
 /// `WAVEKIT_TEST_DEVICES` replaces those devices with a list such as `cuda` or `emu:gfx942,hip:1`.
-pub fn on_each_device(group: &'static str, test: impl Fn(&Rig) + Sync) {
+pub fn on_each_spec(test: impl Fn(DeviceSpec) + Sync) {
     let specs: Vec<_> = match env::var("WAVEKIT_TEST_DEVICES") {
         Ok(list) => list.split(',').map(|spec| spec.parse().unwrap()).collect(),
         Err(_) => wavekit::Target::AMD.iter().copied().map(DeviceSpec::Emulator).collect(),
@@ -23,7 +28,7 @@ pub fn on_each_device(group: &'static str, test: impl Fn(&Rig) + Sync) {
     thread::scope(|scope| {
         for spec in specs {
             let thread = thread::Builder::new().name(spec.to_string());
-            thread.spawn_scoped(scope, move || test(&Rig::open(group, spec))).unwrap();
+            thread.spawn_scoped(scope, move || test(spec)).unwrap();
         }
     });
 }

@@ -14,6 +14,8 @@ use crate::{setup, shell};
 /// The features of `wavekit-kernels` that each make a module.
 const MODULES: &[&str] = &["sort", "rank", "rank-wide"];
 
+const DEVICE_CRATES: &[&str] = &["kernels", "tests/device", "benches/counts/kernels"];
+
 /// Everything in the workspace that decides the kernels' bytes.
 const SOURCES: &[&str] =
     &["builder/src", "kernels/Cargo.toml", "kernels/src", "rust-toolchain.toml", "shared/Cargo.toml", "shared/src"];
@@ -29,9 +31,6 @@ pub(crate) struct Options {
     /// Write nothing: fail if the stamp is stale, or if what is built differs from what is there.
     #[arg(long)]
     check: bool,
-    /// Write nothing: run clippy on the device code.
-    #[arg(long, conflicts_with = "check")]
-    clippy: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -39,9 +38,6 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let targets = if options.targets.is_empty() { Target::SHIPPED } else { &options.targets };
     let wanted = |module: &&str| options.modules.is_empty() || options.modules.iter().any(|name| name == module);
     let modules: Vec<_> = MODULES.iter().copied().filter(wanted).collect();
-    if options.clippy {
-        return Ok(targets.iter().try_for_each(|&target| build(target, &modules).clippy())?);
-    }
 
     let (stamp_path, stamp) = (prebuilt().join("stamp"), stamp()?);
     if options.check {
@@ -50,7 +46,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let jobs: Vec<_> = targets.iter().flat_map(|&target| modules.iter().map(move |&module| (target, module))).collect();
     jobs.par_iter().with_max_len(1).try_for_each(|&(target, module)| {
         let path = prebuilt().join(format!("{target}/{module}.{}.zst", target.extension()));
-        let image = build(target, &[module]).run()?;
+        let image = build("kernels", target).feature(module).run()?;
         if options.check { compare(&path, &image) } else { write(&path, &image) }
             .with_context(|| path.display().to_string())
             .inspect(|()| eprintln!("{target:>16} {module:<12} {:>8} bytes", image.len()))
@@ -66,9 +62,17 @@ fn prebuilt() -> PathBuf {
     shell::root().join("host/prebuilt")
 }
 
-fn build(target: Target, modules: &[&str]) -> Build {
-    let build = Build::new(shell::root().join("kernels"), target).cache(shell::root().join("target/device"));
-    modules.iter().fold(build, |build, &module| build.feature(module))
+/// Runs clippy on every crate of device code, as each vendor compiles it.
+pub(crate) fn clippy() -> Result<()> {
+    setup::rust_src()?;
+    for target in [Target::Gfx942, Target::Sm80] {
+        DEVICE_CRATES.iter().try_for_each(|folder| build(folder, target).clippy())?;
+    }
+    Ok(())
+}
+
+fn build(folder: &str, target: Target) -> Build {
+    Build::new(shell::root().join(folder), target).cache(shell::root().join("target/device"))
 }
 
 fn write(path: &Path, image: &[u8]) -> Result<()> {

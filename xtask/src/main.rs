@@ -19,6 +19,8 @@ enum Task {
     Test,
     /// Rebuilds the kernels in `host/prebuilt`, or checks them.
     Kernels(kernels::Options),
+    /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
+    ClippyDevice,
     /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
     Peers,
     /// Counts the instructions that our collectives and rocPRIM's execute on the emulator.
@@ -30,6 +32,7 @@ fn main() -> Result<()> {
         Task::Setup => setup::rust_src(),
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
+        Task::ClippyDevice => kernels::clippy(),
         Task::Peers => peers::run(),
         Task::Counts(options) => counts::run(options),
     }
@@ -37,5 +40,5 @@ fn main() -> Result<()> {
 
 fn test() -> Result<()> {
     setup::rust_src()?;
-    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored", "--skip", "peer"]))
+    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored"]))
 }

@@ -1,0 +1,150 @@
+//! The built-in sorts against `std`, on every target.
+
+use half::f16;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use wavekit::{Device, DeviceSpec, Key, Stream, Target};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::{Effort, Element, Plan, oracle, suite};
+use wavekit_tests::on_each_spec;
+
+fn stream(spec: DeviceSpec) -> Stream {
+    Device::open(spec).unwrap().stream().unwrap()
+}
+
+/// Sorts keys alone and with indices, which are different kernels, in one direction.
+#[track_caller]
+fn check<K: Key + Element>(stream: &Stream, data: &[K], len: usize, descending: bool) {
+    let order: Vec<_> = data.chunks(len).map(|row| oracle::argsort(row, descending)).collect();
+    let expected: Vec<_> = data.chunks(len).zip(&order).map(|(row, order)| oracle::gather(row, order)).collect();
+    let what = format!("{} rows of {len}, descending {descending}", std::any::type_name::<K>());
+    let run = |sort: wavekit::Sort| if descending { sort.descending() } else { sort }.rows(len).run().expect(&what);
+
+    let mut keys = stream.upload(data).unwrap();
+    let (mut sorted, mut indices) = (stream.zeros(data.len()).unwrap(), stream.zeros(data.len()).unwrap());
+    run(stream.sort_into(&keys, &mut sorted).indices(&mut indices));
+    run(stream.sort(&mut keys));
+    oracle::check_rows(&stream.download(&indices).unwrap(), order, oracle::check_identical).expect(&what);
+    oracle::check_rows(&stream.download(&sorted).unwrap(), expected.clone(), oracle::check_identical).expect(&what);
+    oracle::check_rows(&stream.download(&keys).unwrap(), expected, oracle::check_equivalent).expect(&what);
+}
+
+#[test]
+fn the_selftest_passes() {
+    on_each_spec(|spec| {
+        let device = Device::open(spec).unwrap();
+        let seed = Target::AMD.iter().position(|&target| target == device.target()).unwrap_or(0) as u64;
+        let report = suite::run(&device, &Plan::new(&device, Effort::Full, seed).cases(), 1, |_| ()).unwrap();
+        assert!(report.passed(), "{report}");
+    });
+}
+
+/// The selftest draws kinds at random. Here each meets each method: whole and partial tiles, a wave's rows and a block's.
+#[test]
+fn every_kind_of_data_sorts_by_every_method() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (seed, kind) in (0..).zip(Kind::ALL) {
+            for len in [16, 100, 256, 512, 1023, 4096] {
+                let count = 4096 / len * len + len;
+                check(&stream, &kind.generate::<f32>(count, seed), len, seed % 2 == 0);
+                check(&stream, &kind.generate::<i32>(count, seed), len, seed % 2 == 1);
+            }
+            check(&stream, &kind.generate::<f16>(2048, seed), 512, seed % 2 == 0);
+            check(&stream, &kind.generate::<f64>(2048, seed), 1024, seed % 2 == 1);
+        }
+    });
+}
+
+/// Evenly spread keys in a seeded order, of which those from `start` on differ only in their last bits.
+fn with_cluster(len: usize, start: usize, size: usize) -> Vec<u32> {
+    let step = u32::MAX / len as u32;
+    let key = |at: usize| {
+        if (start..start + size).contains(&at) { start as u32 * step + at as u32 % 64 } else { at as u32 * step }
+    };
+    let mut keys: Vec<_> = (0..len).map(key).collect();
+    fastrand::Rng::with_seed((start * size) as u64).shuffle(&mut keys);
+    keys
+}
+
+/// A cluster of 2 is a lone tie, and larger ones are polished. From 17 or so they overflow a bucket, and then outlast the
+/// polishing. Each lies across every place in a thread, and across two threads, two waves and the end of the row.
+#[test]
+fn clusters_of_every_size_sort_wherever_they_lie() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for size in [2, 3, 15, 16, 17, 18, 33, 60] {
+            let starts = |len: usize| (0..34).chain([len / 2 - size / 2, len - size]);
+            for len in [128, 500] {
+                let keys: Vec<_> = starts(len).flat_map(|start| with_cluster(len, start, size)).collect();
+                check(&stream, &keys, len, false);
+            }
+            for start in [1023, 2047, 2048 - size / 2, 4096 - size] {
+                check(&stream, &with_cluster(4096, start, size), 4096, false);
+            }
+        }
+    });
+}
+
+/// The range of a row's values overflows, underflows, or is tiny beside the values themselves.
+#[test]
+fn rows_sort_at_every_scale() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        let unit = Kind::Uniform.generate::<f32>(2048, 0);
+        let ranges =
+            [(f32::MIN, f32::MAX), (0.0, f32::MAX), (-1e-42, 1e-42), (0.0, 2e-29), (1e9, 1.0001e9), (-0.0, 0.0)];
+        for (descending, (low, high)) in [false, true].into_iter().flat_map(|way| ranges.map(|range| (way, range))) {
+            let keys: Vec<f32> = unit.iter().map(|at| low * (1.0 - at) + high * at).collect();
+            check(&stream, &keys, 1024, descending);
+        }
+    });
+}
+
+#[test]
+fn padding_never_displaces_the_greatest_or_the_least_key() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (len, descending) in [3, 33, 257, 3000].into_iter().flat_map(|len| [(len, false), (len, true)]) {
+            check(&stream, &Kind::Extremes.generate::<u8>(2 * len, 1), len, descending);
+            check(&stream, &Kind::Extremes.generate::<u32>(2 * len, 2), len, descending);
+            check(&stream, &Kind::Extremes.generate::<i64>(2 * len, 3), len, descending);
+            check(&stream, &vec![u32::MAX; len], len, descending);
+        }
+    });
+}
+
+/// So far apart that offsets within one block would not fit 32 bits.
+#[test]
+fn rows_may_be_gigabytes_apart() {
+    let stream = stream(DeviceSpec::Emulator(Target::Gfx942));
+    let stride = (1 << 31) + 5;
+    let mut keys = stream.zeros::<u8>(2 * stride + 3).unwrap();
+    for (row, data) in [[3, 1, 2], [6, 5, 4], [8, 9, 7]].iter().enumerate() {
+        stream.write(data, keys.slice_mut(row * stride..row * stride + 3).unwrap()).unwrap();
+    }
+    let mut sorted = stream.zeros(9).unwrap();
+    stream.sort_into(&keys, &mut sorted).rows(3).stride(stride).run().unwrap();
+    assert_eq!(stream.download(&sorted).unwrap(), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// Few significant bits at either end of the key make ties of every density.
+    #[test]
+    fn keys_with_any_bits_sort(
+        target in prop::sample::select(Target::AMD),
+        len in prop_oneof![1..64usize, 64..1100usize, 1100..=8192usize],
+        rows in 1..4usize,
+        (high, low) in (0..32u32, 0..32u32),
+        (descending, seed) in any::<(bool, u64)>(),
+    ) {
+        let stream = stream(DeviceSpec::Emulator(target));
+        let bits = Kind::Bits.generate::<u64>(rows * len, seed);
+        let wide: Vec<_> = bits.iter().map(|bits| bits & !(u64::MAX >> high & u64::MAX << low)).collect();
+        let narrow: Vec<_> = wide.iter().map(|bits| f32::from_bits((bits >> 32 | bits) as u32)).collect();
+        check(&stream, &wide, len, descending);
+        check(&stream, &narrow, len, descending);
+    }
+}
