@@ -15,6 +15,7 @@ mod key;
 mod launch;
 mod module;
 mod prebuilt;
+mod scratch;
 mod slice;
 mod sort;
 mod spec;

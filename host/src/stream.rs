@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use crate::backend::{Command, Scope};
 use crate::context::Owned;
+use crate::scratch::Scratch;
 use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Slice, SliceMut};
 
 /// A queue of work that a device runs in order.
@@ -26,11 +27,12 @@ use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Sli
 pub struct Stream {
     queue: Owned,
     device: Device,
+    scratch: Scratch,
 }
 
 impl Stream {
     pub(crate) fn new(device: &Device) -> Result<Self> {
-        Ok(Self { queue: Owned::stream(device.context())?, device: device.clone() })
+        Ok(Self { queue: Owned::stream(device.context())?, device: device.clone(), scratch: Scratch::default() })
     }
 
     /// The device that runs this stream.
@@ -130,6 +132,11 @@ impl Stream {
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the handle is a live stream of this back end.
         unsafe { self.queue.context().backend.synchronize(Scope::Stream(self.queue.handle())) }
+    }
+
+    /// Lends the stream's scratch memory to the work that `enqueue` queues. See [`Scratch::with`].
+    pub(crate) fn with_scratch(&self, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
+        self.scratch.with(self, bytes, enqueue)
     }
 
     /// The address of `to`, if a copy of `len` elements on this stream fills it.

@@ -6,39 +6,39 @@ use crate::{Device, Error, Result, Slice};
 
 /// A slice of elements of any type.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Operand<'a> {
+pub(crate) struct Operand<'a> {
     what: &'static str,
     bytes: Slice<'a, u8>,
-    pub(super) element_bytes: usize,
+    pub(crate) element_bytes: usize,
 }
 
 /// Where an operand's rows are on the device. The default is the null operand.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Placed {
-    pub(super) address: u64,
+pub(crate) struct Placed {
+    pub(crate) address: u64,
     /// In elements.
-    pub(super) stride: u64,
-    pub(super) element_bytes: u64,
+    pub(crate) stride: u64,
+    pub(crate) element_bytes: u64,
 }
 
 /// Rows of `len` elements, which start `stride` apart.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     len: usize,
     stride: usize,
 }
 
 impl<'a> Operand<'a> {
-    pub(super) fn new<T: Pod>(what: &'static str, slice: Slice<'a, T>) -> Self {
+    pub(crate) fn new<T: Pod>(what: &'static str, slice: Slice<'a, T>) -> Self {
         Self { what, bytes: slice.as_bytes(), element_bytes: size_of::<T>() }
     }
 
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.bytes.len() / self.element_bytes
     }
 
     /// Checks that the operand is on `device` and holds exactly `rows` rows.
-    pub(super) fn place(self, device: &Device, rows: usize, layout: Layout) -> Result<Placed> {
+    pub(crate) fn place(self, device: &Device, rows: usize, layout: Layout) -> Result<Placed> {
         let address = self.bytes.address_on(device)?;
         if layout.count(self.len()) != Some(rows) {
             let expected = rows.saturating_mul(layout.stride);
@@ -51,7 +51,7 @@ impl<'a> Operand<'a> {
 }
 
 impl Layout {
-    pub(super) fn new(len: usize, stride: Option<usize>) -> Result<Self> {
+    pub(crate) fn new(len: usize, stride: Option<usize>) -> Result<Self> {
         match stride.unwrap_or(len) {
             stride if stride < len => Err(Error::RowsOverlap { len, stride }),
             stride => Ok(Self { len, stride }),
@@ -59,7 +59,7 @@ impl Layout {
     }
 
     /// The rows in `keys`.
-    pub(super) fn rows(self, keys: Operand<'_>) -> Result<usize> {
+    pub(crate) fn rows(self, keys: Operand<'_>) -> Result<usize> {
         let Self { len, stride } = self;
         self.count(keys.len()).ok_or(Error::PartialRow { elements: keys.len(), len, stride })
     }
@@ -75,11 +75,11 @@ impl Layout {
 
 impl Placed {
     /// The address of a row.
-    pub(super) fn row(self, row: u64) -> u64 {
+    pub(crate) fn row(self, row: u64) -> u64 {
         self.address + row * self.stride_bytes()
     }
 
-    pub(super) fn stride_bytes(self) -> u64 {
+    pub(crate) fn stride_bytes(self) -> u64 {
         self.stride * self.element_bytes
     }
 }

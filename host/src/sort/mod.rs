@@ -1,7 +1,7 @@
 //! Sorting rows.
 
 mod launch;
-mod layout;
+pub(crate) mod layout;
 
 use bytemuck::Pod;
 use wavekit_shared::codec::Format;
