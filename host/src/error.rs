@@ -80,6 +80,26 @@ pub enum Error {
     #[non_exhaustive]
     RowTooLong { len: usize, max: usize },
 
+    /// More keys or experts were asked for than there are, or than the operation can choose from that many.
+    #[error("cannot choose {k} of {len}: the most is {max}")]
+    #[non_exhaustive]
+    KTooLarge { k: usize, len: usize, max: usize },
+
+    /// A top-k was given nothing to write to.
+    #[error("there is no output: give the top-k values or indices to write")]
+    #[non_exhaustive]
+    NoOutput,
+
+    /// A router has more experts than can be routed among.
+    #[error("{experts} experts are too many: the most is {max}")]
+    #[non_exhaustive]
+    TooManyExperts { experts: usize, max: usize },
+
+    /// The groups do not divide the experts, or none or more than all of them are to be kept.
+    #[error("cannot split {experts} experts into {groups} equal groups and keep {kept}")]
+    #[non_exhaustive]
+    InvalidGroups { experts: usize, groups: usize, kept: usize },
+
     /// A range does not lie within the slice that it was taken from.
     #[error("{start}..{end} is not a range within {len} elements")]
     #[non_exhaustive]

@@ -33,7 +33,14 @@
 mod arch;
 pub mod block;
 mod entry;
-#[cfg(any(feature = "sort", feature = "rank", feature = "rank-wide"))]
+#[cfg(any(
+    feature = "sort",
+    feature = "rank",
+    feature = "rank-wide",
+    feature = "top-k",
+    feature = "top-k-wide",
+    feature = "route"
+))]
 mod grid;
 mod item;
 pub mod wave;

@@ -19,6 +19,8 @@ mod network;
 mod order;
 pub mod seq;
 #[doc(hidden)]
+pub mod selection;
+#[doc(hidden)]
 pub mod tuning;
 pub mod vector;
 #[doc(hidden)]

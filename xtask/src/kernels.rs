@@ -12,7 +12,7 @@ use wavekit_builder::{Build, Target};
 use crate::{setup, shell};
 
 /// The features of `wavekit-kernels` that each make a module.
-const MODULES: &[&str] = &["sort", "rank", "rank-wide"];
+const MODULES: &[&str] = &["sort", "rank", "rank-wide", "top-k", "top-k-wide", "route"];
 
 const DEVICE_CRATES: &[&str] = &["kernels", "tests/device", "benches/counts/kernels"];
 

@@ -26,6 +26,8 @@ device_only! {
     fn pin(u32) -> u32;
     fn pin_uniform(u32) -> u32;
     fn hide(u32) -> u32;
+    fn exp2(f32) -> f32;
+    fn reciprocal(f32) -> f32;
     fn ballot(bool) -> u64;
     fn shuffle(u32, u32) -> u32;
     fn shuffle_xor(u32, u32) -> u32;

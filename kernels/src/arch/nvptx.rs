@@ -16,6 +16,12 @@ const LAST_LANE: u32 = WAVE_SIZE - 1;
 unsafe extern "unadjusted" {
     #[link_name = "llvm.nvvm.read.ptx.sreg.laneid"]
     pub(crate) safe fn lane() -> u32;
+    /// Within two units in the last place. Subnormal results are zero.
+    #[link_name = "llvm.nvvm.ex2.approx.ftz.f32"]
+    pub(crate) safe fn exp2(x: f32) -> f32;
+    /// Within one unit in the last place. Subnormal results are zero.
+    #[link_name = "llvm.nvvm.rcp.approx.ftz.f"]
+    pub(crate) safe fn reciprocal(x: f32) -> f32;
     #[link_name = "llvm.nvvm.bar.warp.sync"]
     safe fn bar_warp_sync(lanes: u32);
     #[link_name = "llvm.nvvm.vote.ballot.sync"]

@@ -8,5 +8,7 @@ mod polish;
 mod rank;
 mod rows;
 mod scratch;
+#[cfg(any(feature = "top-k", feature = "top-k-wide", feature = "route"))]
+mod select;
 mod sort;
 mod stage;

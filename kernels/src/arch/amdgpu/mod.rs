@@ -14,6 +14,13 @@ pub(crate) const HAS_MEDIAN: bool = true;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = true;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
 
+unsafe extern "unadjusted" {
+    #[link_name = "llvm.amdgcn.exp2.f32"]
+    pub(crate) safe fn exp2(x: f32) -> f32;
+    #[link_name = "llvm.amdgcn.rcp.f32"]
+    pub(crate) safe fn reciprocal(x: f32) -> f32;
+}
+
 // The builder supplies these.
 unsafe extern "C" {
     #[link_name = "wavekit_shared_memory"]

@@ -1,0 +1,74 @@
+//! Radix select: closing in on the `k`th least of a team's words, one histogram at a time.
+//!
+//! The buckets divide the range that is left, not a fixed digit, so leading bits that all words share cost nothing.
+
+use super::team::Team;
+use super::{PLACES, Rank};
+
+/// A range of words that holds the `k`th.
+#[derive(Clone, Copy)]
+pub(super) struct Window<W> {
+    pub(super) low: W,
+    pub(super) high: W,
+    /// The number of words below the range.
+    pub(super) before: u32,
+    /// The number of words up to its end, or more.
+    pub(super) through: u32,
+}
+
+impl<W: Rank> Window<W> {
+    /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond them.
+    pub(super) fn narrow<const N: usize>(self, team: Team, words: &[W; N], k: u32) -> Self {
+        let shift = (W::BITS - self.high.wrapping_sub(self.low).leading_zeros()).saturating_sub(team.counter_bits());
+        team.clear_counters();
+        for word in words {
+            // Words below the window wrap around. They can swell only its last bucket, which is harmless.
+            team.count(low_word((word.wrapping_sub(self.low) >> shift).min(from_low_word(u32::MAX))));
+        }
+        let counts = team.counters();
+
+        let first = self.before + team.scan(counts.iter().sum()).0;
+        let (mut bucket, mut before, mut through) = (team.thread * PLACES as u32, first, first);
+        for &count in &counts {
+            if through < k {
+                through += count;
+                (bucket, before) = if through < k { (bucket + 1, through) } else { (bucket, before) };
+            }
+        }
+        let found_here = first < k && (through >= k || bucket == team.size.places());
+        let (bucket, before, through) = team.broadcast(found_here.then_some((bucket, before, through)));
+
+        let low = self.low.wrapping_add(from_low_word::<W>(bucket) << shift);
+        let high = low.wrapping_add((!(W::MAX << shift)).min(!low));
+        Self { low, high: if through < k { W::MAX } else { high }, before, through }
+    }
+
+    /// Narrows the window until at most `capacity` words reach up to its end, or all in it tie.
+    ///
+    /// Words that differ do so above their `idle_bits` lowest.
+    pub(super) fn refine<const N: usize>(
+        mut self,
+        team: Team,
+        words: &[W; N],
+        k: u32,
+        capacity: u32,
+        idle_bits: u32,
+    ) -> Self {
+        loop {
+            let open = self.through > capacity && self.high.wrapping_sub(self.low) >> idle_bits != W::ZERO;
+            if !team.must(open) {
+                return self;
+            }
+            let narrowed = self.narrow(team, words, k);
+            self = if open { narrowed } else { self };
+        }
+    }
+}
+
+fn low_word<W: Rank>(word: W) -> u32 {
+    (word.to_top() >> (64 - W::BITS)) as u32
+}
+
+fn from_low_word<W: Rank>(word: u32) -> W {
+    W::from_top(u64::from(word) << (64 - W::BITS))
+}

@@ -1,0 +1,201 @@
+//! Reading a row's keys, and writing those that were chosen.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::word::Word;
+
+use super::{NONE, Rank, VECTOR, pad};
+use crate::Key;
+
+/// Evaluates an expression with a name for the unsigned type that is as wide as a key of `$bytes`, which fits `W`.
+macro_rules! with_element {
+    ($bytes:expr, $element:ident => $body:expr) => {
+        match $bytes {
+            _ if W::BITS == 64 => with_element!(@ $element = u64, $body),
+            4.. => with_element!(@ $element = u32, $body),
+            2.. => with_element!(@ $element = u16, $body),
+            _ => with_element!(@ $element = u8, $body),
+        }
+    };
+    (@ $element:ident = $type:ty, $body:expr) => {{
+        type $element = $type;
+        $body
+    }};
+}
+
+/// An unsigned integer, and the type that has the alignment of a vector of them.
+trait Element: Word {
+    type Align: Copy;
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Align16;
+
+impl Element for u8 {
+    type Align = u32;
+}
+impl Element for u16 {
+    type Align = u64;
+}
+impl Element for u32 {
+    type Align = Align16;
+}
+impl Element for u64 {
+    type Align = Align16;
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Vector<E: Element>([E; VECTOR], [E::Align; 0]);
+
+/// Keys in device memory. They arrive in the top bits of words of 32 bits, or of 64 if that is their own width.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    start: *mut u8,
+    pub(super) len: u32,
+    pub(super) format: Format,
+    /// Whether the row is made of whole, aligned vectors.
+    vectors: bool,
+}
+
+impl Row {
+    /// The `len` keys from element `offset` on.
+    ///
+    /// # Safety
+    ///
+    /// They must stay valid for as long as the row is used, and only a row that has one may be loaded from.
+    pub(super) unsafe fn new(keys: *const u8, offset: u64, len: u32, format: Format) -> Self {
+        let start = keys.cast_mut().wrapping_add((offset * u64::from(format.bytes())) as usize);
+        let alignment = (format.bytes() * VECTOR as u32).min(16);
+        let vectors = (start.addr() as u32 & (alignment - 1)) | (len % VECTOR as u32) == 0;
+        Self { start, len, format, vectors }
+    }
+
+    /// The same row, cut short if it is longer than `len`.
+    pub(super) fn limited(self, len: u32) -> Self {
+        Self { len: self.len.min(len), ..self }
+    }
+
+    /// The keys at `indices`, which are in the row or [`NONE`]. That gives zero.
+    pub(super) fn gather<W: Rank, const N: usize>(self, indices: [u32; N]) -> [W; N] {
+        with_element!(self.format.bytes(), E => indices.map(|index| {
+            // SAFETY: the index is in the row.
+            if index < self.len { unsafe { self.at::<E>(index).read() }.align() } else { W::ZERO }
+        }))
+    }
+
+    /// Writes each key whose index is in the row.
+    ///
+    /// # Safety
+    ///
+    /// The row must be writable, and no other thread may use those places.
+    pub(super) unsafe fn scatter<W: Rank, const N: usize>(self, indices: [u32; N], keys: [W; N]) {
+        with_element!(self.format.bytes(), E => for item in 0..N {
+            if indices[item] < self.len {
+                // SAFETY: the index is in the row.
+                unsafe { self.at::<E>(indices[item]).write(keys[item].align()) }
+            }
+        });
+    }
+
+    /// The vectors that begin at `starts`, which are multiples of a vector's length or [`NONE`].
+    ///
+    /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
+    pub(super) fn load<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        const { assert!(N == V * VECTOR) };
+        let starts = starts.map(|start| start.min(self.last() & !(VECTOR as u32 - 1)));
+        with_element!(self.format.bytes(), E => if self.vectors {
+            // SAFETY: each vector is aligned, and lies in the row as it was before any limit.
+            let vectors = starts.map(|start| unsafe { self.at::<E>(start).cast::<Vector<E>>().read() });
+            array::from_fn(|item| vectors[item / VECTOR].0[item % VECTOR].align())
+        } else {
+            let index = |item: usize| (starts[item / VECTOR] + (item % VECTOR) as u32).min(self.last());
+            // SAFETY: each index is in the row, or zero.
+            array::from_fn(|item| unsafe { self.at::<E>(index(item)).read() }.align())
+        })
+    }
+
+    /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.
+    pub(super) fn present<const V: usize>(self, starts: [u32; V]) -> u32 {
+        if self.len >= VECTOR as u32
+            && starts.iter().fold(0, |last, &start| start.max(last)) <= self.len - VECTOR as u32
+        {
+            return u32::MAX;
+        }
+        let bits = |vector: usize| (1 << self.len.saturating_sub(starts[vector]).min(VECTOR as u32)) - 1;
+        (0..V).fold(0, |present, vector| present | bits(vector) << (vector * VECTOR))
+    }
+
+    /// The ranks of the keys that [`load`](Self::load) gives, and which are present. The others get the last rank.
+    pub(super) fn ranks<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
+        let codec = Codec::new(self.format);
+        let (mut ranks, present) = (self.load(starts).map(|key| codec.rank(key)), self.present(starts));
+        pad(&mut ranks, present, W::MAX);
+        (ranks, present)
+    }
+
+    fn last(self) -> u32 {
+        self.len.saturating_sub(1)
+    }
+
+    fn at<E>(self, index: u32) -> *mut E {
+        self.start.cast::<E>().wrapping_add(index as usize)
+    }
+}
+
+/// The starts of a thread's vectors, where `threads` take turns from `first` on.
+pub(super) fn striped<const V: usize>(first: u32, thread: u32, threads: u32) -> [u32; V] {
+    array::from_fn(|vector| first + (vector as u32 * threads + thread) * VECTOR as u32)
+}
+
+/// How many keys of a row count: its entry in `lengths` unless that is null, and at most `len`.
+///
+/// # Safety
+///
+/// `lengths` must be null or have an element for the row.
+pub(super) unsafe fn length(lengths: *const u32, row: u32, len: u32) -> u32 {
+    // SAFETY: the caller vouches for the element.
+    if lengths.is_null() { len } else { unsafe { lengths.add(row as usize).read() }.min(len) }
+}
+
+/// Where the best keys of all rows go, and their indices. Either may be null.
+#[derive(Clone, Copy)]
+pub(super) struct Results {
+    pub(super) values: *mut u8,
+    pub(super) indices: *mut u32,
+    pub(super) stride: u64,
+    pub(super) format: Format,
+}
+
+impl Results {
+    /// Fills those of a row's `places` that are below `k`. The index [`NONE`] comes with the last key of the order.
+    ///
+    /// # Safety
+    ///
+    /// The outputs must have `k` places for the row, and no other thread may fill these.
+    pub(super) unsafe fn put<W: Rank, const N: usize>(
+        self,
+        row: u32,
+        k: u32,
+        places: [u32; N],
+        indices: [u32; N],
+        keys: [W; N],
+    ) {
+        let Self { format, .. } = self;
+        // A descending order flips the bits below a narrow key's too.
+        let last_code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
+        let (offset, last) = (u64::from(row) * self.stride, Codec::new(format).decode(last_code));
+        let keys = array::from_fn(|item| if indices[item] == NONE { last } else { keys[item] });
+        // SAFETY: the caller vouches for the places.
+        unsafe {
+            if !self.values.is_null() {
+                Row::new(self.values, offset, k, format).scatter(places, keys);
+            }
+            if !self.indices.is_null() {
+                Row::new(self.indices.cast(), offset, k, u32::FORMAT).scatter(places, indices);
+            }
+        }
+    }
+}

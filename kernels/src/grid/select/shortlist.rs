@@ -1,0 +1,111 @@
+//! Narrowing a team's ranks down to a list that is sure to hold the best `k`.
+//!
+//! The best rank of each vector is enough to find a bound that few more than `k` ranks meet. Only if too many do is the
+//! radix select run on them all, and then, if too many still tie, on the indices of those.
+
+use core::array;
+
+use super::radix::Window;
+use super::team::Team;
+use super::{ITEMS, NONE, Rank, VECTOR, VECTORS, mask, pad, vector_bests};
+use crate::arch;
+
+/// What to select.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<W> {
+    /// At least 1.
+    pub(super) k: u32,
+    /// The longest that the list may be: from `k` to the team's places.
+    pub(super) capacity: u32,
+    /// Indices are below this.
+    pub(super) len: u32,
+    /// The low bits that are the same in all ranks.
+    pub(super) idle_bits: u32,
+    /// A hint: how many threads hold keys.
+    pub(super) holders: u32,
+    /// A hint: a rank that `k` keys are likely to meet.
+    pub(super) bound: W,
+}
+
+/// What is on a list.
+#[derive(Clone, Copy)]
+pub(super) struct Shortlist<W> {
+    /// At least `k`, or else all the keys that there are.
+    pub(super) count: u32,
+    pub(super) best: W,
+    /// No listed rank is above this.
+    pub(super) bound: W,
+}
+
+impl<W: Rank> Goal<W> {
+    /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
+    ///
+    /// Unless all are, items whose bits in `present` are clear must not beat any key. `start_of` gives the index at which a vector starts.
+    ///
+    /// # Safety
+    ///
+    /// `list` must be one of the team's, and not in use.
+    pub(super) unsafe fn shortlist(
+        self,
+        team: Team,
+        mut ranks: [W; ITEMS],
+        present: u32,
+        start_of: impl Fn(u32) -> u32,
+        list: *mut u32,
+    ) -> Shortlist<W> {
+        let Self { k, capacity, .. } = self;
+        let index_of = |item: u32| start_of(item / VECTOR as u32) + item % VECTOR as u32;
+        let bests = vector_bests(&ranks).map(|best| if present == 0 { W::MAX } else { best });
+        let (best, guess) = self.estimate(team, bests);
+        let mut bound = Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, k).high;
+        let mut chosen = present & mask(&ranks, |rank| rank <= bound);
+        let (mut slot, mut count) = team.scan(chosen.count_ones());
+
+        if team.must(count > capacity) {
+            pad(&mut ranks, present, W::MAX);
+            let window = Window { low: best, high: bound, before: 0, through: count };
+            let window = window.refine(team, &ranks, k, capacity, self.idle_bits);
+            bound = window.high;
+            chosen &= mask(&ranks, |rank| rank <= bound);
+            if team.must(window.through > capacity) {
+                let tied = chosen & mask(&ranks, |rank| rank >= window.low);
+                // Hiding the numbers keeps these from waiting in registers ever since the keys were loaded.
+                let starts: [_; VECTORS] = array::from_fn(|vector| start_of(arch::add_aside(0, vector as u32)));
+                let mut indices = array::from_fn(|item| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32));
+                pad(&mut indices, tied, NONE);
+                let ties = Window { low: 0, high: self.len - 1, before: window.before, through: window.through };
+                let last = ties.refine(team, &indices, k, capacity, 0).high;
+                chosen &= !tied | mask(&indices, |index| index <= last);
+            }
+            (slot, count) = team.scan(chosen.count_ones());
+        }
+
+        while chosen != 0 {
+            // SAFETY: the scan gave this thread its own slots, and there are no more than the capacity in all.
+            unsafe { list.add(slot as usize).write(index_of(chosen.trailing_zeros())) };
+            (slot, chosen) = (slot + 1, chosen & (chosen - 1));
+        }
+        team.sync();
+        Shortlist { count, best, bound }
+    }
+
+    /// The team's best rank, and a guess at one that `k` vectors meet.
+    ///
+    /// Each thread cuts its vectors into as few parts as make `k` in all. The guess is the worst of the parts' bests.
+    fn estimate(self, team: Team, mut bests: [W; VECTORS]) -> (W, W) {
+        let mut worst = W::ZERO;
+        for level in (0..VECTORS.ilog2()).rev() {
+            let (parts, mut worst_part) = (1 << level, W::ZERO);
+            for part in 0..parts {
+                bests[part] = bests[part].min(bests[part + parts]);
+                // Adding one wraps the last rank around, so that padding and masked keys do not count.
+                worst_part = worst_part.max(bests[part].wrapping_add(W::ONE));
+            }
+            if 2 * parts == VECTORS || self.k <= self.holders << level {
+                worst = worst_part;
+            }
+        }
+        let (best, worst) = team.fold((bests[0], worst), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        (best, worst.wrapping_sub(W::ONE).min(self.bound).max(best))
+    }
+}
