@@ -5,8 +5,11 @@ mod element;
 mod operand;
 pub mod oracle;
 mod plan;
+pub mod route;
+pub mod router;
 pub mod sort;
 pub mod suite;
+pub mod top_k;
 
 pub use element::{Element, KeyType};
 pub use operand::{Layout, Operand};

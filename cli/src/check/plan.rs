@@ -9,7 +9,7 @@ use fastrand::Rng;
 use wavekit::{Device, DeviceSpec, Stream};
 
 use super::data::{Kind, awkward_lengths};
-use super::{KeyType, Layout, sort};
+use super::{KeyType, Layout, route, sort, top_k};
 
 /// One call of one operation, which prints as a line that tells it from every other.
 pub trait Case: fmt::Display + Send + Sync {
@@ -52,7 +52,7 @@ impl Plan {
 
     /// The cases of every operation.
     pub fn cases(mut self) -> Vec<Box<dyn Case>> {
-        [sort::plan].into_iter().flat_map(|plan| plan(&mut self)).collect()
+        [sort::plan, top_k::plan, route::plan].into_iter().flat_map(|plan| plan(&mut self)).collect()
     }
 
     pub(super) fn row_lens(&self, max: usize) -> Vec<usize> {

@@ -66,6 +66,14 @@ impl<T: Scalar> Array<T> {
         self.shape.last().map_or(1, |&len| len as usize)
     }
 
+    /// The shape and the number of elements that are left when each row is cut to `k`.
+    pub(crate) fn cut_to(&self, k: usize) -> Result<(Vec<u64>, usize)> {
+        let len = self.row_len();
+        ensure!(k <= len, "cannot choose {k} of the {len} along the last axis");
+        let shape = self.shape[..self.shape.len() - 1].iter().copied().chain([k as u64]).collect();
+        Ok((shape, self.data.len().checked_div(len).unwrap_or(0) * k))
+    }
+
     pub(crate) fn write(&self, to: impl Write) -> io::Result<()> {
         let mut writer = WriteOptions::new().dtype(self.dtype.clone()).shape(&self.shape).writer(to).begin_nd()?;
         writer.extend(self.data.iter().map(|&key| T::from_key(key)))?;

@@ -2,8 +2,10 @@
 
 mod bench;
 mod devices;
+mod route;
 mod selftest;
 mod sort;
+mod top_k;
 
 use anyhow::{Context, Result};
 use wavekit::{Device, DeviceSpec};
@@ -12,6 +14,10 @@ use wavekit::{Device, DeviceSpec};
 pub(crate) enum Command {
     /// Sort along the last axis. Ties keep their order, and NaN is greatest
     Sort(sort::Sort),
+    /// Take the greatest k along the last axis, in order. The lowest index wins a tie, and NaN is greatest
+    Topk(top_k::TopK),
+    /// Choose k experts for each token of a mixture-of-experts layer
+    Route(route::Route),
     /// List the devices, and say why any cannot be used
     Devices,
     /// Check every operation on the device, and print a summary for a bug report
@@ -24,6 +30,8 @@ impl Command {
     pub(crate) fn run(self, device: DeviceSpec) -> Result<()> {
         match self {
             Self::Sort(sort) => sort.run(device),
+            Self::Topk(top_k) => top_k.run(device),
+            Self::Route(route) => route.run(device),
             Self::Devices => devices::run(device),
             Self::Selftest(selftest) => selftest.run(&open(device)?),
             Self::Bench(bench) => bench.run(&open(device)?.stream()?),
