@@ -12,11 +12,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod arithmetic;
 #[doc(hidden)]
 pub mod codec;
 mod key;
 mod network;
+mod operator;
 mod order;
+mod scan;
 pub mod seq;
 #[doc(hidden)]
 pub mod selection;
@@ -26,6 +29,11 @@ pub mod vector;
 #[doc(hidden)]
 pub mod word;
 
+pub use arithmetic::{And, Arg, Max, Maximum, Min, Minimum, Or, Sum, Xor, max, median, min};
 pub use key::Key;
 pub use network::Network;
+#[doc(hidden)]
+pub use operator::WordOperator;
+pub use operator::{Accumulate, Combine, Operator, Segmented};
 pub use order::{Ascending, By, ByKey, Descending, Order};
+pub use scan::{exclusive_scan, inclusive_scan, reduce};
