@@ -39,6 +39,16 @@ pub enum Error {
     #[error("the crate has no kernel: declare one with `wavekit_kernels::kernel!`, or turn on its feature")]
     NoKernel,
 
+    /// A kernel can reach an instruction that the target does not have.
+    #[error("`{kernel}` uses {instruction}, which {target} lacks")]
+    #[non_exhaustive]
+    NoInstruction { kernel: String, instruction: String, target: crate::Target },
+
+    /// A kernel declares more shared memory than some devices allow.
+    #[error("`{kernel}` declares {bytes} bytes of shared memory, and the limit is {limit}: ask for more in the launch")]
+    #[non_exhaustive]
+    SharedMemory { kernel: String, bytes: u64, limit: u64 },
+
     /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]

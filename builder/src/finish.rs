@@ -2,7 +2,7 @@
 
 use crate::llvm::{Context, Function, Machine, Module};
 use crate::target::Vendor;
-use crate::{Error, Result, Target, toolchain};
+use crate::{Error, Result, Target, resources, toolchain};
 
 pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     let vendor = target.vendor();
@@ -32,7 +32,9 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
         }
     }
 
+    resources::place_shared(&module);
     module.run_passes("globaldce,default<O3>", &machine)?;
+    resources::check(&module, target)?;
     if target == Target::Gfx11Generic {
         // Only now, because the optimiser would delete what follows a trap.
         module.rename("llvm.trap", "wavekit_trap");

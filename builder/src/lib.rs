@@ -18,6 +18,7 @@ mod build;
 mod error;
 mod finish;
 mod llvm;
+mod resources;
 mod target;
 mod toolchain;
 

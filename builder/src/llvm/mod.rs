@@ -1,6 +1,7 @@
 //! Owning wrappers over the toolchain's LLVM, which is loaded once and never unloaded.
 
 mod function;
+mod global;
 mod machine;
 mod module;
 mod sys;

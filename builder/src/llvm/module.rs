@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
-use std::iter::successors;
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -21,8 +20,8 @@ pub(crate) struct Context {
 }
 
 pub(crate) struct Module<'c> {
-    context: &'c Context,
-    raw: Ref,
+    pub(super) context: &'c Context,
+    pub(super) raw: Ref,
 }
 
 impl Context {
@@ -94,14 +93,9 @@ impl Module<'_> {
 
     /// The functions that have a body.
     pub(crate) fn definitions(&self) -> Vec<Function<'_>> {
-        let (api, some) = (self.context.api, |raw: Ref| (!raw.is_null()).then_some(raw));
         // SAFETY: the module is live, and so is each function that it lists.
-        unsafe {
-            successors(some((api.LLVMGetFirstFunction)(self.raw)), |&raw| some((api.LLVMGetNextFunction)(raw)))
-                .filter(|&raw| (api.LLVMIsDeclaration)(raw) == 0)
-                .map(|raw| Function { context: self.context, raw })
-                .collect()
-        }
+        let has_body = |function: &Function| unsafe { (self.context.api.LLVMIsDeclaration)(function.raw) == 0 };
+        self.functions().into_iter().filter(has_body).collect()
     }
 
     /// Renames a function, if the module has it.

@@ -79,6 +79,30 @@ functions! {
     fn LLVMGetAsString(Ref, *mut usize) -> Text;
     fn LLVMDeleteGlobal(Ref);
 
+    fn LLVMGetFirstGlobal(Ref) -> Ref;
+    fn LLVMGetNextGlobal(Ref) -> Ref;
+    fn LLVMAddGlobalInAddressSpace(Ref, Ref, Text, c_uint) -> Ref;
+    fn LLVMGlobalGetValueType(Ref) -> Ref;
+    fn LLVMGetSection(Ref) -> Text;
+    fn LLVMGetAlignment(Ref) -> c_uint;
+    fn LLVMSetAlignment(Ref, c_uint);
+    fn LLVMSetInitializer(Ref, Ref);
+    fn LLVMGetUndef(Ref) -> Ref;
+    fn LLVMConstAddrSpaceCast(Ref, Ref) -> Ref;
+    fn LLVMTypeOf(Ref) -> Ref;
+    fn LLVMGetPointerAddressSpace(Ref) -> c_uint;
+    fn LLVMGetModuleDataLayout(Ref) -> Ref;
+    fn LLVMABISizeOfType(Ref, Ref) -> u64;
+
+    fn LLVMGetFirstUse(Ref) -> Ref;
+    fn LLVMGetNextUse(Ref) -> Ref;
+    fn LLVMGetUser(Ref) -> Ref;
+    fn LLVMReplaceAllUsesWith(Ref, Ref);
+    fn LLVMIsAInstruction(Ref) -> Ref;
+    fn LLVMIsAConstantExpr(Ref) -> Ref;
+    fn LLVMGetInstructionParent(Ref) -> Ref;
+    fn LLVMGetBasicBlockParent(Ref) -> Ref;
+
     fn LLVMGetFirstFunction(Ref) -> Ref;
     fn LLVMGetNextFunction(Ref) -> Ref;
     fn LLVMIsDeclaration(Ref) -> Bool;

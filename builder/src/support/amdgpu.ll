@@ -51,3 +51,11 @@ define i32 @wavekit_hide(i32 %word) alwaysinline {
   %same = call i32 asm "", "=v,0"(i32 %word) memory(none) nounwind willreturn
   ret i32 %same
 }
+
+; As a vector, because the optimiser would make two 64-bit additions of one whose operand is joined by a shift and an or.
+define i64 @wavekit_join(i32 %low, i32 %high) alwaysinline {
+  %half = insertelement <2 x i32> poison, i32 %low, i32 0
+  %both = insertelement <2 x i32> %half, i32 %high, i32 1
+  %whole = bitcast <2 x i32> %both to i64
+  ret i64 %whole
+}

@@ -35,3 +35,42 @@ define i32 @wavekit_hide(i32 %word) alwaysinline {
   %same = call i32 asm "mov.b32 $0, $1;", "=r,r"(i32 %word) memory(none) nounwind willreturn
   ret i32 %same
 }
+
+; LLVM takes a shuffle for a side effect. These say that it is none, so that one whose result is unused is dropped.
+attributes #0 = { convergent memory(none) nounwind willreturn }
+
+define i32 @wavekit_shuffle(i32 %lanes, i32 %word, i32 %source) alwaysinline {
+  %read = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %word, i32 %source, i32 31) #0
+  ret i32 %read
+}
+
+define i32 @wavekit_shuffle_xor(i32 %word, i32 %mask) alwaysinline {
+  %read = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %word, i32 %mask, i32 31) #0
+  ret i32 %read
+}
+
+define i32 @wavekit_shuffle_up(i32 %word, i32 %distance, i32 %floor, ptr %found) alwaysinline {
+  %both = call { i32, i1 } @llvm.nvvm.shfl.sync.up.i32p(i32 -1, i32 %word, i32 %distance, i32 %floor) #0
+  %read = extractvalue { i32, i1 } %both, 0
+  %flag = extractvalue { i32, i1 } %both, 1
+  %byte = zext i1 %flag to i8
+  store i8 %byte, ptr %found
+  ret i32 %read
+}
+
+define i32 @wavekit_shuffle_down(i32 %word, i32 %distance, i32 %ceiling, ptr %found) alwaysinline {
+  %both = call { i32, i1 } @llvm.nvvm.shfl.sync.down.i32p(i32 -1, i32 %word, i32 %distance, i32 %ceiling) #0
+  %read = extractvalue { i32, i1 } %both, 0
+  %flag = extractvalue { i32, i1 } %both, 1
+  %byte = zext i1 %flag to i8
+  store i8 %byte, ptr %found
+  ret i32 %read
+}
+
+; As a vector, because the optimiser would make two 64-bit additions of one whose operand is joined by a shift and an or.
+define i64 @wavekit_join(i32 %low, i32 %high) alwaysinline {
+  %half = insertelement <2 x i32> poison, i32 %low, i32 0
+  %both = insertelement <2 x i32> %half, i32 %high, i32 1
+  %whole = bitcast <2 x i32> %both to i64
+  ret i64 %whole
+}
