@@ -2,7 +2,7 @@
 
 /// Plain data that can move between lanes, 32 bits at a time. Every pattern of its fields' bits must be a valid value.
 ///
-/// Numbers are items, and so are arrays and tuples of items. A struct passes the call on to its fields:
+/// Numbers and `bool` are items, and so are arrays and tuples of items. A struct passes the call on to its fields:
 ///
 /// ```
 /// use wavekit_kernels::Item;
@@ -33,6 +33,11 @@ pub trait Item: Copy {
     }
 }
 
+/// The same item, word by word. LLVM leaves in scratch memory an array, or padding, that is only ever copied whole.
+pub(crate) fn in_registers<T: Item>(item: T) -> T {
+    item.map_words(|word| word)
+}
+
 macro_rules! narrow {
     ($($type:ty),*) => {$(
         impl Item for $type {
@@ -44,18 +49,25 @@ macro_rules! narrow {
 }
 narrow!(u8, u16, u32, i8, i16, i32);
 
+impl Item for bool {
+    fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
+        f(self.into(), other.into()) != 0
+    }
+}
+
 macro_rules! wide {
-    ($($type:ty: $half:ty),*) => {$(
+    ($($type:ty),*: $half:ty, $join:expr) => {$(
         impl Item for $type {
             fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
                 let halves = |whole: Self| [whole as $half, (whole >> <$half>::BITS) as $half];
                 let [low, high] = halves(self).zip_words(halves(other), f);
-                low as Self | (high as Self) << <$half>::BITS
+                $join(low, high) as Self
             }
         }
     )*};
 }
-wide!(u64: u32, i64: u32, usize: u32, isize: u32, u128: u64, i128: u64);
+wide!(u64, i64, usize, isize: u32, crate::arch::join);
+wide!(u128, i128: u64, |low, high| u128::from(low) | u128::from(high) << 64);
 
 macro_rules! floats {
     ($($type:ty),*) => {$(

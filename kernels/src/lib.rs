@@ -45,6 +45,11 @@ mod grid;
 mod item;
 pub mod wave;
 
+pub use arch::amd;
 pub use entry::Parameter;
 pub use item::Item;
+pub use wavekit_shared::{
+    Accumulate, And, Arg, Combine, Max, Maximum, Min, Minimum, Operator, Or, Segmented, Sum, Xor,
+};
 pub use wavekit_shared::{Ascending, By, ByKey, Descending, Key, Network, Order};
+pub use wavekit_shared::{max, median, min};

@@ -1,15 +1,30 @@
 //! What lets device code be type-checked on the host, where it cannot run.
 
+use wavekit_shared::WordOperator;
+
+use super::amd::Family;
+
 pub(crate) const WAVE_SIZE: u32 = 32;
+pub(crate) const AMD_FAMILY: Option<Family> = None;
+pub(crate) const HAS_MATCH: bool = false;
+pub(crate) const HAS_REDUCE: bool = false;
 pub(crate) const HAS_MEDIAN: bool = false;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
+
+pub(crate) fn join(low: u32, high: u32) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+pub(crate) fn on_host() -> ! {
+    panic!("device code cannot run on the host: build it with wavekit-builder")
+}
 
 macro_rules! device_only {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {$(
         #[allow(dead_code, reason = "some serve only the built-in kernels")]
         pub(crate) fn $name($(_: $parameter),*) $(-> $result)? {
-            panic!("device code cannot run on the host: build it with wavekit-builder")
+            on_host()
         }
     )*};
 }
@@ -30,6 +45,14 @@ device_only! {
     fn reciprocal(f32) -> f32;
     fn ballot(bool) -> u64;
     fn shuffle(u32, u32) -> u32;
+    fn active_lanes() -> u64;
+    fn count_below(u64) -> u32;
+    fn matching(u32) -> u64;
+    fn reduce(u32, WordOperator) -> u32;
+    fn broadcast(u32, u32) -> u32;
+    fn shuffle_among(u32, u32, u64) -> u32;
+    fn shuffle_up(u32, u32, u32) -> (u32, bool);
+    fn shuffle_down(u32, u32, u32) -> (u32, bool);
     fn shuffle_xor(u32, u32) -> u32;
     fn has_lane_swap(u32) -> bool;
     fn swap_lanes(u32, u32, u32) -> (u32, u32);

@@ -1,8 +1,29 @@
-//! The only layer that names a vendor. Each module offers the same functions, on 32-bit words.
+//! The only layer that names a vendor. Each vendor's module offers the same functions, on 32-bit words.
 
+pub mod amd;
 #[cfg_attr(target_arch = "amdgpu", path = "amdgpu/mod.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 #[cfg_attr(not(any(target_arch = "amdgpu", target_arch = "nvptx64")), path = "host.rs")]
 mod vendor;
 
 pub(crate) use vendor::*;
+
+/// Fails the build with "this target lacks `$what`", unless the optimiser finds that it is never reached.
+///
+/// An assertion in a constant would also fail in the branches that a portable kernel has for other targets.
+macro_rules! lacks {
+    ($what:expr) => {
+        core::cfg_select! {
+            any(target_arch = "amdgpu", target_arch = "nvptx64") => {{
+                // Nothing defines this. The builder looks for what is left of such names.
+                unsafe extern "C" {
+                    #[link_name = concat!("__wavekit_lacks_", $what)]
+                    safe fn lacking() -> !;
+                }
+                lacking()
+            }}
+            _ => { $crate::arch::on_host() }
+        }
+    };
+}
+pub(crate) use lacks;

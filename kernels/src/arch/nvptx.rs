@@ -2,7 +2,16 @@
 
 use core::arch::nvptx;
 
+use wavekit_shared::WordOperator;
+
+use super::amd::Family;
+
 pub(crate) const WAVE_SIZE: u32 = 32;
+pub(crate) const AMD_FAMILY: Option<Family> = None;
+/// Whether [`matching`] exists.
+pub(crate) const HAS_MATCH: bool = true;
+/// Whether [`reduce`] exists.
+pub(crate) const HAS_REDUCE: bool = true;
 /// Whether one instruction gives the median of three words.
 pub(crate) const HAS_MEDIAN: bool = false;
 /// Whether a shuffle by a constant pattern is cheaper than one by a register.
@@ -11,7 +20,6 @@ pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = true;
 
 const ALL_LANES: u32 = u32::MAX;
-const LAST_LANE: u32 = WAVE_SIZE - 1;
 
 unsafe extern "unadjusted" {
     #[link_name = "llvm.nvvm.read.ptx.sreg.laneid"]
@@ -26,16 +34,37 @@ unsafe extern "unadjusted" {
     safe fn bar_warp_sync(lanes: u32);
     #[link_name = "llvm.nvvm.vote.ballot.sync"]
     safe fn vote_ballot(lanes: u32, vote: bool) -> u32;
-    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
-    safe fn shfl_idx(lanes: u32, word: u32, lane: u32, clamp: u32) -> u32;
-    #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
-    safe fn shfl_bfly(lanes: u32, word: u32, mask: u32, clamp: u32) -> u32;
+    #[link_name = "llvm.nvvm.read.ptx.sreg.lanemask.lt"]
+    safe fn lanes_below() -> u32;
+    #[link_name = "llvm.nvvm.activemask"]
+    safe fn activemask() -> u32;
+    #[link_name = "llvm.nvvm.match.any.sync.i32"]
+    safe fn match_any(lanes: u32, word: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.add"]
+    safe fn redux_add(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.min"]
+    safe fn redux_min(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.umin"]
+    safe fn redux_umin(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.max"]
+    safe fn redux_max(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.umax"]
+    safe fn redux_umax(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.and"]
+    safe fn redux_and(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.or"]
+    safe fn redux_or(word: u32, lanes: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.xor"]
+    safe fn redux_xor(word: u32, lanes: u32) -> u32;
 }
 
 // The builder supplies these.
+#[allow(dead_code, reason = "some serve only the built-in kernels")]
 unsafe extern "C" {
     #[link_name = "wavekit_shared_memory"]
     pub(crate) safe fn shared_memory() -> *mut u8;
+    #[link_name = "wavekit_join"]
+    pub(crate) safe fn join(low: u32, high: u32) -> u64;
     /// The same word, but the optimiser no longer knows how it was computed.
     #[link_name = "wavekit_hide"]
     pub(crate) safe fn hide(word: u32) -> u32;
@@ -45,6 +74,10 @@ unsafe extern "C" {
     /// [`pin`] for a word that is the same in every lane.
     #[link_name = "wavekit_pin"]
     pub(crate) safe fn pin_uniform(word: u32) -> u32;
+    safe fn wavekit_shuffle(lanes: u32, word: u32, source: u32) -> u32;
+    safe fn wavekit_shuffle_xor(word: u32, mask: u32) -> u32;
+    safe fn wavekit_shuffle_up(word: u32, distance: u32, floor: u32, found: &mut bool) -> u32;
+    safe fn wavekit_shuffle_down(word: u32, distance: u32, ceiling: u32, found: &mut bool) -> u32;
     safe fn wavekit_hidden_plus_one() -> u32;
     safe fn wavekit_hidden_minus_one() -> u32;
     safe fn wavekit_multiply_add(a: u32, b: u32, c: u32) -> u32;
@@ -83,12 +116,56 @@ pub(crate) fn ballot(vote: bool) -> u64 {
     vote_ballot(ALL_LANES, vote).into()
 }
 
-pub(crate) fn shuffle(word: u32, lane: u32) -> u32 {
-    shfl_idx(ALL_LANES, word, lane, LAST_LANE)
+pub(crate) fn active_lanes() -> u64 {
+    activemask().into()
+}
+
+/// How many of `lanes` are lower than this one.
+pub(crate) fn count_below(lanes: u64) -> u32 {
+    (lanes as u32 & lanes_below()).count_ones()
+}
+
+/// The lanes that have the same word.
+pub(crate) fn matching(word: u32) -> u64 {
+    match_any(ALL_LANES, word).into()
+}
+
+/// Combines the words of the whole wave.
+pub(crate) fn reduce(word: u32, operator: WordOperator) -> u32 {
+    match operator {
+        WordOperator::Add => redux_add(word, ALL_LANES),
+        WordOperator::Min { signed: true } => redux_min(word, ALL_LANES),
+        WordOperator::Min { signed: false } => redux_umin(word, ALL_LANES),
+        WordOperator::Max { signed: true } => redux_max(word, ALL_LANES),
+        WordOperator::Max { signed: false } => redux_umax(word, ALL_LANES),
+        WordOperator::And => redux_and(word, ALL_LANES),
+        WordOperator::Or => redux_or(word, ALL_LANES),
+        WordOperator::Xor => redux_xor(word, ALL_LANES),
+    }
+}
+
+pub(crate) fn shuffle(word: u32, source: u32) -> u32 {
+    wavekit_shuffle(ALL_LANES, word, source)
+}
+
+pub(crate) use shuffle as broadcast;
+
+pub(crate) fn shuffle_among(word: u32, source: u32, callers: u64) -> u32 {
+    wavekit_shuffle(callers as u32, word, source)
+}
+
+pub(crate) fn shuffle_up(word: u32, distance: u32, floor: u32) -> (u32, bool) {
+    let mut found = false;
+    (wavekit_shuffle_up(word, distance, floor, &mut found), found && distance < WAVE_SIZE)
+}
+
+pub(crate) fn shuffle_down(word: u32, distance: u32, ceiling: u32) -> (u32, bool) {
+    let mut found = false;
+    (wavekit_shuffle_down(word, distance, ceiling, &mut found), found && distance < WAVE_SIZE)
 }
 
 pub(crate) fn shuffle_xor(word: u32, mask: u32) -> u32 {
-    shfl_bfly(ALL_LANES, word, mask, LAST_LANE)
+    wavekit_shuffle_xor(word, mask)
 }
 
 pub(crate) fn has_lane_swap(_distance: u32) -> bool {

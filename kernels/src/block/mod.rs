@@ -2,13 +2,31 @@
 //!
 //! Blocks and grids are one-dimensional here, and a block is a whole number of waves.
 
+mod exchange;
+mod memory;
+mod rake;
+mod scan;
 mod sort;
+mod storage;
 mod tile;
+mod totals;
 
+pub use exchange::{exchange, scatter};
+pub use memory::{Arrangement, load, load_guarded, store, store_guarded};
+pub use scan::{
+    exclusive_scan, inclusive_scan, reduce, reduce_first, reduce_to_leader, segmented_exclusive_scan,
+    segmented_inclusive_scan,
+};
 pub use sort::{sort, sort_runs};
+pub use storage::Storage;
+#[doc(hidden)]
+pub use storage::{Declared, claim};
 pub use tile::Tile;
+pub use totals::Totals;
 
 use crate::arch;
+#[doc(inline)]
+pub use crate::{__shared as shared, __storage as storage};
 
 /// This thread's number in its block.
 pub fn thread() -> u32 {

@@ -4,13 +4,26 @@
 
 #[cfg(feature = "arrays")]
 mod arrays;
+#[cfg(feature = "block-memory")]
+mod block_memory;
+#[cfg(feature = "block-scan")]
+mod block_scan;
 #[cfg(feature = "block-sort")]
 mod block_sort;
 #[cfg(feature = "builder")]
 mod builder;
+#[cfg(feature = "lanes")]
+mod lanes;
+#[cfg(any(feature = "block-scan", feature = "wave-scan"))]
+mod matrix;
 pub mod packed;
+mod refused;
+#[cfg(feature = "wave-scan")]
+mod wave_scan;
 #[cfg(feature = "wave-sort")]
 mod wave_sort;
+#[cfg(any(feature = "block-scan", feature = "lanes", feature = "wave-scan"))]
+mod words;
 
 /// Declares kernels in which each thread turns its element of the input into its element of the output. The second
 /// parameter is a `u32` that is the same in every thread. `Rig::map` launches them.

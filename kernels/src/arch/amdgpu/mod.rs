@@ -7,9 +7,16 @@ use core::arch::amdgpu;
 pub(crate) use core::arch::amdgpu::{ballot, workgroup_id_x as block, workitem_id_x as thread};
 pub(crate) use core::intrinsics::abort as trap;
 
-pub(crate) use shuffle::{has_lane_swap, shuffle, shuffle_xor, swap_lanes};
+pub(crate) use shuffle::{has_lane_swap, shuffle, shuffle_among, shuffle_down, shuffle_up, shuffle_xor, swap_lanes};
 pub(crate) use target::WAVE_SIZE;
+use wavekit_shared::WordOperator;
 
+use super::amd::Family;
+pub(crate) use super::amd::readlane as broadcast;
+
+pub(crate) const AMD_FAMILY: Option<Family> = Some(target::FAMILY);
+pub(crate) const HAS_MATCH: bool = false;
+pub(crate) const HAS_REDUCE: bool = false;
 pub(crate) const HAS_MEDIAN: bool = true;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = true;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
@@ -22,9 +29,12 @@ unsafe extern "unadjusted" {
 }
 
 // The builder supplies these.
+#[allow(dead_code, reason = "some serve only the built-in kernels")]
 unsafe extern "C" {
     #[link_name = "wavekit_shared_memory"]
     pub(crate) safe fn shared_memory() -> *mut u8;
+    #[link_name = "wavekit_join"]
+    pub(crate) safe fn join(low: u32, high: u32) -> u64;
     #[link_name = "wavekit_sync_block"]
     pub(crate) safe fn sync_block();
     #[link_name = "wavekit_sync_wave"]
@@ -42,8 +52,24 @@ unsafe extern "C" {
 }
 
 pub(crate) fn lane() -> u32 {
-    let low = amdgpu::mbcnt_lo(u32::MAX, 0);
-    if WAVE_SIZE == 64 { amdgpu::mbcnt_hi(u32::MAX, low) } else { low }
+    count_below(u64::MAX)
+}
+
+pub(crate) fn count_below(lanes: u64) -> u32 {
+    let low = amdgpu::mbcnt_lo(lanes as u32, 0);
+    if WAVE_SIZE == 64 { amdgpu::mbcnt_hi((lanes >> 32) as u32, low) } else { low }
+}
+
+pub(crate) fn active_lanes() -> u64 {
+    ballot(true)
+}
+
+pub(crate) fn matching(_word: u32) -> u64 {
+    trap()
+}
+
+pub(crate) fn reduce(_word: u32, _operator: WordOperator) -> u32 {
+    trap()
 }
 
 pub(crate) fn add_aside(a: u32, b: u32) -> u32 {

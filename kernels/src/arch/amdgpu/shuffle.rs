@@ -6,31 +6,55 @@
 use core::arch::amdgpu;
 use core::intrinsics::is_val_statically_known;
 
-use super::lane;
-use super::target::{FAMILY, Family, WAVE_SIZE};
+use super::target::{FAMILY, WAVE_SIZE};
+use super::{ballot, lane};
+use crate::arch::amd::{self, Family, QuadPerm, RowHalfMirror, RowMirror, RowRor, RowXmask, WaveShl, WaveShr, dpp};
 
-const ROW_ROR_8: u32 = 0x128;
-const ROW_MIRROR: u32 = 0x140;
-const ROW_HALF_MIRROR: u32 = 0x141;
-const ROW_XMASK: u32 = 0x160;
-
-unsafe extern "unadjusted" {
-    #[link_name = "llvm.amdgcn.ds.swizzle"]
-    safe fn ds_swizzle(word: u32, pattern: u32) -> u32;
-}
+/// GFX7 has no `ds_bpermute`, and RDNA's does not cross the middle of a wave of 64.
+const HAS_PERMUTE: bool = !matches!((FAMILY, WAVE_SIZE), (Family::Gfx7, _) | (Family::Rdna, 64));
 
 /// The word of lane `source`, modulo the wave's size.
 pub(crate) fn shuffle(word: u32, source: u32) -> u32 {
-    // GFX7 has no `ds_bpermute`, and RDNA's does not cross the middle of a wave of 64.
-    if FAMILY == Family::Gfx7 || (FAMILY == Family::Rdna && WAVE_SIZE == 64) {
-        // SAFETY: every lane reads the same lane, which is in the wave.
-        let read = |lane| unsafe { amdgpu::readlane_u32(word, lane) };
-        return (0..WAVE_SIZE).map(|lane| (lane, read(lane))).fold(0, |found, (lane, word)| {
-            if lane == source % WAVE_SIZE { word } else { found } //
-        });
-    }
     // SAFETY: the instruction reads registers only, and wraps its address.
-    unsafe { amdgpu::ds_bpermute(source.wrapping_mul(4), word) }
+    let permute = || unsafe { amdgpu::ds_bpermute(source.wrapping_mul(4), word) };
+    match FAMILY {
+        _ if HAS_PERMUTE => permute(),
+        Family::Gfx7 => read_each(word, source, true, 0),
+        _ => read_each(word, source, (source ^ lane()) & 32 != 0, permute()),
+    }
+}
+
+/// [`shuffle`] for when only `_callers` are active. They must read only each other.
+pub(crate) fn shuffle_among(word: u32, source: u32, _callers: u64) -> u32 {
+    shuffle(word, source)
+}
+
+/// Serves the lanes that are `waiting` through a scalar register, one source at a time. The others keep `found`.
+fn read_each(word: u32, source: u32, waiting: bool, mut found: u32) -> u32 {
+    let mut waiting = ballot(waiting);
+    while waiting != 0 {
+        let next = amd::readlane(source, waiting.trailing_zeros());
+        let read = amd::readlane(word, next);
+        found = if source == next { read } else { found };
+        waiting &= !ballot(source == next);
+    }
+    found
+}
+
+/// The word of the lane `distance` lower, and whether that lane is at least `floor`. If not, the word is of no use.
+pub(crate) fn shuffle_up(word: u32, distance: u32, floor: u32) -> (u32, bool) {
+    let found = lane() - floor >= distance;
+    (if is_wave_shift(distance) { dpp(word, WaveShr) } else { shuffle(word, lane().wrapping_sub(distance)) }, found)
+}
+
+/// The word of the lane `distance` higher, and whether that lane is at most `ceiling`. If not, the word is of no use.
+pub(crate) fn shuffle_down(word: u32, distance: u32, ceiling: u32) -> (u32, bool) {
+    let found = ceiling - lane() >= distance;
+    (if is_wave_shift(distance) { dpp(word, WaveShl) } else { shuffle(word, lane().wrapping_add(distance)) }, found)
+}
+
+fn is_wave_shift(distance: u32) -> bool {
+    matches!(FAMILY, Family::Gfx9 | Family::Gfx950) && is_val_statically_known(distance) && distance == 1
 }
 
 /// The word of the lane whose number differs from this one's by the bits of `mask`.
@@ -39,6 +63,7 @@ pub(crate) fn shuffle_xor(word: u32, mask: u32) -> u32 {
         ($($immediate:literal)*) => {
             match mask {
                 $($immediate => return within_32::<$immediate>(word),)*
+                32..64 if const { !HAS_PERMUTE } => return across_halves(word, mask),
                 _ => {}
             }
         };
@@ -50,42 +75,30 @@ pub(crate) fn shuffle_xor(word: u32, mask: u32) -> u32 {
 }
 
 fn within_32<const MASK: u32>(word: u32) -> u32 {
-    /// Stands in for `ROW_XMASK + MASK`, which is not allowed as a const argument.
+    /// Stands in for `RowXmask::<MASK>`, which must not even be named with a mask beyond the row.
     macro_rules! row_xmask {
         ($($mask:literal)*) => {
             match MASK {
-                $($mask => dpp::<{ ROW_XMASK + $mask }>(word),)*
-                _ => across_rows(word, MASK % 16),
+                $($mask => dpp(word, RowXmask::<$mask>),)*
+                _ => amd::permlanex16(word, 0xfedc_ba98_7654_3210 ^ (0x1111_1111_1111_1111 * u64::from(MASK % 16))),
             }
         };
     }
     match (FAMILY, MASK) {
         (Family::Rdna, _) => row_xmask!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15),
-        (Family::Gfx9 | Family::Gfx950, 1) => dpp::<{ quad_perm([1, 0, 3, 2]) }>(word),
-        (Family::Gfx9 | Family::Gfx950, 2) => dpp::<{ quad_perm([2, 3, 0, 1]) }>(word),
-        (Family::Gfx9 | Family::Gfx950, 3) => dpp::<{ quad_perm([3, 2, 1, 0]) }>(word),
-        (Family::Gfx9 | Family::Gfx950, 7) => dpp::<ROW_HALF_MIRROR>(word),
-        (Family::Gfx9 | Family::Gfx950, 8) => dpp::<ROW_ROR_8>(word),
-        (Family::Gfx9 | Family::Gfx950, 15) => dpp::<ROW_MIRROR>(word),
-        // The pattern's three fields are an xor, an or and an and of the lane's number.
-        _ => ds_swizzle(word, const { MASK << 10 | 0x1f }),
+        (Family::Gfx9 | Family::Gfx950, 1) => dpp(word, QuadPerm::<1, 0, 3, 2>),
+        (Family::Gfx9 | Family::Gfx950, 2) => dpp(word, QuadPerm::<2, 3, 0, 1>),
+        (Family::Gfx9 | Family::Gfx950, 3) => dpp(word, QuadPerm::<3, 2, 1, 0>),
+        (Family::Gfx9 | Family::Gfx950, 7) => dpp(word, RowHalfMirror),
+        (Family::Gfx9 | Family::Gfx950, 8) => dpp(word, RowRor::<8>),
+        (Family::Gfx9 | Family::Gfx950, 15) => dpp(word, RowMirror),
+        _ => amd::swizzle::<0x1f, 0, MASK, _>(word),
     }
 }
 
-const fn quad_perm([a, b, c, d]: [u32; 4]) -> u32 {
-    a | b << 2 | c << 4 | d << 6
-}
-
-fn dpp<const CONTROL: u32>(word: u32) -> u32 {
-    // SAFETY: callers choose a control that the target has.
-    unsafe { amdgpu::update_dpp::<CONTROL, 0xf, 0xf, true>(0, word) }
-}
-
-/// Reads the other row of a pair, with `mask` applied to the place in the row.
-fn across_rows(word: u32, mask: u32) -> u32 {
-    let mask = 0x1111_1111 * mask;
-    // SAFETY: only RDNA gets here, and the selectors are the same in every lane.
-    unsafe { amdgpu::permlanex16_u32::<false, true>(word, word, 0x7654_3210 ^ mask, 0xfedc_ba98 ^ mask) }
+/// With every source known, [`read_each`] needs no search.
+fn across_halves(word: u32, mask: u32) -> u32 {
+    (0..WAVE_SIZE).fold(word, |moved, lane| amd::writelane(moved, amd::readlane(word, lane ^ mask), lane))
 }
 
 /// Whether [`swap_lanes`] exists for this distance.
@@ -96,11 +109,5 @@ pub(crate) fn has_lane_swap(distance: u32) -> bool {
 /// Of each two lanes that are `distance` apart, gives the lower both their `a`, and the upper both their `b`.
 pub(crate) fn swap_lanes(a: u32, b: u32, distance: u32) -> (u32, u32) {
     assert!(has_lane_swap(distance));
-    // SAFETY: the target has the instructions.
-    unsafe {
-        match distance {
-            16 => amdgpu::permlane16_swap::<false, false>(a, b),
-            _ => amdgpu::permlane32_swap::<false, false>(a, b),
-        }
-    }
+    if distance == 16 { amd::permlane16_swap(a, b) } else { amd::permlane32_swap(a, b) }
 }

@@ -1,17 +1,6 @@
 //! Which AMD GPU this build is for. rustc has no `cfg` for that, so the builder names it in the environment.
 
-/// Families by the instructions that they have for moving data between lanes, oldest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Family {
-    /// `ds_swizzle` alone.
-    Gfx7,
-    /// DPP with row broadcasts, and `ds_bpermute`.
-    Gfx9,
-    /// Those, and `v_permlane16_swap` and `v_permlane32_swap`.
-    Gfx950,
-    /// DPP with `row_xmask` and `row_share`, DPP8 and `v_permlanex16`.
-    Rdna,
-}
+use crate::arch::amd::Family;
 
 const TARGET: (Family, u32) = match env!("WAVEKIT_TARGET", "build device code with wavekit-builder").as_bytes() {
     b"gfx700" => (Family::Gfx7, 64),

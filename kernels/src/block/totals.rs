@@ -1,0 +1,101 @@
+//! The shared memory through which a block's threads pass their totals.
+
+use core::marker::PhantomData;
+
+use super::storage::{Storage, sealed};
+use super::threads;
+use crate::{Item, wave};
+
+/// The most that one lane takes from the slots, unless two items are larger.
+const RUN_BYTES: usize = 32;
+
+/// Room in shared memory for reducing and scanning items of type `T`. Get one from [`storage!`](super::storage).
+///
+/// It has two halves that calls use in turn, so no barrier is needed between them.
+#[derive(Debug)]
+pub struct Totals<T> {
+    start: *mut u8,
+    threads: u32,
+    /// Which half the last call used.
+    upper: bool,
+    item: PhantomData<T>,
+}
+
+impl<T> Totals<T> {
+    /// Room for an item that has been widened to `f32`, or paired with a flag.
+    const ITEM_BYTES: usize = size_of::<(T, u32)>().next_multiple_of(8);
+
+    /// The bytes of shared memory that a block of `threads` needs.
+    pub const fn bytes(threads: u32) -> u32 {
+        let item = Self::ITEM_BYTES as u32;
+        let run = if 2 * item > RUN_BYTES as u32 { 2 * item } else { RUN_BYTES as u32 };
+        let slots = if threads * item < wave::SIZE * run { threads * item } else { wave::SIZE * run };
+        // The result, the slots, and their padding.
+        2 * (item.next_multiple_of(16) + slots + wave::SIZE / 4 * 16)
+    }
+
+    /// Takes the shared memory at `start`, for a block whose size is not known when it is compiled.
+    ///
+    /// # Safety
+    ///
+    /// `start` must be the same in every thread, aligned to 16 bytes, and valid for [`bytes`](Self::bytes) of the block's
+    /// size. A [`sync`](super::sync) must separate this value's uses from any other use of that memory.
+    pub unsafe fn new(start: *mut u8) -> Self {
+        assert!(threads().is_multiple_of(wave::SIZE));
+        // SAFETY: the caller vouches for the memory.
+        unsafe { sealed::Place::at(start, threads()) }
+    }
+
+    pub(super) fn waves(&self) -> u32 {
+        self.threads / wave::SIZE
+    }
+
+    /// The half for one call, which must have a barrier. That keeps the call after it from the reads of the one before.
+    pub(super) fn next<P: Item>(&mut self) -> Slots<P> {
+        const { assert!(size_of::<P>() <= Self::ITEM_BYTES && align_of::<P>() <= 16) };
+        self.upper = !self.upper;
+        let half = if self.upper { Self::bytes(self.threads) / 2 } else { 0 };
+        Slots { start: self.start.wrapping_add(half as usize).cast() }
+    }
+}
+
+impl<T> Storage for Totals<T> {}
+
+impl<T> sealed::Place for Totals<T> {
+    unsafe fn at(start: *mut u8, threads: u32) -> Self {
+        Self { start, threads, upper: true, item: PhantomData }
+    }
+}
+
+/// Room for a result, and for a run of slots for each lane of a wave, though no more slots than the block has threads.
+#[derive(Clone, Copy)]
+pub(super) struct Slots<P> {
+    start: *mut P,
+}
+
+impl<P> Slots<P> {
+    /// The slots in a run.
+    pub(super) const RUN: u32 = match RUN_BYTES.checked_div(size_of::<P>()) {
+        Some(..4) => 2,
+        Some(..8) => 4,
+        _ => 8,
+    };
+
+    pub(super) fn result(self) -> *mut P {
+        self.start
+    }
+
+    pub(super) fn slot(self, slot: u32) -> *mut P {
+        self.start.wrapping_add(slot as usize).wrapping_byte_add(Self::skipped(slot / Self::RUN))
+    }
+
+    /// The first slot of a run.
+    pub(super) fn run(self, run: u32) -> *mut P {
+        self.start.wrapping_add((run * Self::RUN) as usize).wrapping_byte_add(Self::skipped(run))
+    }
+
+    /// The result, and 16 bytes after every four runs, which put the next four in other banks.
+    fn skipped(run: u32) -> usize {
+        size_of::<P>().next_multiple_of(16) + (run / 4 * 16) as usize
+    }
+}
