@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use wavekit_builder::{Build, Target};
+use wavekit_counts::Element::{F32, U32, U64};
 use wavekit_counts::rocprim::{self, Headers};
 use wavekit_counts::{Element, Operation, Scope, Work, wave_size};
 use wavekit_emulator::CodeObject;
@@ -21,6 +22,11 @@ const TARGETS: [(Target, &str); 2] = [(Target::Gfx942, "gfx942"), (Target::Gfx10
 const WAVE_SORTS: &[(u32, u32)] = &[(16, 1), (32, 1), (64, 1), (8, 8), (32, 4), (16, 16), (32, 8), (64, 4), (64, 8)];
 const BLOCK_SORTS: &[(u32, u32)] = &[(256, 1), (256, 4), (128, 8), (256, 8), (256, 16), (512, 16), (256, 32)];
 
+/// Each is reduced and scanned by a kernel in kernels/src/sums.rs.
+const WAVE_SUMS: &[(Element, u32)] =
+    &[(U32, 8), (U32, 16), (U32, 32), (U32, 64), (F32, 8), (F32, 32), (F32, 64), (U64, 32), (U64, 64)];
+const BLOCK_SUMS: &[(Element, u32, u32)] = &[(U32, 256, 1), (F32, 256, 4), (U32, 1024, 1)];
+
 fn main() -> Result<()> {
     let headers = env::args_os().nth(1).map_or(Headers::Debian, |folder| Headers::Recent(folder.into()));
     for (target, processor) in TARGETS {
@@ -31,9 +37,24 @@ fn main() -> Result<()> {
 }
 
 fn works(wave_size: u32) -> Vec<Work> {
-    let sort = |scope, (lanes, items)| Work { scope, operation: Operation::Sort, element: Element::U32, lanes, items };
+    let sort = |scope, (lanes, items)| Work { scope, operation: Operation::Sort, element: U32, lanes, items };
     let waves = WAVE_SORTS.iter().filter(|&&(lanes, _)| lanes <= wave_size).map(|&shape| sort(Scope::Wave, shape));
-    waves.chain(BLOCK_SORTS.iter().map(|&shape| sort(Scope::Block, shape))).collect()
+    waves.chain(BLOCK_SORTS.iter().map(|&shape| sort(Scope::Block, shape))).chain(sums(wave_size)).collect()
+}
+
+fn sums(wave_size: u32) -> impl Iterator<Item = Work> {
+    let waves = WAVE_SUMS.iter().filter(move |&&(_, lanes)| lanes <= wave_size);
+    let waves = waves.map(|&(element, lanes)| (Scope::Wave, element, lanes, 1));
+    let blocks = BLOCK_SUMS.iter().map(|&(element, lanes, items)| (Scope::Block, element, lanes, items));
+    waves.chain(blocks).flat_map(|(scope, element, lanes, items)| {
+        [Operation::Reduce, Operation::InclusiveScan, Operation::ExclusiveScan].map(|operation| Work {
+            scope,
+            operation,
+            element,
+            lanes,
+            items,
+        })
+    })
 }
 
 fn compare(headers: &Headers, target: Target, processor: &str) -> Result<Vec<Comparison>> {
@@ -48,7 +69,8 @@ fn compare(headers: &Headers, target: Target, processor: &str) -> Result<Vec<Com
         let peers = peers.map(|peer| Run::new(&peer.algorithm, work, &peer.kernel, 0)).collect::<Result<Vec<_>>>()?;
         let peer = peers.into_iter().min_by_key(|run| run.counters.instructions()).expect("rocPRIM does all work");
 
-        let tile = if work.scope == Scope::Block { tile_bytes(work.lanes * work.items, u32::BITS / 8) } else { 0 };
+        let sorts_block = (work.scope, work.operation) == (Scope::Block, Operation::Sort);
+        let tile = if sorts_block { tile_bytes(work.lanes * work.items, u32::BITS / 8) } else { 0 };
         Ok(Comparison { work, ours: Run::new("wavekit", work, &ours.kernel(&work.to_string())?, tile)?, peer })
     };
     works.into_iter().map(compare).collect()

@@ -69,7 +69,8 @@ pub(crate) struct Comparison {
 impl Comparison {
     fn rows(&self) -> [[String; COLUMNS]; 2] {
         let Self { work, ours, peer } = self;
-        let name = format!("{:?} {:?} {}", work.scope, work.operation, work.row_len()).to_lowercase();
+        let name =
+            format!("{:?} {:?} {} {:?}", work.scope, work.operation, work.row_len(), work.element).to_lowercase();
         let ratio = ours.counters.instructions() as f64 / peer.counters.instructions() as f64;
         [
             ours.row(name, format!("{} x {}", work.lanes, work.items), format!("{ratio:.2}")),

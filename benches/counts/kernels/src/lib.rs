@@ -4,6 +4,8 @@
 
 #![no_std]
 
+mod sums;
+
 use wavekit_kernels::block::{self, Tile};
 use wavekit_kernels::{Ascending, kernel, wave};
 

@@ -1,0 +1,94 @@
+// Kernels that repeat one of CUB's collectives on items in registers. src/case.rs writes the list of `KERNEL`s.
+#pragma once
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+using u32 = unsigned;
+using u64 = unsigned long long;
+using f32 = float;
+
+// A block must wait before it uses CUB's storage again, unless it has two and takes them in turn.
+template <typename T, int THREADS, int LANES, int ITEMS, int STORAGES>
+struct Rounds {
+    T items[ITEMS];
+    T sums[ITEMS] = {};
+    int turn;
+
+    __device__ void wave_reduce() {
+        using Collective = cub::WarpReduce<T, LANES>;
+        const T total = Collective(group_storage<Collective>()).Sum(items[0]);
+        if (threadIdx.x % LANES == 0) sums[0] += total;
+    }
+
+    template <bool INCLUSIVE>
+    __device__ void wave_scan() {
+        using Collective = cub::WarpScan<T, LANES>;
+        Collective collective(group_storage<Collective>());
+        T prefix;
+        INCLUSIVE ? collective.InclusiveSum(items[0], prefix) : collective.ExclusiveSum(items[0], prefix);
+        sums[0] += prefix;
+    }
+
+    template <bool FOR_ALL, cub::BlockReduceAlgorithm ALGORITHM>
+    __device__ void block_reduce() {
+        using Collective = cub::BlockReduce<T, THREADS, ALGORITHM>;
+        const T total = Collective(block_storage<Collective>()).Sum(items);
+        if constexpr (FOR_ALL) {
+            // This barrier also frees the storage.
+            __shared__ T result;
+            if (threadIdx.x == 0) result = total;
+            __syncthreads();
+            sums[0] += result;
+        } else {
+            if (threadIdx.x == 0) sums[0] += total;
+            if (STORAGES == 1) __syncthreads();
+        }
+    }
+
+    template <bool INCLUSIVE, cub::BlockScanAlgorithm ALGORITHM>
+    __device__ void block_scan() {
+        using Collective = cub::BlockScan<T, THREADS, ALGORITHM>;
+        Collective collective(block_storage<Collective>());
+        T prefixes[ITEMS];
+        INCLUSIVE ? collective.InclusiveSum(items, prefixes) : collective.ExclusiveSum(items, prefixes);
+        for (int i = 0; i < ITEMS; ++i) sums[i] += prefixes[i];
+        if (STORAGES == 1) __syncthreads();
+    }
+
+    template <typename Round>
+    __device__ void repeat(const T* input, T* output, unsigned rounds, Round round) {
+        const size_t first = size_t(blockIdx.x * THREADS + threadIdx.x) * ITEMS;
+        for (int i = 0; i < ITEMS; ++i) items[i] = input[first + i];
+#pragma unroll 1
+        for (unsigned pair = 0; pair < rounds / 2; ++pair) {
+#pragma unroll
+            for (int half = 0; half < 2; ++half) {
+                turn = half;
+                round();
+                for (T& item : items) item += 1;
+            }
+        }
+        for (int i = 0; i < ITEMS; ++i) output[first + i] = sums[i];
+    }
+
+    template <typename Collective>
+    __device__ auto& group_storage() {
+        __shared__ typename Collective::TempStorage storage[THREADS / LANES];
+        return storage[threadIdx.x / LANES];
+    }
+
+    template <typename Collective>
+    __device__ auto& block_storage() {
+        __shared__ typename Collective::TempStorage storage[STORAGES];
+        return storage[turn % STORAGES];
+    }
+};
+
+#define KERNEL(NAME, T, THREADS, LANES, ITEMS, STORAGES, ...)                                           \
+    extern "C" __global__ __launch_bounds__(THREADS) void NAME(const T* in, T* out, unsigned rounds) { \
+        Rounds<T, THREADS, LANES, ITEMS, STORAGES> state;                                               \
+        state.repeat(in, out, rounds, [&] { state.__VA_ARGS__(); });                                    \
+    }

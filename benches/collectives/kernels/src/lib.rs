@@ -1,0 +1,111 @@
+//! Kernels that repeat one of wavekit's collectives on items in registers, as those in cub.cuh do.
+//!
+//! src/case.rs lists the cases, and finds each kernel by its name.
+
+#![no_std]
+
+use core::ops::Add;
+
+use wavekit_kernels::block::{self, Totals};
+use wavekit_kernels::wave::Group;
+use wavekit_kernels::{Sum, kernel};
+
+/// Calls `round` on this thread's items, adding one to each after every call. It stores the sums of the results.
+///
+/// # Safety
+///
+/// Each pointer must have an element for every thread of the grid.
+unsafe fn repeat<T: Copy + Add<Output = T> + From<u8>, const N: usize>(
+    input: *const [T; N],
+    output: *mut [T; N],
+    rounds: u32,
+    mut round: impl FnMut([T; N], &mut [T; N]),
+) {
+    let thread = (block::index() * block::threads() + block::thread()) as usize;
+    // SAFETY: the caller vouches for the element.
+    let (mut items, mut sums) = (unsafe { input.add(thread).read() }, [T::from(0); N]);
+    for _ in 0..rounds / 2 {
+        for _ in 0..2 {
+            round(items, &mut sums);
+            items = items.map(|item| item + T::from(1));
+        }
+    }
+    // SAFETY: the caller vouches for the element.
+    unsafe { output.add(thread).write(sums) }
+}
+
+macro_rules! waves {
+    ($($reduce:ident $inclusive:ident $exclusive:ident: $type:ty, $lanes:literal;)*) => {$(
+        waves!($reduce, $type, |item| {
+            let total = Group::new($lanes).reduce(item, Sum);
+            block::thread().is_multiple_of($lanes).then_some(total)
+        });
+        waves!($inclusive, $type, |item| Some(Group::new($lanes).inclusive_scan(item, Sum).0));
+        waves!($exclusive, $type, |item| Some(Group::new($lanes).exclusive_scan(item, 0 as $type, Sum).0));
+    )*};
+    ($name:ident, $type:ty, |$item:ident| $result:expr) => {
+        kernel! {
+            #[threads(256)]
+            unsafe fn $name(input: *const [$type; 1], output: *mut [$type; 1], rounds: u32) {
+                let round = |[$item]: [$type; 1], sums: &mut [$type; 1]| {
+                    if let Some(result) = $result {
+                        sums[0] += result;
+                    }
+                };
+                // SAFETY: the host gives every thread its items.
+                unsafe { repeat(input, output, rounds, round) }
+            }
+        }
+    };
+}
+
+macro_rules! blocks {
+    ($($reduce:ident $all:ident $inclusive:ident $exclusive:ident: $type:ty, $threads:literal x $count:literal;)*) => {$(
+        blocks!($reduce, $type, $threads, $count, |items, sums, totals| {
+            if let Some(total) = block::reduce_to_leader(items, totals, Sum) {
+                sums[0] += total;
+            }
+        });
+        blocks!($all, $type, $threads, $count, |items, sums, totals| sums[0] += block::reduce(items, totals, Sum));
+        blocks!($inclusive, $type, $threads, $count, |items, sums, totals| {
+            let mut items = items;
+            block::inclusive_scan(&mut items, totals, Sum);
+            *sums = core::array::from_fn(|index| sums[index] + items[index]);
+        });
+        blocks!($exclusive, $type, $threads, $count, |items, sums, totals| {
+            let mut items = items;
+            block::exclusive_scan(&mut items, 0 as $type, totals, Sum);
+            *sums = core::array::from_fn(|index| sums[index] + items[index]);
+        });
+    )*};
+    ($name:ident, $type:ty, $threads:literal, $count:literal, |$items:ident, $sums:ident, $totals:ident| $round:expr) => {
+        kernel! {
+            #[threads($threads)]
+            unsafe fn $name(input: *const [$type; $count], output: *mut [$type; $count], rounds: u32) {
+                let $totals = &mut block::storage!(Totals<$type>, $threads);
+                let round = |$items: [$type; $count], $sums: &mut [$type; $count]| $round;
+                // SAFETY: the host gives every thread its items.
+                unsafe { repeat(input, output, rounds, round) }
+            }
+        }
+    };
+}
+
+waves! {
+    wave_reduce_u32_32x1 wave_inclusive_u32_32x1 wave_exclusive_u32_32x1: u32, 32;
+    wave_reduce_f32_32x1 wave_inclusive_f32_32x1 wave_exclusive_f32_32x1: f32, 32;
+    wave_reduce_u64_32x1 wave_inclusive_u64_32x1 wave_exclusive_u64_32x1: u64, 32;
+    wave_reduce_u32_8x1 wave_inclusive_u32_8x1 wave_exclusive_u32_8x1: u32, 8;
+    wave_reduce_f32_8x1 wave_inclusive_f32_8x1 wave_exclusive_f32_8x1: f32, 8;
+}
+
+blocks! {
+    reduce_u32_256x1 allreduce_u32_256x1 inclusive_u32_256x1 exclusive_u32_256x1: u32, 256 x 1;
+    reduce_u32_256x8 allreduce_u32_256x8 inclusive_u32_256x8 exclusive_u32_256x8: u32, 256 x 8;
+    reduce_u32_1024x1 allreduce_u32_1024x1 inclusive_u32_1024x1 exclusive_u32_1024x1: u32, 1024 x 1;
+    reduce_f32_128x4 allreduce_f32_128x4 inclusive_f32_128x4 exclusive_f32_128x4: f32, 128 x 4;
+    reduce_f32_256x1 allreduce_f32_256x1 inclusive_f32_256x1 exclusive_f32_256x1: f32, 256 x 1;
+    reduce_f32_256x8 allreduce_f32_256x8 inclusive_f32_256x8 exclusive_f32_256x8: f32, 256 x 8;
+    reduce_f32_1024x1 allreduce_f32_1024x1 inclusive_f32_1024x1 exclusive_f32_1024x1: f32, 1024 x 1;
+    reduce_u64_256x4 allreduce_u64_256x4 inclusive_u64_256x4 exclusive_u64_256x4: u64, 256 x 4;
+}
