@@ -20,9 +20,9 @@ mod network;
 mod operator;
 mod order;
 mod scan;
-pub mod seq;
 #[doc(hidden)]
 pub mod selection;
+pub mod seq;
 #[doc(hidden)]
 pub mod tuning;
 pub mod vector;

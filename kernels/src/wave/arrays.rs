@@ -2,7 +2,7 @@
 
 use core::array;
 
-use super::{SIZE, apply, lane, merge_runs, shuffle_xor};
+use super::{SIZE, apply, lane, shuffle_xor};
 use crate::{By, Item, Network, Order};
 
 /// Sorts one item from each lane of a group of `LANES`, a power of two, and gives all of them to every lane.
@@ -21,25 +21,31 @@ use crate::{By, Item, Network, Order};
 /// ```
 pub fn sort_to_array<const LANES: usize, T: Item, O: Order<T>>(item: T, order: O) -> [T; LANES] {
     const { assert!(LANES.is_power_of_two() && LANES <= SIZE as usize, "a group is a power of two of a wave's lanes") };
-    // Each step doubles the sorted start of the array. Nothing reads the rest, so it costs nothing.
     let mut sorted = [item; LANES];
-    for level in 0..LANES.ilog2() {
-        let half = 1 << level;
-        // Where items that tie can differ, both lanes must merge the halves the same way round.
-        let upper = O::ENDS.is_none() && lane() & half != 0;
-        sorted = array::from_fn(|index| {
-            let own = sorted[index % half as usize];
-            match index as u32 / half {
-                side @ (0 | 1) => {
-                    let other = shuffle_xor(own, half);
-                    if upper == (side == 1) { own } else { other }
-                }
-                _ => own,
+    // As a loop, this takes LLVM ten times as long to compile.
+    macro_rules! steps {
+        ($($half:literal)*) => {$(
+            if const { $half < LANES } {
+                double::<$half, _, _, _>(&mut sorted, order);
             }
-        });
-        merge_runs(&mut sorted, 2 * half, order);
+        )*};
     }
+    steps!(1 2 4 8 16 32);
     sorted
+}
+
+/// Merges the first `HALF` items, which are sorted, with those of the lane `HALF` away. Nothing reads the items beyond
+/// them, so they cost nothing.
+fn double<const HALF: usize, T: Item, O: Order<T>, const N: usize>(sorted: &mut [T; N], order: O) {
+    let own: [T; HALF] = array::from_fn(|index| sorted[index]);
+    let other = own.map(|item| shuffle_xor(item, HALF as u32));
+    // Where items that tie can differ, both lanes must merge the halves the same way round.
+    let upper = O::ENDS.is_none() && lane() & HALF as u32 != 0;
+    for index in 0..HALF {
+        (sorted[index], sorted[HALF + index]) =
+            if upper { (other[index], own[index]) } else { (own[index], other[index]) };
+    }
+    apply(const { &Network::odd_even_merge(2 * HALF) }, sorted, order);
 }
 
 /// [`sort_to_array`], where each key comes with its lane's place in the group. Keys that tie stay in lane order.
