@@ -48,7 +48,8 @@ impl Build {
 
     /// Keeps cargo's files in `folder`. Builds that share one compile `core` once, even from several processes.
     ///
-    /// The default is under `OUT_DIR` in a build script, and otherwise under the crate's `target`.
+    /// The default is the folder that `WAVEKIT_BUILD_CACHE` names. Without that, it is under `OUT_DIR` in a build script,
+    /// and otherwise under the crate's `target`.
     pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
         Self { cache: Some(folder.into()), ..self }
     }
@@ -105,7 +106,8 @@ impl Build {
 
     fn cache_folder(&self) -> Result<PathBuf> {
         let parent = || env::var_os("OUT_DIR").map_or_else(|| self.folder.join("target"), PathBuf::from);
-        let folder = self.cache.clone().unwrap_or_else(|| parent().join("device"));
+        let folder = self.cache.clone().or_else(|| env::var_os("WAVEKIT_BUILD_CACHE").map(PathBuf::from));
+        let folder = folder.unwrap_or_else(|| parent().join("device"));
         path::absolute(&folder).map_err(Error::io(folder))
     }
 }

@@ -4,17 +4,19 @@
 //! launch bounds. So [`Build`] takes bitcode from rustc and finishes it with the toolchain's own LLVM. The only thing to
 //! install is the `rust-src` component.
 //!
+//! A build script calls [`Embed`], which builds for every target. [`Build`] makes one module:
+//!
 //! ```no_run
-//! // build.rs
 //! use wavekit_builder::{Build, Target};
 //!
 //! let image = Build::new("kernel", Target::Gfx942).run()?;
-//! std::fs::write(format!("{}/kernel.hsaco", std::env::var("OUT_DIR")?), image)?;
+//! std::fs::write("kernel.hsaco", image)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod assembly;
 mod build;
+mod embed;
 mod error;
 mod finish;
 mod llvm;
@@ -24,6 +26,7 @@ mod toolchain;
 
 pub use assembly::{Instruction, assemble, disassemble};
 pub use build::Build;
+pub use embed::Embed;
 pub use error::{Error, Result};
 pub use target::Target;
 pub use toolchain::rust_src;

@@ -14,7 +14,8 @@ use crate::{setup, shell};
 /// The features of `wavekit-kernels` that each make a module.
 const MODULES: &[&str] = &["sort", "rank", "rank-wide", "top-k", "top-k-wide", "route"];
 
-const DEVICE_CRATES: &[&str] = &["kernels", "tests/device", "benches/counts/kernels"];
+const DEVICE_CRATES: &[&str] =
+    &["kernels", "tests/device", "benches/collectives/kernels", "benches/counts/kernels", "examples/own-kernel/kernel"];
 
 /// Everything in the workspace that decides the kernels' bytes.
 const SOURCES: &[&str] =

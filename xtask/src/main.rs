@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod counts;
+mod example;
 mod kernels;
 mod peers;
 mod setup;
@@ -21,6 +22,11 @@ enum Task {
     Kernels(kernels::Options),
     /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
     ClippyDevice,
+    /// Runs a cargo command in `examples/own-kernel`, reusing what the workspace has built.
+    Example {
+        #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
     /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
     Peers,
     /// Counts the instructions that our collectives and rocPRIM's execute on the emulator.
@@ -33,6 +39,7 @@ fn main() -> Result<()> {
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
         Task::ClippyDevice => kernels::clippy(),
+        Task::Example { arguments } => example::cargo(&arguments),
         Task::Peers => peers::run(),
         Task::Counts(options) => counts::run(options),
     }
@@ -40,5 +47,6 @@ fn main() -> Result<()> {
 
 fn test() -> Result<()> {
     setup::rust_src()?;
-    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored"]))
+    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored"]))?;
+    example::cargo(&["test"])
 }

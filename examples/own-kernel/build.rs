@@ -1,0 +1,3 @@
+fn main() {
+    wavekit_builder::Embed::new("kernel").run();
+}
