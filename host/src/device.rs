@@ -62,14 +62,33 @@ impl Device {
     /// # Ok::<(), wavekit::Error>(())
     /// ```
     pub fn open(spec: DeviceSpec) -> Result<Self> {
-        let backend: Box<dyn Backend> = match spec {
-            DeviceSpec::Auto => return Self::auto(),
-            DeviceSpec::Hip(index) => Box::new(hip::Hip::open(index)?),
-            DeviceSpec::Cuda(index) => Box::new(cuda::Cuda::open(index)?),
-            DeviceSpec::Emulator(target) => Box::new(emulator::Emulator::open(target)?),
-        };
+        Ok(match spec {
+            DeviceSpec::Auto => Self::auto()?,
+            DeviceSpec::Hip(index) => Self::new(spec, hip::Hip::open(index)?),
+            DeviceSpec::Cuda(index) => Self::new(spec, cuda::Cuda::open(index)?),
+            DeviceSpec::Emulator(target) => Self::new(spec, emulator::Emulator::open(target, None)?),
+        })
+    }
+
+    /// Opens an emulator that looks for trouble: it starts blocks in random orders, only one to four at a time, and
+    /// interrupts their waves anywhere. A kernel that counts on an order gives a wrong result or an error.
+    ///
+    /// The same seed and the same calls give the same orders.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::hostile_emulator(wavekit::Target::Gfx942, 7)?.stream()?;
+    /// let mut ones = stream.upload(&[1u32; 30_000])?;
+    /// stream.scan(&mut ones, wavekit::Op::Sum).run()?;
+    /// assert!(stream.download(&ones)?.into_iter().eq(1..=30_000));
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn hostile_emulator(target: Target, seed: u64) -> Result<Self> {
+        Ok(Self::new(DeviceSpec::Emulator(target), emulator::Emulator::open(target, Some(seed))?))
+    }
+
+    fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {
         let prebuilt = Arc::new(Prebuilt::new(backend.properties().target));
-        Ok(Self { context: Arc::new(Context { spec, backend }), prebuilt })
+        Self { context: Arc::new(Context { spec, backend: Box::new(backend) }), prebuilt }
     }
 
     /// Opens every device in turn: AMD GPUs, NVIDIA GPUs, then an emulator for each target.

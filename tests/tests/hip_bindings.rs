@@ -66,6 +66,7 @@ fn the_layout_of_the_device_properties() {
             [
                 (align_of::<$type>(), size_of::<$type>()),
                 (offset_of!($type, name), size_of_val(&zero.name)),
+                (offset_of!($type, multiProcessorCount), size_of_val(&zero.multiProcessorCount)),
                 (offset_of!($type, sharedMemPerBlock), size_of_val(&zero.sharedMemPerBlock)),
                 (offset_of!($type, gcnArchName), size_of_val(&zero.gcnArchName)),
             ]
@@ -79,6 +80,10 @@ fn constants() {
     assert_eq!(sys::hipSuccess, generated::hipError_t_hipSuccess);
     assert_eq!(sys::hipErrorOutOfMemory, generated::hipError_t_hipErrorOutOfMemory);
     assert_eq!(sys::hipErrorNoDevice, generated::hipError_t_hipErrorNoDevice);
+    assert_eq!(sys::hipErrorInvalidImage, generated::hipError_t_hipErrorInvalidImage);
+    assert_eq!(sys::hipErrorNoBinaryForGpu, generated::hipError_t_hipErrorNoBinaryForGpu);
+    assert_eq!(sys::hipErrorInvalidKernelFile, generated::hipError_t_hipErrorInvalidKernelFile);
+    assert_eq!(sys::hipErrorSharedObjectInitFailed, generated::hipError_t_hipErrorSharedObjectInitFailed);
     assert_eq!(sys::hipErrorNotFound, generated::hipError_t_hipErrorNotFound);
     assert_eq!(sys::hipStreamNonBlocking, generated::hipStreamNonBlocking);
 }

@@ -55,7 +55,7 @@ fn any_call_may_fail_and_the_device_still_works() -> Result<()> {
         };
         let expected = match error {
             Error::OutOfMemory { bytes: 3, .. } => call == "hipMalloc",
-            Error::InvalidModule { .. } => call == "hipModuleLoadData",
+            Error::OutOfMemory { .. } => call == "hipModuleLoadData",
             Error::Driver { call: named, code: OUT_OF_MEMORY, .. } => call.starts_with(named) && call != "hipMalloc",
             _ => false,
         };

@@ -108,6 +108,7 @@ fn properties(device: sys::CUdevice) -> Result<Properties> {
         driver: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
         target: Target::Sm80,
         max_shared_bytes: attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
+        multiprocessors: attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
     })
 }
 
@@ -170,7 +171,14 @@ impl Backend for Cuda {
         });
         match loaded {
             Ok(()) => Ok(Handle::from_ptr(module)),
-            Err(error) => Err(Error::invalid_module(format!("{error} {}", text(&log)).trim_end())),
+            Err(Error::Driver { code, .. }) if code == CUresult::CUDA_ERROR_OUT_OF_MEMORY as u32 => {
+                Err(Error::out_of_device_memory(image.len()))
+            }
+            // The codes from 700 up are those of earlier work that failed.
+            Err(error @ Error::Driver { code: ..700, .. }) => {
+                Err(Error::invalid_module(format!("{error} {}", text(&log)).trim_end()))
+            }
+            Err(error) => Err(error),
         }
     }
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::ffi::CStr;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use wavekit_emulator::{self as emu, CodeObject, Machine};
+use wavekit_emulator::{self as emu, CodeObject, Machine, Schedule};
 
 use super::{Backend, Command, Handle, Kind, Properties, Scope};
 use crate::{Error, Memory, Result, Target};
@@ -17,6 +18,8 @@ pub(crate) struct Emulator {
     machine: Machine,
     properties: Properties,
     objects: Mutex<Objects>,
+    /// The seed of the next launch, if schedules are hostile.
+    seed: Option<AtomicU64>,
 }
 
 /// What handles stand for. A stream needs no state.
@@ -37,7 +40,7 @@ impl Objects {
 }
 
 impl Emulator {
-    pub(crate) fn open(target: Target) -> Result<Self> {
+    pub(crate) fn open(target: Target, seed: Option<u64>) -> Result<Self> {
         if !Target::AMD.contains(&target) {
             return Err(Error::UnknownTarget { text: target.to_string() });
         }
@@ -46,8 +49,22 @@ impl Emulator {
             driver: concat!("wavekit-emulator ", env!("CARGO_PKG_VERSION")).into(),
             target,
             max_shared_bytes: 64 << 10,
+            multiprocessors: 1,
         };
-        Ok(Self { machine: Machine::with_capacity(CAPACITY), properties, objects: Mutex::default() })
+        Ok(Self {
+            machine: Machine::with_capacity(CAPACITY),
+            properties,
+            objects: Mutex::default(),
+            seed: seed.map(AtomicU64::new),
+        })
+    }
+
+    fn schedule(&self) -> Schedule {
+        let next = |seed: &AtomicU64| seed.fetch_add(1, Ordering::Relaxed);
+        self.seed
+            .as_ref()
+            .map(next)
+            .map_or(Schedule::Parallel, |seed| Schedule::Hostile { seed, resident: 1 + (seed % 4) as u32 })
     }
 
     fn objects(&self) -> MutexGuard<'_, Objects> {
@@ -118,7 +135,9 @@ impl Backend for Emulator {
             Command::Copy { from, to, bytes } => self.machine.copy(from, to, bytes),
             Command::Launch { kernel, shape, arguments } => {
                 let kernel = self.objects().kernels[&kernel].clone();
-                let launch = emu::Launch::new(shape.grid, shape.block).dynamic_lds_bytes(shape.shared_bytes);
+                let launch = emu::Launch::new(shape.grid, shape.block)
+                    .dynamic_lds_bytes(shape.shared_bytes)
+                    .schedule(self.schedule());
                 self.machine.launch(&kernel, &launch, &arguments.each().collect::<Vec<_>>()).map(drop)
             }
             Command::Record(event) => {

@@ -59,6 +59,8 @@ pub(crate) struct Properties {
     pub(crate) driver: String,
     pub(crate) target: Target,
     pub(crate) max_shared_bytes: u32,
+    /// At least one. Only speed depends on it.
+    pub(crate) multiprocessors: u32,
 }
 
 /// One open device. Any thread may call any method, and finds its own current device unchanged afterwards.

@@ -60,6 +60,7 @@ export! {
         spell(&mut (*properties).name, &format!("Test GPU {device}"));
         spell(&mut (*properties).gcnArchName, &gpu.architecture);
         (*properties).totalGlobalMem = gpu.machine.capacity();
+        (*properties).multiProcessorCount = 1;
         (*properties).sharedMemPerBlock = gpu.shared_bytes() as usize;
     }
 

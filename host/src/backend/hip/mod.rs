@@ -126,8 +126,20 @@ impl Backend for Hip {
         let (mut module, image) = (ptr::null_mut(), image.to_vec());
         image::check(&image)?;
         // SAFETY: the image is whole, and is kept until the module is unloaded.
-        self.enter(|| unsafe { call!(self.hipModuleLoadData(&mut module, image.as_ptr().cast())) })
-            .map_err(Error::invalid_module)?;
+        self.enter(|| unsafe { call!(self.hipModuleLoadData(&mut module, image.as_ptr().cast())) }).map_err(
+            |error| match error {
+                Error::Driver {
+                    code:
+                        sys::hipErrorInvalidImage
+                        | sys::hipErrorNoBinaryForGpu
+                        | sys::hipErrorInvalidKernelFile
+                        | sys::hipErrorSharedObjectInitFailed,
+                    ..
+                } => Error::invalid_module(error),
+                Error::Driver { code: sys::hipErrorOutOfMemory, .. } => Error::out_of_device_memory(image.len()),
+                _ => error,
+            },
+        )?;
         let module = Handle::from_ptr(module);
         self.images().insert(module, image);
         Ok(module)

@@ -79,7 +79,8 @@ impl Runtime {
             version.require(Version::GENERIC_TARGETS, format_args!("{name} ({processor})"))?;
         }
         let max_shared_bytes = u32::try_from(raw.sharedMemPerBlock).unwrap_or(u32::MAX);
-        Ok((api, Properties { name, driver: version.to_string(), target, max_shared_bytes }))
+        let multiprocessors = raw.multiProcessorCount.max(1).cast_unsigned();
+        Ok((api, Properties { name, driver: version.to_string(), target, max_shared_bytes, multiprocessors }))
     }
 }
 
@@ -89,13 +90,16 @@ fn find() -> Result<Library> {
     if let Some(path) = env::var_os(OVERRIDE).filter(|path| !path.is_empty()) {
         return open(path.as_ref()).map_err(|error| bad_driver(format!("{OVERRIDE} is set, but {}", cause(&error))));
     }
-    let chosen = env::var_os("ROCM_PATH").map(|root| Path::new(&root).join("lib"));
+    let chosen = env::var_os("ROCM_PATH").filter(|root| !root.is_empty()).map(|root| Path::new(&root).join("lib"));
     let folders = chosen.into_iter().chain([PathBuf::new(), "/opt/rocm/lib".into()]);
     let mut broken = None;
     for path in folders.flat_map(|folder| NAMES.map(|name| folder.join(name))) {
         match open(&path) {
             Ok(library) => return Ok(library),
-            Err(error) if path.is_absolute() && path.exists() => broken = broken.or(Some(unusable(error))),
+            // The loader names the file that it missed, which may be one that HIP depends on.
+            Err(error) if !cause(&error).starts_with(&format!("{}: cannot open", path.display())) => {
+                broken = broken.or(Some(unusable(error)))
+            }
             Err(_) => {}
         }
     }

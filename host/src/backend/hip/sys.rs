@@ -12,6 +12,10 @@ pub(crate) type hipError_t = c_uint;
 pub(crate) const hipSuccess: hipError_t = 0;
 pub(crate) const hipErrorOutOfMemory: hipError_t = 2;
 pub(crate) const hipErrorNoDevice: hipError_t = 100;
+pub(crate) const hipErrorInvalidImage: hipError_t = 200;
+pub(crate) const hipErrorNoBinaryForGpu: hipError_t = 209;
+pub(crate) const hipErrorInvalidKernelFile: hipError_t = 218;
+pub(crate) const hipErrorSharedObjectInitFailed: hipError_t = 303;
 pub(crate) const hipErrorNotFound: hipError_t = 500;
 
 pub(crate) const hipStreamNonBlocking: c_uint = 1;
@@ -32,7 +36,9 @@ pub(crate) struct hipDeviceProp_tR0600 {
     pub(crate) name: [u8; 256],
     _before: [u8; 40],
     pub(crate) sharedMemPerBlock: usize,
-    _between: [u8; 856],
+    _limits: [u8; 84],
+    pub(crate) multiProcessorCount: c_int,
+    _features: [u8; 768],
     pub(crate) gcnArchName: [u8; 256],
     _after: [u8; 56],
 }
