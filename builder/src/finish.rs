@@ -9,11 +9,13 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     let context = Context::new()?;
     let machine = Machine::new(target)?;
     let mut module = context.parse(bitcode, &machine)?;
-    let support = match vendor {
-        Vendor::Amd => include_str!("support/amdgpu.ll"),
-        Vendor::Nvidia => include_str!("support/nvptx.ll"),
+    let (support, scope) = match vendor {
+        Vendor::Amd => (include_str!("support/amdgpu.ll"), "agent"),
+        Vendor::Nvidia => (include_str!("support/nvptx.ll"), "device"),
     };
-    module.link(context.parse(support.as_bytes(), &machine)?)?;
+    for text in [support, &include_str!("support/portable.ll").replace("GPU", scope)] {
+        module.link(context.parse(text.as_bytes(), &machine)?)?;
+    }
 
     let definitions = module.definitions();
     if !definitions.iter().any(Function::is_kernel) {

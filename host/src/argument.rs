@@ -9,14 +9,14 @@ use half::{bf16, f16};
 
 use crate::{Buffer, Device, Result, Slice, SliceMut};
 
-const MAX_ARGUMENTS: usize = 16;
+const MAX_ARGUMENTS: usize = 26;
 
 /// A value that a kernel can take: a number, or a buffer or slice, which arrives as a pointer to its first element.
 ///
 /// `None` arrives as a null pointer. Structs are left out because rustc does not lay them out as AMD's runtime does.
 pub trait Argument: Encode {}
 
-/// A tuple of up to 16 [`Argument`]s, in the order of the kernel's parameters.
+/// A tuple of up to 26 [`Argument`]s, in the order of the kernel's parameters.
 pub trait Arguments: Pack {}
 
 pub(crate) trait Encode {
@@ -132,7 +132,7 @@ macro_rules! tuples {
         }
     };
 }
-tuples!(A B C D E F G H I J K L M N O P);
+tuples!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z);
 
 #[cfg(test)]
 mod tests {

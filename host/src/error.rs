@@ -100,6 +100,11 @@ pub enum Error {
     #[non_exhaustive]
     InvalidGroups { experts: usize, groups: usize, kept: usize },
 
+    /// A call's options do not suit each other, or its operands.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidOptions { reason: String },
+
     /// A range does not lie within the slice that it was taken from.
     #[error("{start}..{end} is not a range within {len} elements")]
     #[non_exhaustive]

@@ -1,25 +1,65 @@
 //! Device memory that a stream's operations use between their launches.
 
-use std::sync::{Mutex, PoisonError};
+use std::mem;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{Buffer, Result, Stream};
+use crate::{Buffer, Error, Result, Stream};
 
-/// A stream's scratch memory: every buffer that it has needed, the largest last.
-///
-/// Freeing one would wait for the device, so all are kept. Each is at least twice the size of the one before.
+/// Up to this size, scratch grows by doubling. Beyond it, to exactly what a call needs.
+const DOUBLES_UP_TO: usize = 1 << 20;
+
 #[derive(Debug, Default)]
-pub(crate) struct Scratch(Mutex<Vec<Buffer<u8>>>);
+pub(crate) struct Scratch(Mutex<Buffers>);
+
+#[derive(Debug, Default)]
+struct Buffers {
+    current: Option<Buffer<u8>>,
+    /// Freeing a buffer waits for the device, so these are kept until the host waits anyway.
+    outgrown: Vec<Buffer<u8>>,
+}
 
 impl Scratch {
-    /// Calls `enqueue` with the address of at least `bytes`, which hold zeros or what earlier work left.
+    /// Calls `enqueue` with the address of at least `bytes`, which hold anything.
     ///
     /// The memory belongs to the work that `enqueue` puts on `stream`: other threads wait their turn.
     pub(crate) fn with(&self, stream: &Stream, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
-        let mut buffers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let size = buffers.last().map_or(0, Buffer::len);
-        if size < bytes {
-            buffers.push(stream.zeros(bytes.max(2 * size))?);
+        let mut buffers = self.lock();
+        if buffers.current.as_ref().map_or(0, Buffer::len) < bytes {
+            let size = if bytes < DOUBLES_UP_TO { bytes.next_power_of_two() } else { bytes };
+            let Buffers { current, outgrown } = &mut *buffers;
+            outgrown.extend(current.take());
+            *current = Some(match Buffer::uninit(stream.device(), size) {
+                Err(Error::OutOfMemory { .. }) if !outgrown.is_empty() => {
+                    outgrown.clear();
+                    Buffer::uninit(stream.device(), size)?
+                }
+                result => result?,
+            });
         }
-        enqueue(buffers.last().map_or(Ok(0), |buffer| buffer.as_slice().address_on(stream.device()))?)
+        enqueue(buffers.current.as_ref().map_or(Ok(0), |buffer| buffer.as_slice().address_on(stream.device()))?)
+    }
+
+    pub(crate) fn free_outgrown(&self) {
+        let outgrown = mem::take(&mut self.lock().outgrown);
+        drop(outgrown);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Buffers> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Lays out the parts of a call's scratch, one after another.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Parts {
+    pub(crate) bytes: u64,
+}
+
+impl Parts {
+    /// The offset of a new part, which starts a cache line.
+    pub(crate) fn add(&mut self, bytes: u64) -> u64 {
+        let start = self.bytes.next_multiple_of(128);
+        self.bytes = start + bytes;
+        start
     }
 }

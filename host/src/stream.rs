@@ -43,11 +43,9 @@ impl Stream {
     /// Allocates a buffer of `len` elements whose bytes are all zero.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let buffer = Buffer::uninit(&self.device, len)?;
-        let (to, bytes) = (buffer.as_slice().address_on(&self.device)?, buffer.as_slice().size_in_bytes());
-        if bytes > 0 {
-            // SAFETY: the bytes are the new buffer's, and dropping it waits for the device.
-            unsafe { self.enqueue(Command::Zero { to, bytes }) }?;
-        }
+        let slice = buffer.as_slice();
+        // SAFETY: the bytes are the new buffer's, and dropping it waits for the device.
+        unsafe { self.zero(slice.address_on(&self.device)?, slice.size_in_bytes()) }?;
         Ok(buffer)
     }
 
@@ -131,7 +129,34 @@ impl Stream {
     /// Blocks until the work queued so far is done.
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the handle is a live stream of this back end.
-        unsafe { self.queue.context().backend.synchronize(Scope::Stream(self.queue.handle())) }
+        unsafe { self.queue.context().backend.synchronize(Scope::Stream(self.queue.handle())) }?;
+        self.scratch.free_outgrown();
+        Ok(())
+    }
+
+    /// Grows the stream's scratch memory to at least `bytes` now, so that no later call that needs less allocates.
+    ///
+    /// Operations share the scratch, grow it as they need, and say how much that is through their `scratch_bytes`. What it
+    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let mut keys = stream.zeros::<u32>(20_000)?;
+    /// let sort = stream.sort(&mut keys);
+    /// stream.reserve_scratch(sort.scratch_bytes()?)?;
+    /// sort.run()?;
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn reserve_scratch(&self, bytes: usize) -> Result<()> {
+        self.with_scratch(bytes, |_| Ok(()))
+    }
+
+    /// # Safety
+    ///
+    /// The bytes must be this device's, and stay valid until they are written.
+    pub(crate) unsafe fn zero(&self, to: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the bytes.
+        if bytes == 0 { Ok(()) } else { unsafe { self.enqueue(Command::Zero { to, bytes }) } }
     }
 
     /// Lends the stream's scratch memory to the work that `enqueue` queues. See [`Scratch::with`].

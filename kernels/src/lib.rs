@@ -33,15 +33,8 @@
 mod arch;
 pub mod block;
 mod entry;
-#[cfg(any(
-    feature = "sort",
-    feature = "rank",
-    feature = "rank-wide",
-    feature = "top-k",
-    feature = "top-k-wide",
-    feature = "route"
-))]
-mod grid;
+#[doc(hidden)]
+pub mod grid;
 mod item;
 pub mod wave;
 

@@ -33,6 +33,10 @@ impl Format {
         self.bits() / 8
     }
 
+    pub const fn is_float(self) -> bool {
+        self.exponent_bits() != 0
+    }
+
     /// Whether a key, in the top of a 32-bit word, is an `f32` of the same value.
     pub const fn is_f32_prefix(self) -> bool {
         self.exponent_bits() == 8
@@ -89,6 +93,13 @@ impl<W: Word> Codec<W> {
     pub fn unrank(self, rank: W) -> W {
         let signed = (rank ^ self.reverse).wrapping_sub(self.bias.wrapping_add(self.float));
         self.fold(signed.wrapping_add(signed.spread_sign() & self.float))
+    }
+
+    /// A [`rank`](Self::rank) by which NaN comes first in both directions.
+    pub fn rank_nan_first(self, key: W) -> W {
+        let rank = self.rank(key);
+        let shifts = self.float & !self.reverse;
+        if rank == self.nan { rank & !shifts } else { rank.wrapping_sub(shifts) }
     }
 
     /// Applies [`encode`](Self::encode), [`decode`](Self::decode) or [`rank`](Self::rank) to each word.

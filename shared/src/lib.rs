@@ -14,11 +14,15 @@
 
 mod arithmetic;
 #[doc(hidden)]
+pub mod chain;
+#[doc(hidden)]
 pub mod codec;
 mod key;
 mod network;
 mod operator;
 mod order;
+#[doc(hidden)]
+pub mod ragged;
 mod scan;
 #[doc(hidden)]
 pub mod selection;

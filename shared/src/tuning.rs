@@ -62,3 +62,43 @@ impl RowSort {
         self.scratch_offset(threads) + threads * self.scratch_bytes
     }
 }
+
+/// The threads of a block that reduces, scans, selects, or makes a pass of the radix sort.
+pub const THREADS: u32 = 256;
+
+/// The items that each of those threads holds, if none is larger than this.
+pub const fn items(item_bytes: usize) -> usize {
+    match item_bytes {
+        ..=4 => 32,
+        5..=8 => 16,
+        _ => 8,
+    }
+}
+
+/// The items that such a block holds.
+pub const fn tile_len(item_bytes: usize) -> u32 {
+    THREADS * items(item_bytes) as u32
+}
+
+/// The shape of the radix sort.
+pub mod radix {
+    pub const DIGIT_BITS: u32 = 8;
+    /// A thread looks after each.
+    pub const DIGITS: u32 = 1 << DIGIT_BITS;
+    const _: () = assert!(DIGITS == super::THREADS);
+
+    /// From this length on, a place in a row and two flags no longer fit 32 bits.
+    pub const WIDE_STATUS_LEN: u64 = 1 << 30;
+}
+
+/// What a launch of a fold writes.
+pub mod fold {
+    pub const REDUCE: u32 = 0;
+    pub const INCLUSIVE: u32 = 1;
+    pub const EXCLUSIVE: u32 = 2;
+
+    /// Bits of the built-in folds' option, above a key's format.
+    pub const INDEX: u32 = 1 << 24;
+    pub const AND: u32 = 1 << 25;
+    pub const XOR: u32 = 1 << 26;
+}

@@ -57,12 +57,12 @@ fn operands_must_be_on_the_streams_device() -> Result<()> {
 }
 
 #[test]
-fn a_row_has_at_most_8192_keys() -> Result<()> {
-    let stream = emulated()?;
-    let mut keys = stream.zeros::<u8>(8193)?;
+fn a_row_has_fewer_keys_than_an_index_can_count() -> Result<()> {
+    let stream = stream()?;
+    let mut keys = stream.zeros::<u8>(1 << 32)?;
     let error = stream.sort(&mut keys).run().unwrap_err();
-    assert!(matches!(error, Error::RowTooLong { len: 8193, max: 8192, .. }), "{error}");
-    stream.sort(keys.slice_mut(1..)?).run()
+    assert!(matches!(error, Error::RowTooLong { len: 0x1_0000_0000, max: 0xffff_ffff, .. }), "{error}");
+    Ok(())
 }
 
 #[test]

@@ -12,7 +12,25 @@ use wavekit_builder::{Build, Target};
 use crate::{setup, shell};
 
 /// The features of `wavekit-kernels` that each make a module.
-const MODULES: &[&str] = &["sort", "rank", "rank-wide", "top-k", "top-k-wide", "route"];
+const MODULES: &[&str] = &[
+    "sort",
+    "rank",
+    "rank-wide",
+    "ragged-sort",
+    "ragged-rank",
+    "ragged-rank-wide",
+    "radix",
+    "radix-wide",
+    "plan",
+    "sum",
+    "float-sum",
+    "extreme",
+    "bitwise",
+    "compact",
+    "top-k",
+    "top-k-wide",
+    "route",
+];
 
 const DEVICE_CRATES: &[&str] =
     &["kernels", "tests/device", "benches/collectives/kernels", "benches/counts/kernels", "examples/own-kernel/kernel"];

@@ -36,6 +36,19 @@ define i32 @wavekit_hide(i32 %word) alwaysinline {
   ret i32 %same
 }
 
+; The lanes that agree with this one on a bit. As assembly, from which the driver's compiler makes one test of all a word's
+; bits, and for each a predicated complement on the multiplier.
+define i32 @wavekit_agreeing(i32 %word, i32 %mask) alwaysinline {
+  %minus_one = call i32 @wavekit_hidden_minus_one()
+  %lanes = call i32 asm "{ .reg .pred p; and.b32 $0, $1, $2; setp.ne.u32 p, $0, 0; vote.sync.ballot.b32 $0, p, -1; @!p mad.lo.u32 $0, $0, $3, $3; }", "=&r,r,r,r"(i32 %word, i32 %mask, i32 %minus_one) convergent memory(inaccessiblemem: readwrite) nounwind willreturn
+  ret i32 %lanes
+}
+
+define i32 @wavekit_and(i32 %a, i32 %b, i32 %c) alwaysinline {
+  %all = call i32 asm "lop3.b32 $0, $1, $2, $3, 0x80;", "=r,r,r,r"(i32 %a, i32 %b, i32 %c) memory(none) nounwind willreturn
+  ret i32 %all
+}
+
 ; LLVM takes a shuffle for a side effect. These say that it is none, so that one whose result is unused is dropped.
 attributes #0 = { convergent memory(none) nounwind willreturn }
 

@@ -56,7 +56,6 @@ fn what_cannot_be_sorted_is_refused() {
     }
     refused(&file("{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,)}", &[0; 4]), "is not bool");
     refused(&array("<f4", &[], &[0; 4]), "no axis");
-    refused(&array("|u1", &[8193], &[0; 8193]), "8192");
 }
 
 #[test]

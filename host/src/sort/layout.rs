@@ -48,6 +48,11 @@ impl<'a> Operand<'a> {
         let stride = if rows > 1 { layout.stride } else { layout.len };
         Ok(Placed { address, stride: stride as u64, element_bytes: self.element_bytes as u64 })
     }
+
+    /// Checks that the operand is on `device` and has exactly `len` elements. Each counts as a row.
+    pub(crate) fn whole(self, device: &Device, len: usize) -> Result<Placed> {
+        self.place(device, len, Layout { len: 1, stride: 1 })
+    }
 }
 
 impl Layout {
@@ -56,6 +61,11 @@ impl Layout {
             stride if stride < len => Err(Error::RowsOverlap { len, stride }),
             stride => Ok(Self { len, stride }),
         }
+    }
+
+    /// The length of a row, if indices can count it.
+    pub(crate) fn row_len(self) -> Result<u32> {
+        self.len.try_into().map_err(|_| Error::RowTooLong { len: self.len, max: u32::MAX as usize })
     }
 
     /// The rows in `keys`.
@@ -74,6 +84,10 @@ impl Layout {
 }
 
 impl Placed {
+    pub(crate) fn exists(self) -> bool {
+        self.element_bytes > 0
+    }
+
     /// The address of a row.
     pub(crate) fn row(self, row: u64) -> u64 {
         self.address + row * self.stride_bytes()

@@ -1,13 +1,18 @@
-//! Sorting rows.
+//! Sorting arrays, rows and segments.
 
-mod launch;
+mod job;
 pub(crate) mod layout;
+mod radix;
+mod short;
+
+use std::ops::Range;
 
 use bytemuck::Pod;
 use wavekit_shared::codec::Format;
 
+use self::job::Job;
 use self::layout::Operand;
-use crate::{Key, Result, Slice, SliceMut, Stream};
+use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
     /// Prepares to sort `keys` in place.
@@ -66,7 +71,7 @@ impl Stream {
 /// A sort that is being described. Make one with [`Stream::sort`], [`Stream::sort_into`] or [`Stream::argsort`].
 ///
 /// It is ascending and treats the keys as one row unless told otherwise. With indices or values it is stable, in both
-/// directions. It uses no device memory beyond its operands.
+/// directions. Rows of up to 8,192 keys need no device memory beyond the operands; others use the stream's scratch.
 #[derive(Debug)]
 #[must_use = "nothing is sorted until `run` is called"]
 pub struct Sort<'a> {
@@ -79,6 +84,8 @@ pub struct Sort<'a> {
     row_len: Option<usize>,
     stride: Option<usize>,
     output_stride: Option<usize>,
+    offsets: Option<Operand<'a>>,
+    bits: Option<Range<u32>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,13 +102,41 @@ impl<'a> Output<'a> {
 
 impl<'a> Sort<'a> {
     fn new(stream: &'a Stream, keys: Operand<'a>, format: Format) -> Self {
-        let (row_len, stride, output_stride) = Default::default();
-        Self { stream, format, keys, sorted_keys: None, values: None, indices: None, row_len, stride, output_stride }
+        let (sorted_keys, values, indices, row_len, stride, output_stride, offsets, bits) = Default::default();
+        Self { stream, format, keys, sorted_keys, values, indices, row_len, stride, output_stride, offsets, bits }
     }
 
-    /// Sorts each row of `len` keys by itself. A row has at most 8,192 keys.
+    /// Sorts each row of `len` keys by itself.
     pub fn rows(self, len: usize) -> Self {
         Self { row_len: Some(len), ..self }
+    }
+
+    /// Sorts each segment by itself. See [`Offset`]. Indices count from the start of their segment.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (mut keys, offsets) = (stream.upload(&[9, 3, 2, 1, 8, 7, 0])?, stream.upload(&[1u32, 4, 4, 6])?);
+    /// stream.sort(&mut keys).segments(&offsets).run()?;
+    /// assert_eq!(stream.download(&keys)?, [9, 1, 2, 3, 7, 8, 0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn segments<O: Offset>(self, offsets: impl Into<Slice<'a, O>>) -> Self {
+        Self { offsets: Some(segments::operand(offsets.into())), ..self }
+    }
+
+    /// Orders integer keys by only these bits, counted from the lowest. Keys that tie on them keep their order.
+    ///
+    /// A sign bit still puts negative keys first. Long rows take a pass for every 8 bits.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let mut keys = stream.upload(&[0x2fu32, 0x1b, 0x2a, 0x1c])?;
+    /// stream.sort(&mut keys).bits(4..8).run()?;
+    /// assert_eq!(stream.download(&keys)?, [0x1b, 0x1c, 0x2f, 0x2a]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn bits(self, bits: Range<u32>) -> Self {
+        Self { bits: Some(bits), ..self }
     }
 
     /// Puts the greatest key first.
@@ -154,14 +189,19 @@ impl<'a> Sort<'a> {
         Self { output_stride: Some(stride), ..self }
     }
 
+    /// The stream's [scratch](Stream::reserve_scratch) that this needs.
+    pub fn scratch_bytes(&self) -> Result<usize> {
+        Ok(Job::new(self)?.map_or(0, Job::scratch_bytes))
+    }
+
     /// Queues the sort, without waiting for it.
     ///
     /// # Errors
     ///
     /// Nothing is changed if the operands do not hold the same whole number of rows, if one belongs to another device,
-    /// or if a row is too long.
+    /// if the options make no sense together, or if there is no memory for the scratch.
     pub fn run(self) -> Result<()> {
-        launch::Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream))
+        Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream))
     }
 
     fn value_operand<V: Pod>(values: Slice<'a, V>) -> Operand<'a> {

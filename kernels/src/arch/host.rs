@@ -45,6 +45,8 @@ device_only! {
     fn reciprocal(f32) -> f32;
     fn ballot(bool) -> u64;
     fn shuffle(u32, u32) -> u32;
+    fn matching_bits(u32, u32) -> u64;
+    fn pick_bytes(u32, u32, [u8; 4]) -> u32;
     fn active_lanes() -> u64;
     fn count_below(u64) -> u32;
     fn matching(u32) -> u64;

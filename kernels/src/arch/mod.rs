@@ -1,12 +1,22 @@
 //! The only layer that names a vendor. Each vendor's module offers the same functions, on 32-bit words.
 
 pub mod amd;
+pub(crate) mod global;
 #[cfg_attr(target_arch = "amdgpu", path = "amdgpu/mod.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 #[cfg_attr(not(any(target_arch = "amdgpu", target_arch = "nvptx64")), path = "host.rs")]
 mod vendor;
 
 pub(crate) use vendor::*;
+
+// The builder supplies these. The `half` crate's are many instructions, where a GPU has one.
+#[allow(dead_code, reason = "they serve only the built-in kernels")]
+unsafe extern "C" {
+    #[link_name = "wavekit_widen_f16"]
+    pub(crate) safe fn widen_f16(bits: u16) -> f32;
+    #[link_name = "wavekit_narrow_f16"]
+    pub(crate) safe fn narrow_f16(number: f32) -> u16;
+}
 
 /// Fails the build with "this target lacks `$what`", unless the optimiser finds that it is never reached.
 ///

@@ -36,6 +36,8 @@ unsafe extern "unadjusted" {
     safe fn vote_ballot(lanes: u32, vote: bool) -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.lanemask.lt"]
     safe fn lanes_below() -> u32;
+    #[link_name = "llvm.nvvm.prmt"]
+    safe fn prmt(low: u32, high: u32, nibbles: u32) -> u32;
     #[link_name = "llvm.nvvm.activemask"]
     safe fn activemask() -> u32;
     #[link_name = "llvm.nvvm.match.any.sync.i32"]
@@ -78,6 +80,8 @@ unsafe extern "C" {
     safe fn wavekit_shuffle_xor(word: u32, mask: u32) -> u32;
     safe fn wavekit_shuffle_up(word: u32, distance: u32, floor: u32, found: &mut bool) -> u32;
     safe fn wavekit_shuffle_down(word: u32, distance: u32, ceiling: u32, found: &mut bool) -> u32;
+    safe fn wavekit_agreeing(word: u32, mask: u32) -> u32;
+    safe fn wavekit_and(a: u32, b: u32, c: u32) -> u32;
     safe fn wavekit_hidden_plus_one() -> u32;
     safe fn wavekit_hidden_minus_one() -> u32;
     safe fn wavekit_multiply_add(a: u32, b: u32, c: u32) -> u32;
@@ -114,6 +118,19 @@ pub(crate) fn trap() -> ! {
 
 pub(crate) fn ballot(vote: bool) -> u64 {
     vote_ballot(ALL_LANES, vote).into()
+}
+
+/// The lanes whose word has the same lowest `bits` as this one's.
+pub(crate) fn matching_bits(word: u32, bits: u32) -> u64 {
+    let agreeing = |bit: u32| if bit < bits { wavekit_agreeing(word, 1 << bit) } else { ALL_LANES };
+    (0..bits.div_ceil(2))
+        .fold(ALL_LANES, |same, pair| wavekit_and(same, agreeing(2 * pair), agreeing(2 * pair + 1)))
+        .into()
+}
+
+/// Four of the eight bytes of two words, counted from the lowest of `low`.
+pub(crate) fn pick_bytes(low: u32, high: u32, [a, b, c, d]: [u8; 4]) -> u32 {
+    prmt(low, high, u32::from(u16::from_le_bytes([a | b << 4, c | d << 4])))
 }
 
 pub(crate) fn active_lanes() -> u64 {

@@ -25,7 +25,7 @@ pub enum Arrangement {
 
 impl Arrangement {
     /// The place in the tile of this thread's first item, and the distance from each of its items to the next.
-    pub(super) fn places<const N: usize>(self) -> (u32, u32) {
+    pub(crate) fn places<const N: usize>(self) -> (u32, u32) {
         match self {
             Self::Blocked | Self::Vectorized => (thread() * N as u32, 1),
             Self::Striped => (thread(), threads()),

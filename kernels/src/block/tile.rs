@@ -5,7 +5,7 @@ use core::array;
 use wavekit_shared::tuning::tile_bytes;
 
 use super::thread;
-use crate::{Item, arch};
+use crate::{Item, arch, wave};
 
 /// Room in shared memory for `N` items of every thread, padded so that neither blocked nor striped access conflicts.
 ///
@@ -50,6 +50,16 @@ impl<T: Item, const N: usize> Tile<T, N> {
                 .wrapping_byte_add((slot * Self::SLOT_BYTES) as usize)
                 .wrapping_byte_add((lines * 16) as usize),
         }
+    }
+
+    /// The tile from this lane's vector `index` on, where vectors of `width` items are striped over its wave's slots.
+    pub(crate) fn wave_stripe(self, width: u32, index: usize) -> Self {
+        let first = (thread() & !(wave::SIZE - 1)) * N as u32 + thread() % wave::SIZE * width;
+        self.offset(first).offset(index as u32 * wave::SIZE * width)
+    }
+
+    pub(crate) fn as_ptr(self) -> *mut T {
+        self.start
     }
 
     /// The tile from `count * slots` on, where `slots` is a multiple of 128 bytes and so has its share of padding.

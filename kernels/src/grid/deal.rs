@@ -83,7 +83,7 @@ impl<const N: usize> Dealer<N> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
         let scratch = unsafe { Scratch::new(shape) };
-        (rows.len > shape.deal_above).then_some(Self { rows, scratch, counters, pack_buckets: shape.pack_buckets })
+        (rows.pitch() > shape.deal_above).then_some(Self { rows, scratch, counters, pack_buckets: shape.pack_buckets })
     }
 
     /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.

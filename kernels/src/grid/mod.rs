@@ -1,14 +1,30 @@
-//! The `wavekit` crate's built-in kernels. Each entry point sits behind the feature that names its module.
+//! Kernels for whole arrays. Each built-in entry point sits behind the feature that names its module.
+//!
+//! What is public here serves only [`fold_kernel!`](crate::fold_kernel).
 
 #![allow(dead_code, unused_imports, reason = "each module is built alone, and uses only some of this")]
+#![allow(missing_docs)]
 
+mod chain;
 mod column;
+#[cfg(feature = "compact")]
+mod compact;
 mod deal;
+mod fold;
+mod plan;
+#[cfg(feature = "plan")]
+mod planner;
 mod polish;
+#[cfg(any(feature = "radix", feature = "radix-wide"))]
+mod radix;
 mod rank;
 mod rows;
+mod run;
 mod scratch;
 #[cfg(any(feature = "top-k", feature = "top-k-wide", feature = "route"))]
 mod select;
 mod sort;
 mod stage;
+
+pub use fold::{Fold, Launch, Plain};
+pub use wavekit_shared::tuning::{THREADS, items};

@@ -13,8 +13,9 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
-use super::column::Column;
+use super::column::{Column, Ragged, Strided};
 use super::deal::{Dealer, Ruler};
+use super::plan::Plan;
 use super::polish::polish;
 use super::rows::Rows;
 use super::scratch::Scratch;
@@ -22,8 +23,10 @@ use super::stage::Stage;
 use crate::block::{self, Tile};
 use crate::{Ascending, Item, arch, wave};
 
-macro_rules! entry_point {
-    ($feature:literal, $name:ident, $word:ty, $shape:expr) => {
+macro_rules! entry_points {
+    ($feature:literal, $name:ident, $ragged_feature:literal, $ragged_name:ident, $word:ty, $shape:expr) => {
+        const _: () = assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize);
+
         #[cfg(feature = $feature)]
         crate::kernel! {
             /// The launch has the tuned shape. Any output may be null, or be its own input.
@@ -42,47 +45,69 @@ macro_rules! entry_point {
                 len: u32,
                 rows_per_block: u32,
                 format: u32,
+                mask: u64,
                 value_bytes: u32,
             ) {
                 let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block), Format(format));
-                let value_bytes = if value_bytes == 8 && <$word>::BITS == 64 { 8 } else { 4 };
-                let output = |start: *mut u8, stride, bytes| {
-                    (!start.is_null()).then(|| Column::new(start, stride, bytes, rows))
-                };
-                const { assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize) };
+                let column = |(start, stride), bytes| Strided::new(start, stride, bytes, rows);
+                let outputs =
+                    [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];
+                let outputs = outputs.map(|(start, stride)| (!start.is_null()).then_some((start.cast_const(), stride)));
                 // SAFETY: the host has checked the operands against the rows.
                 unsafe {
-                    let keys = Column::new(keys, stride, format.bytes(), rows);
-                    let mut ranker = Ranker::<$word, { $shape.items as usize }, { $shape.threads(MAX_ROW_LEN) }>::new(
-                        $shape, keys, rows, format,
-                    );
-                    let (order, stage) = (ranker.order(), &mut ranker.stage);
-                    if let Some(output) = output(sorted_keys, sorted_keys_stride, format.bytes()) {
-                        let keys = stage.gather_keys::<$word>(order);
-                        stage.store(output, keys);
-                    }
-                    if let Some(output) = output(sorted_values, sorted_values_stride, value_bytes) {
-                        let values = stage.gather::<$word>(Column::new(values, stride, value_bytes, rows), order);
-                        stage.store(output, values);
-                    }
-                    if let Some(output) = output(indices, indices_stride, 4) {
-                        stage.store(output, order.map(|position| rows.locate(position).1));
-                    }
+                    let keys = column((keys, stride), format.bytes());
+                    Ranker::<_, $word, { $shape.items as usize }, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
+                        .run(column, (values, stride), value_bytes, outputs);
+                }
+            }
+        }
+
+        #[cfg(feature = $ragged_feature)]
+        crate::kernel! {
+            /// The same for the segments of some classes. The launch has the shape for the last of them.
+            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_blocks)]
+            unsafe fn $ragged_name(
+                keys: *const u8,
+                values: *const u8,
+                sorted_keys: *mut u8,
+                sorted_values: *mut u8,
+                indices: *mut u8,
+                plan: *mut u8,
+                offsets: *const u8,
+                first_class: u32,
+                end_class: u32,
+                format: u32,
+                mask: u64,
+                value_bytes: u32,
+            ) {
+                const ITEMS: usize = $shape.items as usize;
+                let format = Format(format);
+                let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
+                // SAFETY: the plan is whole, and keeps segments within the operands.
+                unsafe {
+                    Rows::for_batches(Plan::new(plan, offsets), first_class..end_class, ITEMS, |rows, start| {
+                        let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
+                        let keys = column(keys, format.bytes());
+                        Ranker::<_, $word, ITEMS, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
+                            .run(column, values, value_bytes, outputs);
+                    });
                 }
             }
         }
     };
 }
-entry_point!("rank", rank, u32, RowSort::RANK);
-entry_point!("rank-wide", rank_wide, u64, RowSort::RANK_WIDE);
+entry_points!("rank", rank, "ragged-rank", ragged_rank, u32, RowSort::RANK);
+entry_points!("rank-wide", rank_wide, "ragged-rank-wide", ragged_rank_wide, u64, RowSort::RANK_WIDE);
 
 /// One block's sort, with `N` keys a thread and no element wider than `W`.
-struct Ranker<W, const N: usize, const MAX_THREADS: u32> {
+struct Ranker<C, W, const N: usize, const MAX_THREADS: u32> {
     shape: RowSort,
     rows: Rows,
     format: Format,
     codec: Codec<W>,
-    stage: Stage<N>,
+    /// The bits of a rank that count.
+    mask: W,
+    stage: Stage<C, N>,
     scratch: Scratch,
 }
 
@@ -101,15 +126,39 @@ impl<W: Word> Span<W> {
     }
 }
 
-impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_THREADS> {
+impl<C: Column, W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<C, W, N, MAX_THREADS> {
     /// # Safety
     ///
     /// `keys` must be readable, and the block must have the shape of `shape`.
-    unsafe fn new(shape: RowSort, keys: Column, rows: Rows, format: Format) -> Self {
+    unsafe fn new(shape: RowSort, keys: C, rows: Rows, format: Format, mask: u64) -> Self {
         // SAFETY: the caller vouches for the keys and the shared memory.
         let (stage, scratch) =
             unsafe { (Stage::new(Tile::new(block::shared_memory()), keys, rows), Scratch::new(shape)) };
-        Self { shape, rows, format, codec: Codec::new(format), stage, scratch }
+        Self { shape, rows, format, codec: Codec::new(format), mask: W::from_top(mask), stage, scratch }
+    }
+
+    /// Sorts, and writes whichever there are of the sorted keys, the sorted values and the indices.
+    ///
+    /// # Safety
+    ///
+    /// `column` must make valid columns of these operands, given the size of their elements.
+    unsafe fn run<O>(mut self, column: impl Fn(O, u32) -> C, values: O, value_bytes: u32, outputs: [Option<O>; 3]) {
+        let value_bytes = if value_bytes == 8 && W::BITS == 64 { 8 } else { 4 };
+        let (order, [sorted_keys, sorted_values, indices]) = (self.order(), outputs);
+        // SAFETY: the caller vouches for the columns, and each is read whole before it is written.
+        unsafe {
+            if let Some(output) = sorted_keys {
+                let keys = self.stage.gather_keys::<W>(order);
+                self.stage.store(column(output, self.format.bytes()), keys);
+            }
+            if let Some(output) = sorted_values {
+                let values = self.stage.gather::<W>(column(values, value_bytes), order);
+                self.stage.store(column(output, value_bytes), values);
+            }
+            if let Some(output) = indices {
+                self.stage.store(column(output, 4), order.map(|position| self.rows.locate(position).1));
+            }
+        }
     }
 
     /// The position of the key that belongs in each of this thread's slots.
@@ -120,7 +169,7 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
             // Reading the keys from the tile again is cheaper than keeping them in registers.
             // SAFETY: dealing has left the tile alone.
             let keys = if W::BITS == 32 { unsafe { self.stage.keys_again() }.map(u32::align) } else { keys };
-            let ranks = self.codec.each(keys, Codec::rank);
+            let ranks = masked(self.codec.each(keys, Codec::rank), self.mask);
             let span = self.span(ranks);
             (words, exact) = (self.sort(ranks.map(|rank| span.digit(rank, 0))), span.bits <= self.digit_bits());
         }
@@ -137,7 +186,7 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
         // SAFETY: the block has this shape.
         let Some(dealer) = (unsafe { Dealer::new(self.shape, self.rows) }) else { return false };
         let codec = Codec::new(self.format);
-        let ranks = codec.each(*words, Codec::rank);
+        let ranks = masked(codec.each(*words, Codec::rank), self.mask.align());
         let Some(ruler) = Ruler::new(self.format, self.scratch.range(ranks), |rank| codec.unrank(rank)) else {
             return false;
         };
@@ -149,17 +198,20 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
 
     /// A radix sort, with the network as each pass. It is stable, so it may start from any order that is.
     fn sort_by_every_digit(&mut self, order: &mut [u32; N]) {
-        let mut passes = 0;
+        let mut plan = None;
         loop {
             let ranks = self.ranks(*order);
-            let span = self.span(ranks);
-            let skipped = (span.bits.saturating_sub(1) / self.digit_bits() - passes) * self.digit_bits();
+            // Only once, because what is read beyond a row's end may be another stream's to change.
+            let (span, skipped) = plan.unwrap_or_else(|| {
+                let span = self.span(ranks);
+                (span, span.bits.saturating_sub(1) / self.digit_bits() * self.digit_bits())
+            });
             let words = self.sort(ranks.map(|rank| span.digit(rank, skipped)));
             *order = self.stage.permute(*order, self.positions(words));
             if skipped == 0 {
                 return;
             }
-            passes += 1;
+            plan = Some((span, skipped - self.digit_bits()));
         }
     }
 
@@ -190,13 +242,13 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
         /// The pairs that a thread may have. With more, polishing all of the keys is faster.
         const MOST: u32 = 4;
 
-        let (rows, mask, codec) = (self.rows.pinned(), self.stage.position_mask(), self.codec);
+        let (rows, mask, codec, bits) = (self.rows.pinned(), self.stage.position_mask(), self.codec, self.mask);
         let next = self.scratch.neighbours(words[0], words[0]).1;
         let tie = |index: usize| {
             u32::from(words[index] ^ if index + 1 < N { words[index + 1] } else { next } <= mask) << index
         };
         let first_slot = block::thread() * N as u32;
-        let in_rows = rows.before(rows.len - 1, first_slot, 1, N) & rows.occupied(first_slot, 1, N);
+        let in_rows = rows.before(rows.len.saturating_sub(1), first_slot, 1, N) & rows.occupied(first_slot, 1, N);
         let pairs = (0..N).map(tie).fold(0, |a, b| a | b) & in_rows;
 
         let previous = self.scratch.neighbours(pairs, pairs).0 >> (N - 1);
@@ -204,7 +256,7 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
             return false;
         }
         // SAFETY: the vote has ruled out pairs that overlap, and `in_rows` those with padding.
-        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.rank(a) < codec.rank(b)) };
+        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.rank(a) & bits < codec.rank(b) & bits) };
         true
     }
 
@@ -226,7 +278,8 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
     }
 
     fn ranks(&mut self, order: [u32; N]) -> [W; N] {
-        self.codec.each(self.stage.gather_keys(order), Codec::rank)
+        let keys = self.stage.gather_keys(order);
+        masked(self.codec.each(keys, Codec::rank), self.mask)
     }
 
     fn span(&self, ranks: [W; N]) -> Span<W> {
@@ -234,4 +287,9 @@ impl<W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<W, N, MAX_TH
         let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
         Span { least, unused_bits, bits: self.format.bits().saturating_sub(unused_bits) }
     }
+}
+
+fn masked<W: Word + Item, const N: usize>(ranks: [W; N], mask: W) -> [W; N] {
+    // Hiding keeps the branch, which most sorts take past this.
+    if mask == W::MAX { ranks } else { ranks.map(|rank| (rank & mask).map_words(|word| arch::hide(word))) }
 }

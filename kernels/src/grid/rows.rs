@@ -1,7 +1,9 @@
 //! How a block's rows lie in its tile.
 
 use core::array;
+use core::ops::Range;
 
+use super::plan::Plan;
 use crate::{arch, block};
 
 /// The rows of one block. Each takes a power of two of the tile's slots, and the slots beyond its length are padding.
@@ -10,6 +12,7 @@ pub(super) struct Rows {
     /// The number of the first, among those of the launch.
     pub(super) first: u64,
     pub(super) count: u32,
+    /// That of this thread's rows. Segments differ in it, and where the block has none for the thread it is zero.
     pub(super) len: u32,
     /// The base-2 logarithm of the slots that a row takes.
     pub(super) levels: u32,
@@ -21,6 +24,17 @@ impl Rows {
         let first = u64::from(block::index()) * u64::from(per_block);
         let count = (total - first).min(per_block.into()) as u32;
         Self { first, count, len, levels: u32::BITS - (len - 1).leading_zeros() }
+    }
+
+    /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
+    pub(super) fn for_batches(plan: Plan, classes: Range<u32>, items: usize, work: impl Fn(Self, u64)) {
+        let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
+        while let Ok(batch) = plan.batch(tile, classes.clone(), tile_len) {
+            let (_, start, len) = plan.segment_of_thread(batch, items);
+            work(Self { first: 0, count: tile_len >> batch.levels, len, levels: batch.levels }, start);
+            block::sync();
+            tile += block::count();
+        }
     }
 
     /// The slots that a row takes.

@@ -12,18 +12,18 @@ use crate::block::{self, Tile};
 ///
 /// A *position* counts slots from the start of a *segment*: a row, or a thread's slots if those are more. Any number
 /// within [`position_mask`](Self::position_mask) is one.
-pub(super) struct Stage<const N: usize> {
+pub(super) struct Stage<C, const N: usize> {
     tile: Tile<u32, N>,
-    keys: Column,
+    keys: C,
     holds_keys: bool,
     position_bits: u32,
 }
 
-impl<const N: usize> Stage<N> {
+impl<C: Column, const N: usize> Stage<C, N> {
     /// # Safety
     ///
     /// `keys` must be readable, and nothing but [`lend`](Self::lend) may lead to other use of the tile.
-    pub(super) unsafe fn new(tile: Tile<u32, N>, keys: Column, rows: Rows) -> Self {
+    pub(super) unsafe fn new(tile: Tile<u32, N>, keys: C, rows: Rows) -> Self {
         Self { tile, keys, holds_keys: false, position_bits: rows.levels.max(N.ilog2()) }
     }
 
@@ -62,7 +62,7 @@ impl<const N: usize> Stage<N> {
     /// # Safety
     ///
     /// The column must be readable.
-    pub(super) unsafe fn gather<W: Word>(&mut self, column: Column, order: [u32; N]) -> [W; N] {
+    pub(super) unsafe fn gather<W: Word>(&mut self, column: C, order: [u32; N]) -> [W; N] {
         self.halves(Some(column), self.reader(order))
     }
 
@@ -110,7 +110,7 @@ impl<const N: usize> Stage<N> {
     /// # Safety
     ///
     /// The column must be writable, and the block must have read all that it needs of it.
-    pub(super) unsafe fn store<W: Word>(&mut self, column: Column, items: [W; N]) {
+    pub(super) unsafe fn store<W: Word>(&mut self, column: C, items: [W; N]) {
         // SAFETY: the tile is free, and the caller vouches for the column.
         unsafe { column.store(items, self.clear()) }
     }
@@ -130,14 +130,14 @@ impl<const N: usize> Stage<N> {
     }
 
     /// A function that reads these positions, for when the tile has been filled.
-    fn reader(&self, positions: [u32; N]) -> impl Fn() -> [u32; N] + use<N> {
+    fn reader(&self, positions: [u32; N]) -> impl Fn() -> [u32; N] + use<C, N> {
         let segment = self.tile.offset((block::thread() * N as u32) & !self.position_mask());
         // SAFETY: positions lie in their segment.
         move || positions.map(|position| unsafe { segment.at(position).read(0) })
     }
 
     /// Brings each half of a column, or else of the keys, into the tile in turn, and joins what `read` takes from there.
-    fn halves<W: Word>(&mut self, other: Option<Column>, read: impl Fn() -> [u32; N]) -> [W; N] {
+    fn halves<W: Word>(&mut self, other: Option<C>, read: impl Fn() -> [u32; N]) -> [W; N] {
         let column = other.unwrap_or(self.keys);
         let fill = |stage: &mut Self, half| {
             // SAFETY: the tile is free, and callers vouch for the column.

@@ -97,10 +97,7 @@ pub fn matching<T: Item>(item: T) -> u64 {
 /// The lanes whose `word` has the same lowest `bits` as this one's. It takes a ballot a bit, which suits short digits.
 pub fn matching_bits(word: u32, bits: u32) -> u64 {
     assert!(bits <= u32::BITS);
-    (0..bits).fold(lowest(SIZE), |same, bit| {
-        let set = word >> bit & 1 != 0;
-        same & (ballot(set) ^ if set { 0 } else { u64::MAX })
-    })
+    arch::matching_bits(word, bits)
 }
 
 /// The mask of the first `count` lanes, or of the whole wave if it has fewer.

@@ -60,6 +60,22 @@ pub(crate) fn count_below(lanes: u64) -> u32 {
     if WAVE_SIZE == 64 { amdgpu::mbcnt_hi((lanes >> 32) as u32, low) } else { low }
 }
 
+pub(crate) fn matching_bits(word: u32, bits: u32) -> u64 {
+    (0..bits).fold(u64::MAX >> (u64::BITS - WAVE_SIZE), |same, bit| {
+        // One signed bit field gives both the vote and the mask that complements the ballot.
+        let spread = hide(((word << (31 - bit)).cast_signed() >> 31).cast_unsigned());
+        same & !(ballot(spread != 0) ^ join(spread, spread))
+    })
+}
+
+pub(crate) fn pick_bytes(low: u32, high: u32, bytes: [u8; 4]) -> u32 {
+    unsafe extern "unadjusted" {
+        #[link_name = "llvm.amdgcn.perm"]
+        safe fn perm(high: u32, low: u32, bytes: u32) -> u32;
+    }
+    perm(high, low, u32::from_le_bytes(bytes))
+}
+
 pub(crate) fn active_lanes() -> u64 {
     ballot(true)
 }

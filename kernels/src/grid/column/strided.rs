@@ -1,45 +1,20 @@
-//! Moving a block's rows of one operand between device memory and its tile.
-//!
-//! Each wave moves its own part of the tile, striped, so accesses coalesce whatever the rows' length. Elements of any
-//! width sit in the top bits of the tile's 32-bit words, and 64-bit ones pass through a half at a time.
-
-use core::array;
+//! A column of equal rows, which start a stride apart.
 
 use wavekit_shared::word::Word;
 
-use super::rows::Rows;
+use super::{Column, Half, load_blocked, unblock};
 use crate::block::{self, Tile};
+use crate::grid::rows::Rows;
 use crate::{arch, wave};
 
-/// One operand's elements for the rows of one block. They span less than 4 GiB, so offsets have 32 bits.
+/// The block's rows span less than 4 GiB, so offsets have 32 bits.
 #[derive(Clone, Copy)]
-pub(super) struct Column {
+pub(in crate::grid) struct Strided {
     start: *mut u8,
     /// The elements from one row to the next.
     stride: u32,
-    /// The size of an element.
     bytes: u32,
     rows: Rows,
-}
-
-/// Which half of a 64-bit element. Narrower ones have only a high half.
-#[derive(Clone, Copy)]
-pub(super) enum Half {
-    High,
-    Low,
-}
-
-impl Half {
-    fn of(self, element: impl Word) -> u32 {
-        match self {
-            Self::High => element.align(),
-            Self::Low => element.to_top() as u32,
-        }
-    }
-
-    pub(super) fn join<W: Word>(high: u32, low: u32) -> W {
-        W::from_top(high.to_top() | u64::from(low))
-    }
 }
 
 /// `V` elements that one instruction moves, aligned as `A` is.
@@ -53,57 +28,26 @@ struct Align16;
 
 /// Work on a column, written once for every type and number of elements that a lane may move at a time.
 trait Transfer {
-    /// `FULL` is [`Column::is_full`].
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column);
+    /// `FULL` is [`Strided::is_full`].
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided);
 }
 
-impl Column {
-    /// The block's part of the operand at `start`.
-    pub(super) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
-        let start = start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize);
-        Self { start, stride: stride as u32, bytes, rows }
+impl Column for Strided {
+    fn bytes(self) -> u32 {
+        self.bytes
     }
 
-    /// Whether elements have a [`Half::Low`], given that none is wider than `W`.
-    pub(super) fn is_wide<W: Word>(self) -> bool {
-        W::BITS == 64 && self.bytes == 8
+    fn address(self, slot: u32) -> *const u8 {
+        let (row, place) = self.rows.locate(slot);
+        self.start.wrapping_add(((row * self.stride + place) * self.bytes) as usize)
     }
 
-    /// Copies one half of the elements into the tile. Slots of padding get copies of some nearby element.
-    ///
-    /// # Safety
-    ///
-    /// The column must be readable, with elements no wider than `W`, and the wave's part of the tile free.
-    pub(super) unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+    unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
         // SAFETY: the caller's promises are those of `Load`.
         unsafe { self.transfer::<W, N>(Load { half, tile }) }
     }
 
-    /// The element for one slot.
-    ///
-    /// # Safety
-    ///
-    /// The column must be readable, with elements no wider than `W`, and the slot must hold one.
-    pub(super) unsafe fn element<W: Word>(self, slot: u32) -> W {
-        let (row, place) = self.rows.locate(slot);
-        let index = (row * self.stride + place) as usize;
-        // SAFETY: the type has the size of the column's elements, and the caller vouches for the slot.
-        unsafe {
-            match self.bytes {
-                _ if self.is_wide::<W>() => self.start.cast::<u64>().add(index).read().align(),
-                1 => self.start.add(index).read().align(),
-                2 => self.start.cast::<u16>().add(index).read().align(),
-                _ => self.start.cast::<u32>().add(index).read().align(),
-            }
-        }
-    }
-
-    /// Gives each thread `N` elements of one row, in no particular order, with padding in its blocked slots.
-    ///
-    /// # Safety
-    ///
-    /// As [`load`](Self::load), for elements of up to 32 bits.
-    pub(super) unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
+    unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
         /// So many lanes read a whole cache line together.
         const LANES: u32 = 8;
 
@@ -122,22 +66,21 @@ impl Column {
             // Or LLVM would merge these loads with those from the tile, into loads that could be from either.
             return words.map(|word| arch::hide(word));
         }
-        // SAFETY: the caller vouches for the column and the tile, and the wave reads only what it has written.
-        unsafe {
-            self.load::<u32, N>(Half::High, tile);
-            wave::sync();
-            tile.read_blocked(block::thread())
-        }
+        // SAFETY: the caller's promises are the same.
+        unsafe { load_blocked(self, tile) }
     }
 
-    /// Writes each thread's blocked items to the column.
-    ///
-    /// # Safety
-    ///
-    /// The column must be writable, with elements no wider than `W`, and the wave's part of the tile free.
-    pub(super) unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+    unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
         // SAFETY: the caller's promises are those of `Store`.
         unsafe { self.transfer::<W, N>(Store { items, tile }) }
+    }
+}
+
+impl Strided {
+    /// The block's part of the operand at `start`.
+    pub(in crate::grid) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
+        let start = start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize);
+        Self { start, stride: stride as u32, bytes, rows }
     }
 
     unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
@@ -231,7 +174,7 @@ struct Load<const N: usize> {
 }
 
 impl<const N: usize> Transfer for Load<N> {
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
         let (rows, stripe) = (column.rows, Stripe::<V, N>::of_lane());
         let offsets = column.offsets::<E, V, N>(stripe);
         let last = column.offset::<E>(((rows.count - 1) << rows.levels) + rows.len - V as u32);
@@ -257,20 +200,11 @@ struct Store<W, const N: usize> {
 }
 
 impl<W: Word, const N: usize> Transfer for Store<W, N> {
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Column) {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
         let stripe = Stripe::<V, N>::of_lane();
-        let striped = |half: Half| -> [u32; N] {
-            // SAFETY: the wave writes its own part of the tile, and reads it between two syncs.
-            unsafe {
-                self.tile.write_blocked(self.items.map(|item| half.of(item)));
-                wave::sync();
-                let words = array::from_fn(|item| self.tile.offset(stripe.first).read(stripe.slot(item)));
-                wave::sync();
-                words
-            }
-        };
-        let (high, low) = (striped(Half::High), if E::BITS == 64 { striped(Half::Low) } else { [0; N] });
-        let elements: [E; N] = array::from_fn(|item| Half::join(high[item], low[item]));
+        let slot = |item| self.tile.offset(stripe.first).offset(stripe.slot(item));
+        // SAFETY: the lanes' stripes share out the wave's part of the tile.
+        let elements: [E; N] = unsafe { unblock(self.items, self.tile, slot) };
 
         let offsets = column.offsets::<E, V, N>(stripe);
         let occupied = column.rows.occupied(stripe.first, Stripe::<V, N>::STEP, N / V);

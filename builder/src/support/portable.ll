@@ -1,0 +1,51 @@
+; What device code needs from both vendors and Rust cannot say. `wavekit-kernels` declares these in `arch`.
+;
+; The builder replaces the scope `GPU` with the vendor's name for one device.
+
+define i32 @wavekit_load_32(ptr %address) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  %word = load atomic i32, ptr addrspace(1) %global syncscope("GPU") monotonic, align 4
+  ret i32 %word
+}
+
+define void @wavekit_store_32(ptr %address, i32 %word) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  store atomic i32 %word, ptr addrspace(1) %global syncscope("GPU") monotonic, align 4
+  ret void
+}
+
+define i32 @wavekit_fetch_add_32(ptr %address, i32 %word) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  %old = atomicrmw add ptr addrspace(1) %global, i32 %word syncscope("GPU") monotonic, align 4
+  ret i32 %old
+}
+
+define i64 @wavekit_load_64(ptr %address) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  %word = load atomic i64, ptr addrspace(1) %global syncscope("GPU") monotonic, align 8
+  ret i64 %word
+}
+
+define void @wavekit_store_64(ptr %address, i64 %word) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  store atomic i64 %word, ptr addrspace(1) %global syncscope("GPU") monotonic, align 8
+  ret void
+}
+
+define i64 @wavekit_fetch_add_64(ptr %address, i64 %word) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  %old = atomicrmw add ptr addrspace(1) %global, i64 %word syncscope("GPU") monotonic, align 8
+  ret i64 %old
+}
+
+define float @wavekit_widen_f16(i16 %bits) alwaysinline {
+  %half = bitcast i16 %bits to half
+  %wide = fpext half %half to float
+  ret float %wide
+}
+
+define i16 @wavekit_narrow_f16(float %wide) alwaysinline {
+  %half = fptrunc float %wide to half
+  %bits = bitcast half %half to i16
+  ret i16 %bits
+}

@@ -1,0 +1,148 @@
+//! Reducing arrays, rows and segments.
+
+use bytemuck::Pod;
+use wavekit_shared::tuning::fold::REDUCE;
+
+use super::job::Request;
+use super::operation::{Number, Op, Operation};
+use crate::sort::layout::Operand;
+use crate::{Kernel, Offset, Result, Slice, SliceMut, Stream, segments};
+
+impl Stream {
+    /// Prepares to combine `input` into `totals`, which has an element for each row.
+    ///
+    /// ```
+    /// use wavekit::Op;
+    ///
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut totals) = (stream.upload(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0])?, stream.zeros(2)?);
+    /// stream.reduce(&input, &mut totals, Op::Sum).rows(3).run()?;
+    /// assert_eq!(stream.download(&totals)?, [6.0, 15.0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn reduce<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        totals: impl Into<SliceMut<'a, T>>,
+        op: Op,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(op, false), input.into(), "the totals", totals.into())
+    }
+
+    /// Prepares to find each row's first NaN, or else its first least number. An empty row gives [`NO_INDEX`](crate::NO_INDEX).
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut index) = (stream.upload(&[4, -1, 7, -1])?, stream.zeros(1)?);
+    /// stream.argmin(&input, &mut index).run()?;
+    /// assert_eq!(stream.download(&index)?, [1]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn argmin<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        indices: impl Into<SliceMut<'a, u32>>,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(Op::Min, true), input.into(), "the indices", indices.into())
+    }
+
+    /// Prepares to find each row's first NaN, or else its first greatest number. An empty row gives [`NO_INDEX`](crate::NO_INDEX).
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut indices) = (stream.upload(&[0.5, 2.0, f64::NAN, 9.0])?, stream.zeros(2)?);
+    /// stream.argmax(&input, &mut indices).rows(2).run()?;
+    /// assert_eq!(stream.download(&indices)?, [1, 0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn argmax<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        indices: impl Into<SliceMut<'a, u32>>,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(Op::Max, true), input.into(), "the indices", indices.into())
+    }
+
+    /// [`reduce`](Self::reduce) with your own type and operator.
+    ///
+    /// # Safety
+    ///
+    /// `kernel` must have been declared by `wavekit_kernels::fold_kernel!`, of this crate's version, for a type that has
+    /// the size of `T` and no greater alignment.
+    pub unsafe fn reduce_with<'a, T: Pod>(
+        &'a self,
+        kernel: &'a Kernel,
+        input: impl Into<Slice<'a, T>>,
+        totals: impl Into<SliceMut<'a, T>>,
+    ) -> Reduce<'a> {
+        const { assert!(matches!(size_of::<T>(), 1..=16), "an item has 1 to 16 bytes") };
+        Reduce::new(self, Operation::Custom(kernel), input.into(), "the totals", totals.into())
+    }
+}
+
+/// A reduction that is being described. Make one with [`Stream::reduce`], [`Stream::argmin`] or [`Stream::argmax`].
+///
+/// It treats the input as one row unless told otherwise. An empty row gives what changes no other: zero for a sum, and
+/// infinity or the greatest integer for a minimum.
+///
+/// A float sum has the same bits in every run and on every device, and depends on nothing but its own row.
+#[derive(Debug)]
+#[must_use = "nothing is reduced until `run` is called"]
+pub struct Reduce<'a>(Request<'a>);
+
+impl<'a> Reduce<'a> {
+    fn new<T: Pod, R: Pod>(
+        stream: &'a Stream,
+        operation: Operation<'a>,
+        input: Slice<'a, T>,
+        what: &'static str,
+        output: SliceMut<'a, R>,
+    ) -> Self {
+        Self(Request::new(
+            stream,
+            operation,
+            REDUCE,
+            Operand::new("the input", input),
+            Some(Operand::new(what, output.into())),
+        ))
+    }
+
+    /// Reduces each row of `len` elements by itself.
+    pub fn rows(self, len: usize) -> Self {
+        Self(Request { row_len: Some(len), ..self.0 })
+    }
+
+    /// Says that rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
+    pub fn stride(self, stride: usize) -> Self {
+        Self(Request { stride: Some(stride), ..self.0 })
+    }
+
+    /// Reduces each segment by itself. See [`Offset`].
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, offsets) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[0u32, 3, 3, 4])?);
+    /// let mut totals = stream.zeros(3)?;
+    /// stream.reduce(&input, &mut totals, wavekit::Op::Sum).segments(&offsets).run()?;
+    /// assert_eq!(stream.download(&totals)?, [6, 0, 4]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn segments<O: Offset>(self, offsets: impl Into<Slice<'a, O>>) -> Self {
+        Self(Request { offsets: Some(segments::operand(offsets.into())), ..self.0 })
+    }
+
+    /// The stream's [scratch](Stream::reserve_scratch) that this needs.
+    pub fn scratch_bytes(&self) -> Result<usize> {
+        self.0.scratch_bytes()
+    }
+
+    /// Queues the reduction, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is changed if the output does not have an element for each row, if an operand belongs to another device, or
+    /// if a bitwise operator is given floats.
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
+}

@@ -1,0 +1,80 @@
+//! A column of segments, which lie anywhere. Each thread's slots are in one of them.
+
+use wavekit_shared::word::Word;
+
+use super::{Column, Half, unblock};
+use crate::block::{self, Tile};
+use crate::grid::rows::Rows;
+use crate::grid::run::Run;
+use crate::{Item, arch};
+
+#[derive(Clone, Copy)]
+pub(in crate::grid) struct Ragged {
+    elements: *mut u8,
+    bytes: u32,
+    /// The index of the first element of this thread's segment.
+    start: u64,
+    rows: Rows,
+}
+
+impl Ragged {
+    pub(in crate::grid) fn new(elements: *const u8, bytes: u32, start: u64, rows: Rows) -> Self {
+        Self { elements: elements.cast_mut(), bytes, start, rows }
+    }
+
+    fn run<const N: usize>(self) -> Run<N> {
+        // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
+        let run = Run::<N>::in_row(self.start, self.rows.len, self.rows.locate(block::thread() * N as u32).1);
+        Run { first: run.first.map_words(|word| arch::pin(word)), len: arch::pin(run.len) }
+    }
+
+    unsafe fn load_as<E: Word + Item, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+        // SAFETY: the caller vouches for the segments, and the lanes' stripes share out the wave's part of the tile.
+        unsafe {
+            for (item, element) in self.run::<N>().load_striped(self.elements.cast::<E>()).into_iter().enumerate() {
+                tile.wave_stripe(1, item).write(0, half.of(element));
+            }
+        }
+    }
+
+    unsafe fn store_as<E: Word + Item, W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+        // SAFETY: as above.
+        unsafe {
+            self.run().store_striped(self.elements.cast::<E>(), unblock(items, tile, |item| tile.wave_stripe(1, item)))
+        }
+    }
+}
+
+impl Column for Ragged {
+    fn bytes(self) -> u32 {
+        self.bytes
+    }
+
+    fn address(self, slot: u32) -> *const u8 {
+        self.elements.wrapping_add((self.start + u64::from(self.rows.locate(slot).1)) as usize * self.bytes as usize)
+    }
+
+    unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+        // SAFETY: the type has the size of the column's elements.
+        unsafe {
+            match self.bytes {
+                _ if self.is_wide::<W>() => self.load_as::<u64, N>(half, tile),
+                1 => self.load_as::<u8, N>(half, tile),
+                2 => self.load_as::<u16, N>(half, tile),
+                _ => self.load_as::<u32, N>(half, tile),
+            }
+        }
+    }
+
+    unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+        // SAFETY: the type has the size of the column's elements.
+        unsafe {
+            match self.bytes {
+                _ if self.is_wide::<W>() => self.store_as::<u64, W, N>(items, tile),
+                1 => self.store_as::<u8, W, N>(items, tile),
+                2 => self.store_as::<u16, W, N>(items, tile),
+                _ => self.store_as::<u32, W, N>(items, tile),
+            }
+        }
+    }
+}

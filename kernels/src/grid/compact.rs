@@ -1,0 +1,235 @@
+//! Packing the items that pass a test, in order and in one pass: select, partition and unique.
+//!
+//! Each wave holds a stretch of the tile, striped, so one ballot tells every lane where its item goes.
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::tuning::{THREADS, items};
+use wavekit_shared::word::Word;
+
+use super::chain::{Link, take_ticket};
+use crate::block::{self, Arrangement, Totals};
+use crate::{Combine, Item, Operator, Sum, arch, wave};
+
+macro_rules! entry_points {
+    ($($select:ident, $unique:ident: $type:ty as $word:ty;)*) => {$(
+        crate::kernel! {
+            /// Without `output` it only counts. With `keep_rejected`, `count` is already there, and the rest follow it.
+            #[threads(THREADS, resident_blocks = 4)]
+            unsafe fn $select(
+                input: *const $type,
+                flags: *const u8,
+                output: *mut $type,
+                count: *mut u32,
+                len: u32,
+                keep_rejected: u32,
+                chain: *mut u8,
+            ) {
+                // SAFETY: the host has checked the operands, zeroed the chain, and launched a block for each tile.
+                unsafe {
+                    let stripe = Stripe::<{ items(size_of::<$type>()) }>::take(chain, len);
+                    select(stripe, input, flags, output, count, keep_rejected != 0);
+                }
+            }
+        }
+
+        crate::kernel! {
+            /// `lengths` may be null.
+            #[threads(THREADS, resident_blocks = 4)]
+            unsafe fn $unique(
+                input: *const $type,
+                output: *mut $type,
+                lengths: *mut u32,
+                count: *mut u32,
+                len: u32,
+                format: u32,
+                chain: *mut u8,
+            ) {
+                // SAFETY: as above.
+                unsafe {
+                    let stripe = Stripe::<{ items(size_of::<$type>()) }>::take(chain, len);
+                    unique(stripe, input, output, lengths, count, Codec::<$word>::new(Format(format)));
+                }
+            }
+        }
+    )*};
+}
+entry_points! {
+    select_8, unique_8: u8 as u32;
+    select_16, unique_16: u16 as u32;
+    select_32, unique_32: u32 as u32;
+    select_64, unique_64: u64 as u64;
+}
+
+/// # Safety
+///
+/// The input, the flags and any output must have the stripe's length.
+unsafe fn select<T: Word + Item, const N: usize>(
+    stripe: Stripe<N>,
+    input: *const T,
+    flags: *const u8,
+    output: *mut T,
+    count: *mut u32,
+    keep_rejected: bool,
+) {
+    // SAFETY: every place is at most that of the item in the input, or is clamped.
+    unsafe {
+        let flags: [u8; N] = stripe.load(flags, 0);
+        let kept = bits::<N>(|index| flags[index] != 0);
+        let in_tile = scan_tile(kept.count_ones(), block::storage!(Totals<u32>, THREADS), Sum);
+        // They arrive while the block waits for earlier tiles.
+        let items = if output.is_null() { [T::ZERO; N] } else { stripe.load(input, T::ZERO) };
+        let (mut before, total) = stripe.add_earlier_tiles(in_tile, Sum);
+        if stripe.ends_input() && !keep_rejected {
+            count.write(total);
+        }
+        if output.is_null() {
+            return;
+        }
+        let mut place_next = |index: usize| {
+            let keeps = kept >> index & 1 != 0;
+            let lanes = wave::ballot(keeps);
+            let place = before + wave::rank(lanes);
+            before += lanes.count_ones();
+            (keeps, place)
+        };
+        if keep_rejected {
+            let rejected_start = count.read();
+            for index in 0..N {
+                let ((keeps, place), position) = (place_next(index), stripe.position(index));
+                let place =
+                    if keeps { place } else { rejected_start.wrapping_add(position - place).min(stripe.len - 1) };
+                if position < stripe.len {
+                    output.add(place as usize).write(items[index]);
+                }
+            }
+        } else {
+            for index in 0..N {
+                if let (true, place) = place_next(index) {
+                    output.add(place as usize).write(items[index]);
+                }
+            }
+        }
+    }
+}
+
+/// A *head* is an item that does not tie with the one before it. Each writes the length of the run that it ends.
+///
+/// # Safety
+///
+/// The input, the output and any lengths must have the stripe's length.
+unsafe fn unique<T: Word + Item, W: Word + Item, const N: usize>(
+    stripe: Stripe<N>,
+    input: *const T,
+    output: *mut T,
+    lengths: *mut u32,
+    count: *mut u32,
+    codec: Codec<W>,
+) {
+    // SAFETY: there are no more heads before an item than there are items, and the first item is one.
+    unsafe {
+        let items: [T; N] = stripe.load(input, T::ZERO);
+        let mut last_rank =
+            codec.rank(input.add(stripe.wave_position().clamp(1, stripe.len) as usize - 1).read().align());
+        let differs = bits::<N>(|index| {
+            // The last lane hands the first its item before this one.
+            let rank = codec.rank(items[index].align());
+            let handed = if wave::lane() == wave::SIZE - 1 { last_rank } else { rank };
+            last_rank = rank;
+            rank != wave::shuffle(handed, wave::lane().wrapping_sub(1))
+        });
+        let present = !u32::MAX.unbounded_shl(stripe.len.saturating_sub(stripe.position(0)).div_ceil(wave::SIZE));
+        let heads = (differs | u32::from(stripe.position(0) == 0)) & present;
+
+        // The number of heads, and the position of the last.
+        let own = (heads.count_ones(), heads.checked_ilog2().map_or(0, |index| stripe.position(index as usize)));
+        let operator = Combine((0, 0), |a: (u32, u32), b: (u32, u32)| (a.0 + b.0, a.1.max(b.1)));
+        let in_tile = scan_tile(own, block::storage!(Totals<(u32, u32)>, THREADS), operator);
+        let ((mut before, mut last_head), total) = stripe.add_earlier_tiles(in_tile, operator);
+        if stripe.ends_input() {
+            count.write(total.0);
+            if !lengths.is_null() {
+                lengths.add(total.0 as usize - 1).write(stripe.len - total.1);
+            }
+        }
+        for index in 0..N {
+            let item = items[index];
+            let is_head = heads >> index & 1 != 0;
+            let (lanes, position) = (wave::ballot(is_head), stripe.position(index));
+            let last_of = |lanes: u64| lanes.checked_ilog2().map_or(last_head, |lane| position - wave::lane() + lane);
+            if is_head {
+                let place = (before + wave::rank(lanes)) as usize;
+                output.add(place).write(item);
+                if !lengths.is_null() && place > 0 {
+                    lengths.add(place - 1).write(position - last_of(lanes & !(u64::MAX << wave::lane())));
+                }
+            }
+            (before, last_head) = (before + lanes.count_ones(), last_of(lanes));
+        }
+    }
+}
+
+/// A thread's `N` items of the block's tile.
+#[derive(Clone, Copy)]
+struct Stripe<const N: usize> {
+    link: Link,
+    /// Where the tile starts, in an input of `len` items.
+    start: u32,
+    len: u32,
+}
+
+impl<const N: usize> Stripe<N> {
+    const TILE_LEN: u32 = THREADS * N as u32;
+
+    /// # Safety
+    ///
+    /// The chain must be zero, and the launch must have a block for each tile of `len` items.
+    unsafe fn take(chain: *mut u8, len: u32) -> Self {
+        // SAFETY: the caller vouches for the chain, and all tiles are of one row.
+        unsafe {
+            let ticket = take_ticket(chain.cast());
+            Self { link: Link::new(chain, block::count(), ticket, ticket), start: ticket * Self::TILE_LEN, len }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `from` must have `len` elements.
+    unsafe fn load<T: Item>(self, from: *const T, fill: T) -> [T; N] {
+        let rest = (self.len - self.start) as usize;
+        // SAFETY: so many are left from the tile's start.
+        unsafe { block::load_guarded(from.add(self.start as usize), rest, fill, Arrangement::WaveStriped) }
+    }
+
+    /// The position in the input of one of the thread's items.
+    fn position(self, index: usize) -> u32 {
+        let (first, step) = Arrangement::WaveStriped.places::<N>();
+        self.start + first + index as u32 * step
+    }
+
+    /// The position of the wave's first item.
+    fn wave_position(self) -> u32 {
+        self.position(0) - wave::lane()
+    }
+
+    /// Whether this is the one thread that writes the results for the whole input.
+    fn ends_input(self) -> bool {
+        self.len - self.start <= Self::TILE_LEN && block::thread() == 0
+    }
+
+    /// Extends what [`scan_tile`] gives to the start of the input.
+    fn add_earlier_tiles<T: Item>(self, (before, total): (T, T), operator: impl Operator<T>) -> (T, T) {
+        let earlier = self.link.pass(total, operator, true);
+        (operator.combine(earlier, before), operator.combine(earlier, total))
+    }
+}
+
+/// The threads' totals combined up to the start of this wave, and up to the end of the tile.
+fn scan_tile<T: Item>(own: T, mut totals: Totals<T>, operator: impl Operator<T>) -> (T, T) {
+    let mut prefix = [own];
+    let total = block::exclusive_scan(&mut prefix, operator.identity(), &mut totals, operator);
+    (wave::broadcast(prefix[0], 0), total)
+}
+
+fn bits<const N: usize>(mut test: impl FnMut(usize) -> bool) -> u32 {
+    arch::hide((0..N).fold(0, |all, index| all | u32::from(test(index)) << index))
+}

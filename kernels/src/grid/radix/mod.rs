@@ -1,0 +1,122 @@
+//! A stable radix sort for long rows, least significant digit first, in one sweep over memory for each digit.
+//!
+//! A [`histogram`] tells where each digit's keys start in a row. In a [`pass`], each block then orders a tile by digit and
+//! learns from the [`status`] of earlier tiles how many keys of each digit go before its own.
+
+mod digits;
+mod histogram;
+mod pass;
+mod status;
+
+use core::array;
+
+use wavekit_shared::ragged::LongTile;
+use wavekit_shared::tuning::THREADS;
+use wavekit_shared::word::Word;
+
+use crate::block::Arrangement;
+use crate::{Item, arch, wave};
+
+/// The keys of a tile, in a row of `row_len`.
+#[derive(Clone, Copy)]
+struct Extent<const N: usize> {
+    origin: u64,
+    row_len: u32,
+    start: u32,
+    len: u32,
+    /// That of this thread's first item. Each wave has a stretch of the tile, striped over its lanes.
+    first_slot: u32,
+}
+
+impl<const N: usize> Extent<N> {
+    const TILE_LEN: u32 = THREADS * N as u32;
+
+    fn new(tile: LongTile) -> Self {
+        let start = tile.number * Self::TILE_LEN;
+        let (len, first_slot) = ((tile.row_len - start).min(Self::TILE_LEN), Arrangement::WaveStriped.places::<N>().0);
+        Self { origin: tile.origin, row_len: tile.row_len, start, len, first_slot }
+    }
+
+    /// The same, such that slots are computed from here on, and not kept in registers from earlier.
+    fn pinned(self) -> Self {
+        Self { first_slot: arch::pin(self.first_slot) % Self::TILE_LEN, ..self }
+    }
+
+    fn is_full(self) -> bool {
+        self.len == Self::TILE_LEN
+    }
+
+    fn slot(self, index: usize) -> u32 {
+        self.first_slot + index as u32 * wave::SIZE
+    }
+
+    /// Whether the slot of one of this thread's items has a key.
+    fn holds(self, index: usize) -> bool {
+        (index as i32 * wave::SIZE as i32) < self.len as i32 - self.first_slot as i32
+    }
+
+    /// This thread's elements of a column, at the top of words. Slots beyond the end get the last.
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable, with elements no wider than `W`.
+    unsafe fn load<W: Word + Item>(self, column: Column) -> [W; N] {
+        let first = column.row(self.origin).wrapping_add(self.start as usize * column.bytes as usize);
+        let extent = self.pinned();
+        // SAFETY: each type has the size of the column's elements, and the slots are within the row.
+        unsafe {
+            match column.bytes {
+                bytes if bytes == W::BITS / 8 && self.is_full() => {
+                    let own = first.cast::<W>().add(extent.first_slot as usize);
+                    // Hidden, or LLVM would merge these loads with the others and lose their constant offsets.
+                    let words: [W; N] = array::from_fn(|index| own.add(index * wave::SIZE as usize).read());
+                    words.map_words(|word| arch::hide(word))
+                }
+                8 if W::BITS == 64 => extent.load_clamped::<u64, W>(first),
+                1 => extent.load_clamped::<u8, W>(first),
+                2 => extent.load_clamped::<u16, W>(first),
+                _ => extent.load_clamped::<u32, W>(first),
+            }
+        }
+    }
+
+    unsafe fn load_clamped<E: Word, W: Word>(self, first: *const u8) -> [W; N] {
+        // SAFETY: the caller vouches for the tile's elements.
+        array::from_fn(|index| {
+            unsafe { first.cast::<E>().add(self.slot(index).min(self.len - 1) as usize).read() }.align()
+        })
+    }
+}
+
+/// Keys, values or indices, on one side of a pass.
+#[derive(Clone, Copy)]
+struct Column {
+    start: *mut u8,
+    stride: u64,
+    bytes: u32,
+}
+
+impl Column {
+    fn new(start: *const u8, stride: u64, bytes: u32) -> Self {
+        Self { start: start.cast_mut(), stride, bytes }
+    }
+
+    fn row(self, origin: u64) -> *mut u8 {
+        self.start.wrapping_add((origin * self.stride * u64::from(self.bytes)) as usize)
+    }
+
+    fn exists(self) -> bool {
+        !self.start.is_null()
+    }
+}
+
+/// Counts one key in shared memory.
+///
+/// # Safety
+///
+/// Until the next barrier, all access to the counter must be atomic.
+unsafe fn count(counter: *mut u32) {
+    use core::sync::atomic::{AtomicU32, Ordering};
+    // SAFETY: the caller vouches for the counter.
+    unsafe { AtomicU32::from_ptr(counter) }.fetch_add(1, Ordering::Relaxed);
+}

@@ -1,0 +1,94 @@
+//! Decoupled look-back: how a tile learns where its keys of one digit go.
+//!
+//! A tile first publishes how many it has. Once it knows where they start, it publishes where they end. So it only has
+//! to add up earlier tiles' counts as far back as the nearest that knows its end.
+
+use core::array;
+
+use wavekit_shared::tuning::radix::DIGITS;
+
+use crate::arch::global::{self, Atomic};
+use crate::block;
+
+/// The statuses that are asked for at once. Tiles finish faster than single loads could walk past them.
+const BATCH: usize = 4;
+
+/// The two lowest bits of a status say what the rest is. Zero is nothing yet.
+const COUNT: u32 = 1;
+/// Passes take turns with this and the next, so the ends of one are nothing to the next and need no clearing.
+const END: u32 = 2;
+
+/// The status of this thread's digit in one tile.
+#[derive(Clone, Copy)]
+pub(super) struct Status {
+    table: *mut u8,
+    is_wide: bool,
+    end_flag: u32,
+    ticket: u32,
+}
+
+impl Status {
+    /// # Safety
+    ///
+    /// `table` must have a word of that width for each digit of each tile, zero before pass 0 and since left to the passes.
+    pub(super) unsafe fn new(table: *mut u8, is_wide: bool, pass: u32, ticket: u32) -> Self {
+        Self { table, is_wide, end_flag: END + pass % 2, ticket }
+    }
+
+    pub(super) fn publish_count(self, count: u32) {
+        self.publish(COUNT, count);
+    }
+
+    pub(super) fn publish_end(self, end: u32) {
+        self.publish(self.end_flag, end);
+    }
+
+    /// Where the keys of the tile before this one end.
+    ///
+    /// # Safety
+    ///
+    /// The `earlier` tickets before this one, at least one, must be of the same row. The first must publish only its end.
+    pub(super) unsafe fn look_back(self, earlier: u32) -> u32 {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { if self.is_wide { self.look_back_as::<u64>(earlier) } else { self.look_back_as::<u32>(earlier) } }
+    }
+
+    unsafe fn look_back_as<S: Atomic + Into<u64>>(self, earlier: u32) -> u32 {
+        let (mut sum, mut distance) = (0u32, 1);
+        loop {
+            // SAFETY: the tile is of this row, and all access to the table is atomic.
+            let read = |step: usize| unsafe {
+                global::load(self.word::<S>(self.ticket - earlier.min(distance + step as u32)))
+            };
+            let (mut counting, mut found) = (true, false);
+            let batch: [S; BATCH] = array::from_fn(read);
+            for &status in &batch {
+                let status: u64 = status.into();
+                let (is_count, is_end) = (status as u32 % 4 == COUNT, status as u32 % 4 == self.end_flag);
+                let counts = counting & (is_count | is_end);
+                sum = sum.wrapping_add(if counts { (status / 4) as u32 } else { 0 });
+                distance += u32::from(counts);
+                found |= counting & is_end;
+                counting &= is_count;
+            }
+            if found {
+                return sum;
+            }
+        }
+    }
+
+    fn publish(self, flag: u32, value: u32) {
+        let status = u64::from(value) * 4 + u64::from(flag);
+        // SAFETY: the word is in the table, and all access to that is atomic.
+        unsafe {
+            match self.is_wide {
+                true => global::store(self.word(self.ticket), status),
+                false => global::store(self.word(self.ticket), status as u32),
+            }
+        }
+    }
+
+    fn word<S>(self, ticket: u32) -> *mut S {
+        self.table.cast::<S>().wrapping_add(ticket as usize * DIGITS as usize + block::thread() as usize)
+    }
+}

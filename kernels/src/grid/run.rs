@@ -1,0 +1,72 @@
+//! Moving each thread's stretch of consecutive elements, wherever it lies, with accesses that coalesce.
+//!
+//! A wave's runs take `N` slots each. Its lanes move those slots striped, and ask each slot's owner where it is.
+
+use core::array;
+
+use crate::item::in_registers;
+use crate::{Item, wave};
+
+/// The elements of one thread, at most `N`.
+#[derive(Clone, Copy)]
+pub(super) struct Run<const N: usize> {
+    /// The index of the first. If there are none, that of any element nearby.
+    pub(super) first: u64,
+    pub(super) len: u32,
+}
+
+impl<const N: usize> Run<N> {
+    /// The run from `place` on, in a row of `row_len` elements that starts at the index `start`.
+    pub(super) fn in_row(start: u64, row_len: u32, place: u32) -> Self {
+        let len = row_len.saturating_sub(place).min(N as u32);
+        Self { first: start + if len == 0 { 0 } else { place.into() }, len }
+    }
+
+    /// This lane's stripe of the wave's slots. A slot beyond its run gets a copy of a nearby element.
+    ///
+    /// # Safety
+    ///
+    /// Every lane's run, and its first element if it is empty, must be readable.
+    pub(super) unsafe fn load_striped<T: Item>(self, elements: *const T) -> [T; N] {
+        // Clamping needs no branch, so all the loads are in flight together.
+        let clamped = Self { len: self.len.saturating_sub(1), ..self };
+        in_registers(array::from_fn(|item| {
+            let (Self { first, len: last }, place) = clamped.owner(item);
+            // SAFETY: the caller vouches for the owner's run.
+            unsafe { elements.add(first as usize + place.min(last) as usize).read() }
+        }))
+    }
+
+    /// Writes this lane's stripe of the wave's slots, but for those beyond their runs.
+    ///
+    /// # Safety
+    ///
+    /// Every lane's run must be writable.
+    pub(super) unsafe fn store_striped<T: Item>(self, elements: *mut T, items: [T; N]) {
+        for item in 0..N {
+            let (Self { first, len }, place) = self.owner(item);
+            if place < len {
+                // SAFETY: the caller vouches for the owner's run.
+                unsafe { elements.add(first as usize + place as usize).write(in_registers(items[item])) }
+            }
+        }
+    }
+
+    /// Whether the wave's runs are whole, and each starts where the one before it ends.
+    pub(super) fn are_contiguous(self) -> bool {
+        wave::all(
+            (self.len == N as u32)
+                & (self.first == wave::broadcast(self.first, 0) + u64::from(wave::lane()) * N as u64),
+        )
+    }
+
+    /// The run that one of this lane's slots is in, and its place there.
+    fn owner(self, item: usize) -> (Self, u32) {
+        /// The length travels in bits that no index needs.
+        const LEN_SHIFT: u32 = 56;
+
+        let slot = item as u32 * wave::SIZE + wave::lane();
+        let packed = wave::shuffle(self.first | u64::from(self.len) << LEN_SHIFT, slot / N as u32);
+        (Self { first: packed & ((1 << LEN_SHIFT) - 1), len: (packed >> LEN_SHIFT) as u32 }, slot % N as u32)
+    }
+}
