@@ -59,7 +59,7 @@ impl Kind {
         let few: [u64; 5] = std::array::from_fn(|_| rng.u64(..));
         let cluster = (1 << rng.u32(1..=4 * size_of::<T>() as u32)) - 1;
         let sign = 1 << (8 * size_of::<T>() - 1);
-        let scale = if T::from_f64(0.5) == T::from_f64(1.0) { 100.0 } else { 1.0 };
+        let scale = if T::IS_FLOAT { 1.0 } else { 100.0 };
         let extreme = |rng: &mut Rng| T::EXTREMES[rng.usize(..T::EXTREMES.len())];
 
         let next = || match self {

@@ -10,6 +10,12 @@ pub trait Element: Pod + PartialOrd + Debug + Send + Sync {
     /// The least and greatest numbers, and those that code tends to mistake for them or for each other.
     const EXTREMES: &[Self];
 
+    /// Whether it is a float.
+    const IS_FLOAT: bool;
+
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
+
     /// The nearest number to `value`.
     fn from_f64(value: f64) -> Self;
 
@@ -28,6 +34,11 @@ macro_rules! integers {
     ($($type:ident)*) => {$(
         impl Element for $type {
             const EXTREMES: &[Self] = &[Self::MIN, Self::MIN + 1, !0, 0, Self::MAX / 2 + 1, Self::MAX - 1, Self::MAX];
+            const IS_FLOAT: bool = false;
+
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
 
             fn from_f64(value: f64) -> Self {
                 value.round() as Self
@@ -49,6 +60,11 @@ macro_rules! floats {
                 Self::MAX,
                 Self::INFINITY,
             ];
+            const IS_FLOAT: bool = true;
+
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
 
             fn from_f64(value: f64) -> Self {
                 $convert(value)

@@ -1,7 +1,11 @@
 //! Checking a device's results: seeded inputs, oracles written with plain `std`, and the suite of `wavekit selftest`.
 
+mod compact;
+pub mod cut;
 pub mod data;
 mod element;
+pub mod fold;
+pub mod large;
 mod operand;
 pub mod oracle;
 mod plan;
@@ -11,6 +15,7 @@ pub mod sort;
 pub mod suite;
 pub mod top_k;
 
+pub use cut::Cut;
 pub use element::{Element, KeyType};
 pub use operand::{Layout, Operand};
 pub use plan::{Case, Effort, Plan};

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use wavekit::{Buffer, Slice, SliceMut, Stream};
 
 use super::data::Kind;
-use super::{Element, oracle};
+use super::{Cut, Element, oracle};
 
 /// The guard elements at each end of a buffer. A multiple of every alignment that a kernel looks for.
 const MARGIN: usize = 32;
@@ -33,20 +33,36 @@ pub struct Operand<T> {
     /// What the buffer held before the operation.
     before: Vec<T>,
     rows: Vec<Range<usize>>,
+    /// What the operation is given.
+    span: Range<usize>,
 }
 
 impl<T: Element> Operand<T> {
     /// Uploads `packed`, cut into rows of `row_len`, which is not zero. Random bits fill the rest of the buffer.
     pub fn input(stream: &Stream, packed: &[T], row_len: usize, layout: Layout) -> Result<Self> {
-        let starts = (MARGIN + layout.offset..).step_by(row_len + layout.gap);
-        let rows: Vec<_> = starts.take(packed.len() / row_len).map(|start| start..start + row_len).collect();
-        let len = rows.last().map_or(MARGIN, |last| last.end) + MARGIN;
+        Self::cut(stream, packed, Cut::Rows { rows: packed.len() / row_len, len: row_len }, layout)
+    }
 
-        let mut before = Kind::Bits.generate(len, len as u64);
-        for (place, row) in rows.iter().zip(packed.chunks(row_len)) {
+    /// The same for rows or segments. Segments have no gaps between them.
+    pub fn cut(stream: &Stream, packed: &[T], cut: Cut, layout: Layout) -> Result<Self> {
+        let (margin, gap) = if let Cut::Segments { margin, .. } = cut { (margin, 0) } else { (0, layout.gap) };
+        let (start, mut rows) = (MARGIN + layout.offset, Vec::<Range<usize>>::new());
+        for len in cut.lens() {
+            let first = rows.last().map_or(start + margin, |last| last.end + gap);
+            rows.push(first..first + len);
+        }
+        let span = start..rows.last().map_or(start, |last| last.end + margin);
+
+        let mut before = Kind::Bits.generate(span.end + MARGIN, span.end as u64);
+        for (place, row) in rows.iter().zip(cut.split(packed)) {
             before[place.clone()].copy_from_slice(row);
         }
-        Ok(Self { buffer: stream.upload(&before)?, before, rows })
+        Ok(Self { buffer: stream.upload(&before)?, before, rows, span })
+    }
+
+    /// Makes room for rows or segments, and fills it with random bits.
+    pub fn cut_output(stream: &Stream, cut: Cut, layout: Layout) -> Result<Self> {
+        Self::cut(stream, &Kind::Bits.generate(cut.elements(), !0), cut, layout)
     }
 
     /// Makes room for `len` elements in rows of `row_len`, and fills it with random bits.
@@ -56,12 +72,12 @@ impl<T: Element> Operand<T> {
 
     /// The elements from the start of the first row to the end of the last.
     pub fn slice(&self) -> wavekit::Result<Slice<'_, T>> {
-        self.buffer.slice(self.span())
+        self.buffer.slice(self.span.clone())
     }
 
     /// The same elements, for writing.
     pub fn slice_mut(&mut self) -> wavekit::Result<SliceMut<'_, T>> {
-        self.buffer.slice_mut(self.span())
+        self.buffer.slice_mut(self.span.clone())
     }
 
     /// Downloads the rows, packed, and checks that nothing else has changed.
@@ -72,7 +88,7 @@ impl<T: Element> Operand<T> {
             packed.extend_from_slice(&after[row.clone()]);
             after[row.clone()].copy_from_slice(&self.before[row.clone()]);
         }
-        let first = self.span().start;
+        let first = self.span.start;
         oracle::check_identical(&after, &self.before)
             .with_context(|| format!("a write fell outside the rows, the first of which starts at element {first}"))?;
         Ok(packed)
@@ -83,8 +99,10 @@ impl<T: Element> Operand<T> {
         oracle::check_identical(&stream.download(&self.buffer)?, &self.before).context("an input was overwritten")
     }
 
-    fn span(&self) -> Range<usize> {
-        self.rows.first().zip(self.rows.last()).map_or(MARGIN..MARGIN, |(first, last)| first.start..last.end)
+    /// Checks that the first row starts with `expected`, and that nothing else has changed.
+    pub fn check_starts_with(mut self, stream: &Stream, expected: &[T]) -> Result<()> {
+        self.rows = std::iter::once(self.span.start..self.span.start + expected.len()).collect();
+        oracle::check_identical(&self.read(stream)?, expected)
     }
 }
 

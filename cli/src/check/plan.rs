@@ -8,8 +8,9 @@ use anyhow::Result;
 use fastrand::Rng;
 use wavekit::{Device, DeviceSpec, Stream};
 
+use super::cut::Mix;
 use super::data::{Kind, awkward_lengths};
-use super::{KeyType, Layout, route, sort, top_k};
+use super::{Cut, KeyType, Layout, compact, fold, route, sort, top_k};
 
 /// One call of one operation, which prints as a line that tells it from every other.
 pub trait Case: fmt::Display + Send + Sync {
@@ -52,7 +53,10 @@ impl Plan {
 
     /// The cases of every operation.
     pub fn cases(mut self) -> Vec<Box<dyn Case>> {
-        [sort::plan, top_k::plan, route::plan].into_iter().flat_map(|plan| plan(&mut self)).collect()
+        [sort::plan, top_k::plan, route::plan, fold::plan, compact::plan]
+            .into_iter()
+            .flat_map(|plan| plan(&mut self))
+            .collect()
     }
 
     pub(super) fn row_lens(&self, max: usize) -> Vec<usize> {
@@ -60,6 +64,33 @@ impl Plan {
             Effort::Quick => (1..=max.ilog2()).flat_map(|exponent| [(1 << exponent) - 1, 1 << exponent]).collect(),
             Effort::Full => awkward_lengths(max),
         }
+    }
+
+    /// Lengths that take several blocks.
+    pub(super) fn long_lens(&self) -> Vec<usize> {
+        match self.effort {
+            Effort::Quick => vec![20_001],
+            // On a GPU, the last has enough tiles for two levels of a scan's tree.
+            Effort::Full => vec![8193, 16_384, 5 * self.elements + 77],
+        }
+    }
+
+    /// Rows of those lengths, and segments of every mix.
+    pub(super) fn long_cuts(&mut self) -> Vec<Cut> {
+        let lens = self.long_lens();
+        let rows = |len| Cut::Rows { rows: self.rng.usize(1..=if len < 20_000 { 3 } else { 1 }), len };
+        let mut cuts: Vec<_> = lens.into_iter().map(rows).collect();
+        let mixes = [(Mix::Edges, 6), (Mix::Uniform(0, 64), 1), (Mix::Uniform(1, 2048), 2), (Mix::PowerLaw, 1)];
+        for &(mix, scale) in &mixes[..if self.effort == Effort::Quick { 2 } else { mixes.len() }] {
+            let (margin, wide_offsets, seed) = (self.pick(&[0, 1, 7]), self.rng.bool(), self.rng.u64(..));
+            cuts.push(Cut::Segments { mix, elements: scale * self.elements, margin, wide_offsets, seed });
+        }
+        cuts
+    }
+
+    /// All the choices, or two of them in a quick run.
+    pub(super) fn some_of<T: Copy>(&mut self, choices: &[T]) -> Vec<T> {
+        if self.effort == Effort::Quick { self.rng.choose_multiple(choices.iter().copied(), 2) } else { choices.into() }
     }
 
     pub(super) fn key_types(&mut self) -> Vec<KeyType> {

@@ -5,12 +5,13 @@ use std::fmt;
 use anyhow::{Context, Result};
 use wavekit::{Key, Stream};
 
+use super::cut::cut;
 use super::data::Kind;
-use super::{Case, Element, KeyType, Layout, Operand, Plan, oracle};
+use super::{Case, Cut, Element, KeyType, Layout, Operand, Plan, oracle};
 use crate::with_key_type;
 
-/// The longest row that can be sorted.
-pub const MAX_ROW_LEN: usize = 8192;
+/// The longest row that one block sorts.
+const MAX_ROW_LEN: usize = 8192;
 
 /// Where something that is sorted ends up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +41,10 @@ pub struct Form {
 pub struct SortCase {
     pub form: Form,
     pub key_type: KeyType,
-    pub rows: usize,
-    pub row_len: usize,
+    pub cut: Cut,
     pub descending: bool,
+    /// The start and the end of the only bits that count.
+    pub bits: Option<(u32, u32)>,
     /// Of the inputs, and so of whatever is sorted in place.
     pub input: Layout,
     /// Of the separate outputs.
@@ -53,12 +55,20 @@ pub struct SortCase {
 
 pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let mut cases: Vec<Box<dyn Case>> = Vec::new();
-    for row_len in plan.row_lens(MAX_ROW_LEN) {
+    let short = plan.row_lens(MAX_ROW_LEN);
+    let long = plan.long_cuts();
+    for index in 0..short.len() + long.len() {
         for key_type in plan.key_types() {
             for form in forms(plan) {
-                let (rows, kind, [input, output]) = (plan.rows(row_len), plan.kind(), plan.layouts());
+                let cut = short
+                    .get(index)
+                    .map_or_else(|| long[index - short.len()], |&len| Cut::Rows { rows: plan.rows(len), len });
+                let (kind, [input, output]) = (plan.kind(), plan.layouts());
                 let (descending, seed) = (plan.rng.bool(), plan.rng.u64(..));
-                cases.push(Box::new(SortCase { form, key_type, rows, row_len, descending, input, output, kind, seed }));
+                let (is_float, width) = with_key_type!(key_type, K => (K::IS_FLOAT, 8 * size_of::<K>() as u32));
+                let [a, b] = [(); 2].map(|()| plan.rng.u32(..=width));
+                let bits = (!is_float && plan.rng.u8(..6) == 0).then_some((a.min(b), a.max(b)));
+                cases.push(Box::new(SortCase { form, key_type, cut, descending, bits, input, output, kind, seed }));
             }
         }
     }
@@ -95,12 +105,12 @@ impl Case for SortCase {
 
 impl SortCase {
     fn run_with<K: Element + Key, V: Element>(&self, stream: &Stream) -> Result<()> {
-        let Self { form, rows, row_len, descending, input, output, kind, seed, .. } = *self;
-        let len = rows * row_len;
+        let Self { form, cut, descending, bits, input, output, kind, seed, .. } = *self;
+        let (len, offsets) = (cut.elements(), cut.offsets(stream)?);
         let mut keys = Column::new(stream, self, kind.generate::<K>(len, seed), form.keys)?;
         let values = |_| Column::new(stream, self, Kind::Bits.generate::<V>(len, !seed), form.values);
         let mut values = form.values.map(values).transpose()?;
-        let mut indices = form.indices.then(|| Operand::<u32>::output(stream, len, row_len, output)).transpose()?;
+        let mut indices = form.indices.then(|| Operand::<u32>::cut_output(stream, cut, output)).transpose()?;
 
         let mut index_slice = indices.as_mut().map(Operand::slice_mut).transpose()?;
         let mut sort = match (form.keys, &mut keys.output) {
@@ -116,16 +126,20 @@ impl SortCase {
             Some(Column { input, output: None, .. }) => sort.values(input.slice_mut()?),
             None => sort,
         };
-        sort = sort.rows(row_len);
-        if input.gap > 0 {
-            sort = sort.stride(row_len + input.gap);
+        sort = cut!(sort, cut, &offsets, input.gap);
+        if let (Cut::Rows { len, .. }, 1..) = (cut, output.gap) {
+            sort = sort.output_stride(len + output.gap);
         }
-        if output.gap > 0 {
-            sort = sort.output_stride(row_len + output.gap);
+        if let Some((start, end)) = bits {
+            sort = sort.bits(start..end);
         }
         if descending { sort.descending() } else { sort }.run()?;
 
-        let order: Vec<_> = keys.data.chunks(row_len).map(|row| oracle::argsort(row, descending)).collect();
+        let ranked = |key: &K| {
+            bits.map_or(*key, |(start, end)| K::with_bits(key.bits() & ((1u128 << end) - (1 << start)) as u64))
+        };
+        let ranked: Vec<_> = keys.data.iter().map(ranked).collect();
+        let order: Vec<_> = cut.split(&ranked).map(|row| oracle::argsort(row, descending)).collect();
         let stable = form.indices || form.values.is_some();
         let check_keys = if stable { oracle::check_identical } else { oracle::check_equivalent };
         keys.check(stream, &order, check_keys).context("keys")?;
@@ -143,6 +157,7 @@ impl SortCase {
 /// The keys or the values of a case.
 struct Column<T> {
     data: Vec<T>,
+    cut: Cut,
     /// `None` if it is only read.
     place: Option<Place>,
     input: Operand<T>,
@@ -151,10 +166,10 @@ struct Column<T> {
 
 impl<T: Element> Column<T> {
     fn new(stream: &Stream, case: &SortCase, data: Vec<T>, place: Option<Place>) -> Result<Self> {
-        let input = Operand::input(stream, &data, case.row_len, case.input)?;
-        let output = || Operand::output(stream, data.len(), case.row_len, case.output);
+        let input = Operand::cut(stream, &data, case.cut, case.input)?;
+        let output = || Operand::cut_output(stream, case.cut, case.output);
         let output = (place == Some(Place::Separate)).then(output).transpose()?;
-        Ok(Self { data, place, input, output })
+        Ok(Self { data, cut: case.cut, place, input, output })
     }
 
     /// Checks that the rows of its place are in `order`, and that nothing else has changed.
@@ -162,18 +177,21 @@ impl<T: Element> Column<T> {
         if self.place != Some(Place::InPlace) {
             self.input.check_untouched(stream)?;
         }
-        let (Some(_), Some(first)) = (self.place, order.first()) else { return Ok(()) };
+        if self.place.is_none() {
+            return Ok(());
+        }
         let found = self.output.as_ref().unwrap_or(&self.input).read(stream)?;
-        let expected = self.data.chunks(first.len()).zip(order).map(|(row, order)| oracle::gather(row, order));
+        let expected = self.cut.split(&self.data).zip(order).map(|(row, order)| oracle::gather(row, order));
         oracle::check_rows(&found, expected, same)
     }
 }
 
 impl fmt::Display for SortCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { form, key_type, rows, row_len, descending, input, output, kind, .. } = self;
+        let Self { form, key_type, cut, descending, bits, input, output, kind, .. } = self;
         let direction = if *descending { "descending" } else { "ascending" };
-        write!(f, "{} {key_type} rows of {row_len}: {rows} rows, {direction}, {form}, ", self.operation())?;
+        write!(f, "{} {key_type} {cut}, {direction}, {form}, ", self.operation())?;
+        bits.map_or(Ok(()), |(start, end)| write!(f, "bits {start}..{end}, "))?;
         write!(f, "{kind:?} data, input {input}, output {output}")
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use wavekit::Device;
-use wavekit_cli::check::{Effort, Plan, suite};
+use wavekit_cli::check::{Effort, Plan, large, suite};
 
 use crate::terminal;
 
@@ -15,6 +15,10 @@ pub(crate) struct Selftest {
     /// Run fewer and smaller cases, as suits a sanitizer
     #[arg(long)]
     quick: bool,
+
+    /// Run only cases of more than 2^30 elements, one at a time. They need a GPU with 17 GiB free
+    #[arg(long, conflicts_with_all = ["quick", "seed", "threads"])]
+    large: bool,
 
     /// Another seed gives other data, row counts, directions and layouts
     #[arg(long, default_value_t = 0)]
@@ -32,7 +36,11 @@ pub(crate) struct Selftest {
 impl Selftest {
     pub(super) fn run(self, device: &Device) -> Result<()> {
         let effort = if self.quick { Effort::Quick } else { Effort::Full };
-        let mut cases = Plan::new(device, effort, self.seed).cases();
+        ensure!(!(self.large && super::is_emulated(device)), "the large cases do not fit the emulator");
+        let (name, mut cases, threads) = match self.large {
+            true => ("Large".into(), large::cases(u32::BITS), 1),
+            false => (format!("{effort:?}"), Plan::new(device, effort, self.seed).cases(), self.threads),
+        };
         if let Some(text) = &self.only {
             cases.retain(|case| case.to_string().contains(text));
             ensure!(!cases.is_empty(), "no case's description holds {text:?}");
@@ -42,10 +50,10 @@ impl Selftest {
         let mut out = stdout();
         writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
-        writeln!(out, "{effort:?} selftest, seed {}, {} cases", self.seed, cases.len())?;
+        writeln!(out, "{name} selftest, seed {}, {} cases", self.seed, cases.len())?;
 
         let (start, bar) = (Instant::now(), terminal::progress(cases.len()));
-        let report = suite::run(device, &cases, self.threads.into(), |case| {
+        let report = suite::run(device, &cases, threads.into(), |case| {
             bar.set_message(case.to_string());
             bar.inc(1);
         })?;
