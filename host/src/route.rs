@@ -2,8 +2,8 @@
 
 use half::{bf16, f16};
 use wavekit_shared::codec::Format;
-use wavekit_shared::selection::Seating;
 use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
+use wavekit_shared::selection::{Room, Seating};
 
 use crate::sort::layout::{Layout, Operand};
 use crate::top_k::{batches, teams};
@@ -162,18 +162,23 @@ impl<'a> Route<'a> {
         let bias = self.bias.map(|bias| bias.place(device, experts, Layout::new(1, None)?)).transpose()?;
         let tokens = if k == 0 { 0 } else { tokens };
         let (weights, ids) = (self.weights.place(device, tokens, output)?, self.ids.place(device, tokens, output)?);
+        if tokens == 0 {
+            return Ok(());
+        }
 
-        let Seating { team, group_threads } = Seating::new(groups, group_len, k as u32);
+        let seating = Seating::new(groups, group_len);
+        let team = seating.team(k as u32);
+        let entry = if team.0 <= 32 { &format!("route_{}", team.0) } else { "route" };
         batches(tokens as u64, team.0).try_for_each(|tokens| {
             let (first, count) = (tokens.start, (tokens.end - tokens.start) as u32);
             #[rustfmt::skip]
             let arguments = (
                 logits.row(first), logits.stride, bias.unwrap_or_default().address, weights.row(first), ids.row(first),
-                count, format.0, groups, group_len, kept, k as u32, options, scale, team.0, group_threads,
+                count, format.0, groups, group_len, seating.inverse, kept, k as u32, options, scale, team.0,
             );
             // SAFETY: these are the kernel's parameters and shape. Each operand holds these tokens, and the outputs were
             // borrowed mutably.
-            unsafe { stream.launch(&device.kernel("route", "route")?, teams(team, count, 4), arguments) }
+            unsafe { stream.launch(&device.kernel("route", entry)?, teams(team, count, Room::ROUTE), arguments) }
         })
     }
 

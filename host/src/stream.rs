@@ -28,11 +28,13 @@ pub struct Stream {
     queue: Owned,
     device: Device,
     scratch: Scratch,
+    outer_scratch: Scratch,
 }
 
 impl Stream {
     pub(crate) fn new(device: &Device) -> Result<Self> {
-        Ok(Self { queue: Owned::stream(device.context())?, device: device.clone(), scratch: Scratch::default() })
+        let (scratch, outer_scratch) = Default::default();
+        Ok(Self { queue: Owned::stream(device.context())?, device: device.clone(), scratch, outer_scratch })
     }
 
     /// The device that runs this stream.
@@ -131,6 +133,7 @@ impl Stream {
         // SAFETY: the handle is a live stream of this back end.
         unsafe { self.queue.context().backend.synchronize(Scope::Stream(self.queue.handle())) }?;
         self.scratch.free_outgrown();
+        self.outer_scratch.free_outgrown();
         Ok(())
     }
 
@@ -162,6 +165,11 @@ impl Stream {
     /// Lends the stream's scratch memory to the work that `enqueue` queues. See [`Scratch::with`].
     pub(crate) fn with_scratch(&self, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
         self.scratch.with(self, bytes, enqueue)
+    }
+
+    /// Lends other scratch memory, to work that is made of operations that use [`with_scratch`](Self::with_scratch).
+    pub(crate) fn with_outer_scratch(&self, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
+        self.outer_scratch.with(self, bytes, enqueue)
     }
 
     /// The address of `to`, if a copy of `len` elements on this stream fills it.

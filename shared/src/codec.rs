@@ -89,6 +89,13 @@ impl<W: Word> Codec<W> {
         signed.wrapping_add(self.bias.wrapping_add(self.float)).min(self.nan) ^ self.reverse
     }
 
+    /// The same as [`rank`](Self::rank), in the form that is shortest where the masks are not constants.
+    pub fn rank_by_choice(self, key: W) -> W {
+        let sign = !(W::MAX >> 1);
+        let signed = if key > !(self.float & sign) { sign.wrapping_sub(key) } else { key };
+        signed.wrapping_add(self.bias.wrapping_add(self.float)).min(self.nan) ^ self.reverse
+    }
+
     /// A key that has this [`rank`](Self::rank).
     pub fn unrank(self, rank: W) -> W {
         let signed = (rank ^ self.reverse).wrapping_sub(self.bias.wrapping_add(self.float));

@@ -31,6 +31,11 @@ impl TeamSize {
         Self(keys.div_ceil(ITEMS).max(places.div_ceil(PLACES)).clamp(Self::MIN.0, Self::MAX.0).next_power_of_two())
     }
 
+    /// The largest team of a kernel, for which the size may be `fixed`.
+    pub const fn or_max(fixed: Option<u32>) -> Self {
+        if let Some(size) = fixed { Self(size) } else { Self::MAX }
+    }
+
     pub const fn keys(self) -> u32 {
         self.0 * ITEMS
     }
@@ -43,15 +48,29 @@ impl TeamSize {
     pub const fn block_threads(self) -> u32 {
         if self.0 <= 32 { THREADS } else { self.0 }
     }
+}
 
-    /// The shared memory of the team's counters and messages.
-    pub const fn header_bytes(self) -> u32 {
-        self.0 * (PLACES + 2) * 4
-    }
+/// The shared memory of a team, for each of its threads: counters and messages, and then a tile of entries.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// The entries of the tile. It can hold two lists of as many indices instead.
+    pub slots: u32,
+    pub bytes: u32,
+}
 
-    /// All its shared memory, for ranks of `rank_bytes`: the header, then a tile of ranks with their indices.
-    pub const fn shared_bytes(self, rank_bytes: u32) -> u32 {
-        self.header_bytes() + self.0 * (tile_bytes(Self::MIN.places(), 2 * rank_bytes) / Self::MIN.0)
+impl Room {
+    /// What comes before the tile.
+    pub const HEADER_BYTES: u32 = (PLACES + 2) * 4;
+
+    pub const SHORT: Self = Self::new(PLACES, 8);
+    /// Lists that may overshoot even the greatest `k`.
+    pub const LONG: Self = Self::new(2 * PLACES, 8);
+    pub const WIDE: Self = Self::new(PLACES, 16);
+    /// The tile also holds two ranks for each vector. One word more puts the teams of a wave in different banks.
+    pub const ROUTE: Self = Self { slots: PLACES, bytes: Self::LONG.bytes + 4 };
+
+    const fn new(slots: u32, entry_bytes: u32) -> Self {
+        Self { slots, bytes: Self::HEADER_BYTES + tile_bytes(TeamSize::MIN.0 * slots, entry_bytes) / TeamSize::MIN.0 }
     }
 }
 
@@ -67,6 +86,9 @@ pub struct Pyramid {
 }
 
 impl Pyramid {
+    /// Only the row itself.
+    pub const NONE: Self = Self { chunk_bits: 0, top: 0 };
+
     /// A chunk is at least a vector, and at most a vector in each lane of the narrowest wave.
     pub const MAX_CHUNK_BITS: u32 = (32 * VECTOR).ilog2();
 
@@ -91,19 +113,35 @@ impl Pyramid {
     }
 }
 
-/// How a token's experts are shared out among threads. Each group of experts has threads of its own.
+/// How a token's experts are shared out among a team, in vectors that each lie within one group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seating {
-    pub team: TeamSize,
-    /// The threads of a group, a power of two.
-    pub group_threads: u32,
+    pub groups: u32,
+    pub group_len: u32,
+    /// One over the vectors of a group, in fixed point.
+    pub inverse: u32,
 }
 
 impl Seating {
-    pub fn new(groups: u32, group_len: u32, k: u32) -> Self {
-        let seats = groups.next_power_of_two();
-        let team = TeamSize::fitting(seats * group_len.next_multiple_of(ITEMS).next_power_of_two(), 2 * k);
-        Self { team, group_threads: team.0 / seats }
+    /// Enough to divide the number of any vector exactly.
+    const FRACTION_BITS: u32 = 20;
+
+    pub const fn new(groups: u32, group_len: u32) -> Self {
+        Self { groups, group_len, inverse: (1u32 << Self::FRACTION_BITS).div_ceil(group_len.div_ceil(VECTOR)) }
+    }
+
+    pub const fn group_vectors(self) -> u32 {
+        self.group_len.div_ceil(VECTOR)
+    }
+
+    /// The group that a vector is in, or a number beyond the last.
+    pub const fn group_of(self, vector: u32) -> u32 {
+        (vector * self.inverse) >> Self::FRACTION_BITS
+    }
+
+    /// The team holds every vector, and has places for every group and for twice `k`.
+    pub fn team(self, k: u32) -> TeamSize {
+        TeamSize::fitting(self.groups * self.group_vectors() * VECTOR, self.groups.max(2 * k))
     }
 }
 
@@ -111,4 +149,19 @@ impl Seating {
 pub mod route {
     pub const SOFTMAX: u32 = 1;
     pub const RENORMALIZE: u32 = 2;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_vector_of_every_router_finds_its_group() {
+        for (groups, group_len) in (1..=1024).flat_map(|len| (1..=1024 / len).map(move |groups| (groups, len))) {
+            let seating = Seating::new(groups, group_len);
+            for vector in 0..seating.team(32).keys() / VECTOR {
+                assert_eq!(seating.group_of(vector), vector / seating.group_vectors(), "{seating:?}");
+            }
+        }
+    }
 }

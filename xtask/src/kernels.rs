@@ -28,6 +28,7 @@ const MODULES: &[&str] = &[
     "bitwise",
     "compact",
     "top-k",
+    "top-k-long",
     "top-k-wide",
     "route",
 ];

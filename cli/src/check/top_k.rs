@@ -10,11 +10,6 @@ use super::data::Kind;
 use super::{Case, Element, KeyType, Layout, Operand, Plan, oracle};
 use crate::with_key_type;
 
-/// The longest row for which any `k` will do.
-pub const MAX_SHORT_LEN: usize = 16_384;
-/// The greatest `k` for longer rows.
-pub const MAX_LONG_K: usize = 2048;
-
 /// The longest row of a plan, which needs two levels above it for a large `k`.
 const MAX_PLANNED_LEN: usize = (1 << 17) + 1;
 
@@ -51,9 +46,8 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     for row_len in plan.row_lens(MAX_PLANNED_LEN) {
         for key_type in plan.key_types() {
             // Every power of two of `k` is as likely as the next, and its limit more so.
-            let max_k = if row_len <= MAX_SHORT_LEN { row_len } else { MAX_LONG_K };
-            let power = 1 << plan.rng.u32(0..=max_k.ilog2() + 1);
-            let k = if plan.rng.bool() { power } else { plan.rng.usize(power / 2 + 1..=power) }.min(max_k);
+            let power = 1 << plan.rng.u32(0..=row_len.ilog2() + 1);
+            let k = if plan.rng.bool() { power } else { plan.rng.usize(power / 2 + 1..=power) }.min(row_len);
             let (rows, kind, [input, output]) = (plan.rows(row_len), plan.kind(), plan.layouts());
             let writes = plan.pick(&[Writes::Both, Writes::Both, Writes::Values, Writes::Indices]);
             let (smallest, ragged, seed) = (plan.rng.bool(), plan.rng.u8(..4) == 0, plan.rng.u64(..));

@@ -1,158 +1,103 @@
-//! Checking a top-k, and launching its kernels.
+//! Launching the kernels of a top-k.
 
 use std::ops::Range;
 
-use wavekit_shared::codec::Format;
-use wavekit_shared::selection::{ITEMS, Pyramid, THREADS, TeamSize};
+use wavekit_shared::selection::{ITEMS, Pyramid, Room, THREADS, TeamSize};
 
-use super::Request;
+use super::job::Job;
 use super::method::Method;
-use crate::sort::layout::{Layout, Operand, Placed};
-use crate::{Error, Kernel, Launch, Result, Stream};
+use crate::{Launch, Result};
 
 /// The keys that one block of the `bests` kernel reads.
 const BLOCK_KEYS: u32 = THREADS * ITEMS;
 
-/// A top-k whose operands have been checked.
-pub(super) struct Job {
-    format: Format,
-    rows: u64,
-    len: u32,
-    k: u32,
-    keys: Placed,
-    lengths: Placed,
-    values: Placed,
-    indices: Placed,
-}
-
-impl Job {
-    /// `None` if there is nothing to do.
-    pub(super) fn new(stream: &Stream, request: &Request<'_>) -> Result<Option<Self>> {
-        let Request { keys, k, format, values, indices, lengths, .. } = *request;
-        if values.is_none() && indices.is_none() {
-            return Err(Error::NoOutput);
-        }
-        let len = request.row_len.unwrap_or(keys.len());
-        let row_len = u32::try_from(len).map_err(|_| Error::RowTooLong { len, max: u32::MAX as usize })?;
-        let max = Method::max_k(row_len) as usize;
-        if k > max {
-            return Err(Error::KTooLarge { k, len, max });
-        }
-
-        let (input, output) = (Layout::new(len, request.stride)?, Layout::new(k, request.output_stride)?);
-        let (device, rows) = (stream.device(), input.rows(keys)?);
-        let place = |operand: Option<Operand<'_>>, rows, layout| {
-            operand.map_or(Ok(Placed::default()), |operand| operand.place(device, rows, layout))
-        };
-        let output_rows = if k == 0 { 0 } else { rows };
-        let job = Self {
-            format,
-            rows: rows as u64,
-            len: row_len,
-            k: k as u32,
-            keys: keys.place(device, rows, input)?,
-            // Empty rows cannot be counted, so any number of lengths will do for them.
-            lengths: place(lengths.filter(|_| len > 0), rows, Layout::new(1, None)?)?,
-            values: place(values, output_rows, output)?,
-            indices: place(indices, output_rows, output)?,
-        };
-        Ok((output_rows > 0).then_some(job))
+impl Job<'_> {
+    pub(super) fn enqueue(self) -> Result<()> {
+        let method = Method::choose(self.len, self.k);
+        self.parts(method).try_for_each(|part| match method {
+            Method::Network { lanes } => part.sort_in_registers(lanes),
+            Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0),
+            Method::Team(team, pyramid) => self.stream.with_scratch(part.level_bytes(pyramid), |levels| {
+                part.build(pyramid, levels)?;
+                part.select(team, pyramid, levels)
+            }),
+            Method::Sort(pyramid) => part.sort_candidates(pyramid),
+        })
     }
 
-    pub(super) fn enqueue(&self, stream: &Stream) -> Result<()> {
-        let module = if self.format.bits() == 64 { "top-k-wide" } else { "top-k" };
-        let kernel = |entry| stream.device().kernel(module, entry);
-        match Method::choose(self.len, self.k) {
-            Method::Network { lanes } => {
-                let network = kernel("network")?;
-                batches(self.rows, lanes).try_for_each(|rows| self.sort(stream, &network, rows, lanes))
-            }
-            Method::Team(team, pyramid) => {
-                let lean = pyramid.top == 0 && self.k <= team.places() && module == "top-k";
-                let (bests, top_k) = (kernel("bests")?, kernel(if lean { "top_k" } else { "top_k_long" })?);
-                let mut batches = batches(self.rows, team.0.max(self.len.div_ceil(BLOCK_KEYS) * THREADS)).peekable();
-                let row_bytes = u64::from(pyramid.stride(self.len)) * self.keys.element_bytes;
-                let bytes = batches.peek().map_or(0, |rows| rows.end * row_bytes);
-                stream.with_scratch(bytes as usize, |levels| {
-                    batches.try_for_each(|rows| {
-                        self.build(stream, &bests, rows.clone(), pyramid, levels)?;
-                        self.select(stream, &top_k, rows, team, pyramid, levels)
-                    })
-                })
-            }
-        }
+    pub(super) fn scratch_bytes(self) -> Result<usize> {
+        let method = Method::choose(self.len, self.k);
+        // No part is larger than the first.
+        self.parts(method).next().map_or(Ok(0), |part| match method {
+            Method::Network { .. } => Ok(0),
+            Method::Team(_, pyramid) => Ok(part.level_bytes(pyramid)),
+            Method::Sort(pyramid) => part.sort_scratch_bytes(pyramid),
+        })
     }
 
-    fn sort(&self, stream: &Stream, kernel: &Kernel, rows: Range<u64>, lanes: u32) -> Result<()> {
-        let ([keys, lengths, values, indices], count) = self.addresses(rows);
-        let launch = Launch::new((count * lanes).div_ceil(THREADS), THREADS);
-        let Self { len, k, format, .. } = *self;
-        let arguments =
-            (keys, self.keys.stride, lengths, values, indices, self.output_stride(), count, len, k, format.0, lanes);
+    /// Runs of rows that are few enough for one launch.
+    fn parts(self, method: Method) -> impl Iterator<Item = Self> {
+        let row_threads = match method {
+            Method::Network { lanes } => lanes,
+            Method::Team(team, _) => team.0.max(self.len.div_ceil(BLOCK_KEYS) * THREADS),
+            Method::Sort(_) => self.len.min(1 << 31),
+        };
+        batches(self.rows, row_threads).map(move |rows| self.part(rows))
+    }
+
+    fn level_bytes(self, pyramid: Pyramid) -> usize {
+        (self.rows * u64::from(pyramid.stride(self.len)) * self.keys.element_bytes) as usize
+    }
+
+    fn sort_in_registers(self, lanes: u32) -> Result<()> {
+        let Self { keys, lengths, values, indices, len, k, format, .. } = self;
+        let launch = Launch::new((self.rows as u32 * lanes).div_ceil(THREADS), THREADS);
+        #[rustfmt::skip]
+        let arguments = (
+            keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
+            self.rows as u32, len, k, format.0, lanes,
+        );
         // SAFETY: these are the kernel's parameters and shape. Each operand holds these rows, and the outputs were
         // borrowed mutably.
-        unsafe { stream.launch(kernel, launch, arguments) }
+        unsafe { self.stream.launch(&self.kernel("top-k", "network")?, launch, arguments) }
     }
 
-    /// Fills the levels above the rows, from the bottom up.
-    fn build(&self, stream: &Stream, kernel: &Kernel, rows: Range<u64>, pyramid: Pyramid, levels: u64) -> Result<()> {
-        let ([keys, lengths, ..], count) = self.addresses(rows);
-        let (mut from, to_stride) = ((keys, self.keys.stride, self.len, self.format), pyramid.stride(self.len).into());
-        for below in 0..pyramid.top {
-            let (address, stride, len, format) = from;
-            let offset = |level| pyramid.offset(level, self.len);
-            let to = levels + u64::from(offset(below + 1)) * self.keys.element_bytes;
+    /// Fills the levels above the rows, from the bottom up. `levels` has room for them.
+    pub(super) fn build(self, pyramid: Pyramid, levels: u64) -> Result<()> {
+        let (kernel, to_stride) = (self.kernel("top-k-long", "bests")?, u64::from(pyramid.stride(self.len)));
+        let mut from = (self.keys.address, self.keys.stride, self.lengths.address, self.len, self.format);
+        for level in 1..=pyramid.top {
+            let (address, stride, lengths, len, format) = from;
+            let to = levels + u64::from(pyramid.offset(level, self.len)) * self.keys.element_bytes;
             let row_blocks = len.div_ceil(BLOCK_KEYS);
-            #[rustfmt::skip]
-            let arguments = (
-                address, stride, len, format.0, to, to_stride,
-                lengths, self.len, pyramid.chunk_bits, below, row_blocks,
-            );
+            let arguments = (address, stride, lengths, len, format.0, to, to_stride, pyramid.chunk_bits, row_blocks);
             // SAFETY: these are the kernel's parameters and shape, and the scratch has room for these rows' levels.
-            unsafe { stream.launch(kernel, Launch::new(count * row_blocks, THREADS), arguments) }?;
-            from = (to, to_stride, offset(below + 2) - offset(below + 1), Pyramid::format(self.format));
+            unsafe { self.stream.launch(&kernel, Launch::new(self.rows as u32 * row_blocks, THREADS), arguments) }?;
+            from = (to, to_stride, 0, pyramid.len(level, self.len), Pyramid::format(self.format));
         }
         Ok(())
     }
 
-    fn select(
-        &self,
-        stream: &Stream,
-        kernel: &Kernel,
-        rows: Range<u64>,
-        team: TeamSize,
-        pyramid: Pyramid,
-        levels: u64,
-    ) -> Result<()> {
-        let ([keys, lengths, values, indices], count) = self.addresses(rows);
+    fn select(self, team: TeamSize, pyramid: Pyramid, levels: u64) -> Result<()> {
+        let Self { keys, lengths, values, indices, len, k, format, .. } = self;
+        let entry = if self.is_wide() { "top_k" } else { &format!("top_k_{}", team.0) };
+        let (module, room) = if pyramid.top == 0 { ("top-k", Room::SHORT) } else { ("top-k-long", Room::LONG) };
+        let (kernel, room) = (self.kernel(module, entry)?, if self.is_wide() { Room::WIDE } else { room });
         #[rustfmt::skip]
         let arguments = (
-            keys, self.keys.stride, lengths, values, indices, self.output_stride(),
-            count, self.len, self.k, self.format.0,
-            team.0, levels, pyramid.chunk_bits, pyramid.top,
+            keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
+            self.rows as u32, len, k, format.0, team.0, levels, pyramid.chunk_bits, pyramid.top,
         );
         // SAFETY: these are the kernel's parameters and shape, and its levels have been filled. Each operand holds these
         // rows, and the outputs were borrowed mutably.
-        unsafe { stream.launch(kernel, teams(team, count, self.format.bytes().max(4)), arguments) }
-    }
-
-    /// Where the keys, lengths, values and indices of some rows start, and how many rows those are.
-    fn addresses(&self, rows: Range<u64>) -> ([u64; 4], u32) {
-        let operands = [self.keys, self.lengths, self.values, self.indices];
-        (operands.map(|operand| operand.row(rows.start)), (rows.end - rows.start) as u32)
-    }
-
-    /// An output that is absent has a stride of zero.
-    fn output_stride(&self) -> u64 {
-        self.values.stride.max(self.indices.stride)
+        unsafe { self.stream.launch(&kernel, teams(team, self.rows as u32, room), arguments) }
     }
 }
 
 /// A launch with a team for each of `rows`.
-pub(crate) fn teams(team: TeamSize, rows: u32, rank_bytes: u32) -> Launch {
-    let block_rows = team.block_threads() / team.0;
-    Launch::new(rows.div_ceil(block_rows), team.block_threads())
-        .shared_bytes(block_rows * team.shared_bytes(rank_bytes))
+pub(crate) fn teams(team: TeamSize, rows: u32, room: Room) -> Launch {
+    let threads = team.block_threads();
+    Launch::new(rows.div_ceil(threads / team.0), threads).shared_bytes(threads * room.bytes)
 }
 
 /// Splits rows that take `row_threads` each among launches. Even with spare threads, each has fewer than 2³².
@@ -171,7 +116,7 @@ mod tests {
             let (total, mut next) = ((1 << 35) + 5, 0);
             for rows in batches(total, team.0) {
                 assert_eq!(rows.start, next);
-                assert!(teams(team, u32::try_from(rows.end - rows.start).unwrap(), 8).check(65_536).is_ok());
+                assert!(teams(team, u32::try_from(rows.end - rows.start).unwrap(), Room::LONG).check(48 << 10).is_ok());
                 next = rows.end;
             }
             assert_eq!(next, total);

@@ -1,9 +1,12 @@
 //! Choosing how to select, from the length of a row and `k`.
 
-use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, TeamSize};
+use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, TeamSize, VECTOR};
 
 /// Rows up to this length are always sorted whole: even the smallest team would hold mostly padding.
 const ALWAYS_SORTED: u32 = 32;
+
+/// The teams that there are kernels for, where a row has levels above it.
+const LONG_TEAMS: [TeamSize; 2] = [TeamSize(128), TeamSize::MAX];
 
 /// The shortest chunk for which a team is worth having, if it is not the largest. Shorter ones make large levels.
 const MIN_CHUNK_BITS: u32 = 5;
@@ -14,27 +17,32 @@ pub(super) enum Method {
     Network { lanes: u32 },
     /// A team selects from each row, through the levels above it if there are any.
     Team(TeamSize, Pyramid),
+    /// The device-wide sort orders each row, or else the one level above it and then the best `k` chunks.
+    Sort(Pyramid),
 }
 
 impl Method {
-    /// The greatest `k` for rows of `len`.
-    pub(super) fn max_k(len: u32) -> u32 {
-        if len <= TeamSize::MAX.keys() { len } else { TeamSize::MAX.places() }
-    }
-
-    /// `k` is from 1 to [`max_k`](Self::max_k).
+    /// `k` is from 1 to `len`.
     pub(super) fn choose(len: u32, k: u32) -> Self {
         if len <= ALWAYS_SORTED || (len <= MAX_NETWORK_LEN && 2 * k > len) {
             return Self::Network { lanes: len.div_ceil(NETWORK_ITEMS).next_power_of_two() };
         }
+        if k > TeamSize::MAX.places() {
+            // This makes the two sorts about as long as each other.
+            let chunk_bits = ((len / k).ilog2() / 2).min(Pyramid::MAX_CHUNK_BITS);
+            return Self::Sort(if chunk_bits < VECTOR.ilog2() {
+                Pyramid::NONE
+            } else {
+                Pyramid { chunk_bits, top: 1 }
+            });
+        }
         // With room for more than `k` on its list, a team can stop at a rough bound.
-        let places = k + k / 2;
         if len <= TeamSize::MAX.keys() {
-            return Self::Team(TeamSize::fitting(len, places), Pyramid { chunk_bits: 0, top: 0 });
+            return Self::Team(TeamSize::fitting(len, k + k / 2), Pyramid::NONE);
         }
         let through = |chunks: u32| {
-            let team = TeamSize::fitting(chunks.max(32) << MIN_CHUNK_BITS, places);
-            let teams = (team.0.ilog2()..=TeamSize::MAX.0.ilog2()).map(|bits| TeamSize(1 << bits));
+            let least = TeamSize::fitting(chunks << MIN_CHUNK_BITS, chunks);
+            let teams = LONG_TEAMS.into_iter().filter(move |team| team.0 >= least.0);
             teams.map(move |team| (team, pyramid(team, len, chunks)))
         };
         // Each level costs a launch, which is worth more than that room or a smaller team.
@@ -60,14 +68,15 @@ mod tests {
     #[test]
     fn every_method_has_room_for_its_rows_and_needs_little_scratch() {
         let lens = (0..32).flat_map(|bits| [1 << bits, (1 << bits) + 1, (1 << bits) - 1 + (1 << bits)]);
-        for (len, k) in lens.flat_map(|len| (1..=Method::max_k(len)).map(move |k| (len, k))) {
+        let ks = |len: u32| (1..=len.min(2050)).chain((0..20).map(move |bits| (len >> bits).max(1)));
+        for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
             match Method::choose(len, k) {
                 Method::Network { lanes } => assert!(lanes <= 32 && lanes * NETWORK_ITEMS >= len),
+                Method::Sort(pyramid) => assert!(pyramid.len(pyramid.top, len) >= k, "{len} {k}"),
                 Method::Team(team, pyramid) => {
                     assert!(pyramid.len(pyramid.top, len) <= team.keys(), "{len} {k}");
-                    assert!(pyramid.top == 0 || (k <= team.places() && k << pyramid.chunk_bits <= team.keys()));
+                    assert!(k <= team.places() && k << pyramid.chunk_bits <= team.keys(), "{len} {k}");
                     assert!(pyramid.stride(len) <= len / 7 + 16, "{len} {k}");
-                    assert!(team.shared_bytes(8) * (team.block_threads() / team.0) <= 64 << 10);
                 }
             }
         }

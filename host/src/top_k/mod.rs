@@ -1,5 +1,7 @@
 //! The greatest or least keys of each row.
 
+mod job;
+mod large;
 mod launch;
 mod method;
 
@@ -7,6 +9,7 @@ use std::marker::PhantomData;
 
 use wavekit_shared::codec::Format;
 
+use self::job::Job;
 pub(crate) use self::launch::{batches, teams};
 use crate::sort::layout::Operand;
 use crate::{Key, Result, Slice, SliceMut, Stream};
@@ -41,8 +44,8 @@ pub const NO_INDEX: u32 = u32::MAX;
 /// The result is exactly the first `k` of a stable sort: it is in order, and among ties the lowest index comes first.
 /// The keys are one row unless told otherwise.
 ///
-/// Rows of up to 16,384 keys need no other memory. Longer ones need at most about a seventh of their own size, which the
-/// stream allocates when it first needs it and then keeps.
+/// For `k` up to 2,048, rows of up to 16,384 keys need no other memory, and longer ones at most a seventh of their own
+/// size. A greater `k` goes through a [`Sort`](crate::Sort).
 #[derive(Debug)]
 #[must_use = "nothing is selected until `run` is called"]
 pub struct TopK<'a, K> {
@@ -66,8 +69,7 @@ struct Request<'a> {
 }
 
 impl<'a, K: Key> TopK<'a, K> {
-    /// Selects from each row of `len` keys by itself. `k` may be anything up to `len` for rows of up to 16,384 keys, and
-    /// up to 2,048 for longer ones.
+    /// Selects from each row of `len` keys by itself. `k` may be anything up to `len`.
     pub fn rows(mut self, len: usize) -> Self {
         self.request.row_len = Some(len);
         self
@@ -123,6 +125,12 @@ impl<'a, K: Key> TopK<'a, K> {
         self
     }
 
+    /// The stream's [scratch](Stream::reserve_scratch) that this needs. With a `k` above 2,048, the stream also keeps the
+    /// candidates that it sorts, in memory that it allocates when it first needs it.
+    pub fn scratch_bytes(&self) -> Result<usize> {
+        Job::new(self.stream, &self.request)?.map_or(Ok(0), Job::scratch_bytes)
+    }
+
     /// Queues the selection, without waiting for it.
     ///
     /// # Errors
@@ -130,6 +138,6 @@ impl<'a, K: Key> TopK<'a, K> {
     /// Nothing is changed if there is no output, if `k` is too large, if the operands do not hold the same whole number
     /// of rows, if one belongs to another device, or if a row has 2³² keys or more.
     pub fn run(self) -> Result<()> {
-        launch::Job::new(self.stream, &self.request)?.map_or(Ok(()), |job| job.enqueue(self.stream))
+        Job::new(self.stream, &self.request)?.map_or(Ok(()), Job::enqueue)
     }
 }

@@ -21,7 +21,7 @@ mod rank;
 mod rows;
 mod run;
 mod scratch;
-#[cfg(any(feature = "top-k", feature = "top-k-wide", feature = "route"))]
+#[cfg(any(feature = "top-k", feature = "top-k-long", feature = "top-k-wide", feature = "route"))]
 mod select;
 mod sort;
 mod stage;

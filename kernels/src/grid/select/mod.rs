@@ -2,9 +2,12 @@
 //!
 //! A [`team`] of threads holds a row's keys in registers, as ranks: the least rank is the best. It narrows them to a few
 //! more than `k` ([`shortlist`]) and puts those in order ([`places`]). A longer row is first summed up by the [`bests`] of
-//! its chunks, and one that is very short goes through a sorting [`network`] instead.
+//! its chunks, and one that is very short goes through a sorting [`network`] instead. If `k` is more than a team can
+//! order, the host sorts the [`candidates`].
 
 mod bests;
+mod candidates;
+mod groups;
 mod network;
 mod places;
 mod radix;
@@ -17,25 +20,36 @@ mod top_k;
 use wavekit_shared::selection;
 use wavekit_shared::word::Word;
 
-use crate::{Item, Order};
+use crate::{Item, Min, Operator, Order, arch};
 
 const ITEMS: usize = selection::ITEMS as usize;
 const VECTOR: usize = selection::VECTOR as usize;
 const VECTORS: usize = ITEMS / VECTOR;
 const PLACES: usize = selection::PLACES as usize;
 
-/// The bound on a block's size that leaves a thread 64 registers on NVIDIA GPUs, so that two of the largest teams share a
-/// multiprocessor.
-const LEAN_THREADS: u32 = 2 * selection::TeamSize::MAX.0;
+/// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 64 registers.
+const RESIDENT_THREADS: u32 = 1024;
 
 /// The index of no key.
 const NONE: u32 = u32::MAX;
 
 /// A word that holds a key or its rank, in its top bits.
-trait Rank: Word + Item {}
+trait Rank: Word + Item {
+    /// The operator that picks the better rank.
+    fn better() -> impl Operator<Self>;
+}
 
-impl Rank for u32 {}
-impl Rank for u64 {}
+impl Rank for u32 {
+    fn better() -> impl Operator<Self> {
+        Min
+    }
+}
+
+impl Rank for u64 {
+    fn better() -> impl Operator<Self> {
+        Min
+    }
+}
 
 /// A key's rank and where it is. No two are equal, so any sort of them is stable.
 #[derive(Clone, Copy)]
@@ -83,11 +97,13 @@ fn vector_bests<W: Rank>(ranks: &[W; ITEMS]) -> [W; VECTORS] {
 }
 
 /// A bit for each of a thread's items, set if it passes the test.
-fn mask<T: Copy>(items: &[T; ITEMS], test: impl Fn(T) -> bool) -> u32 {
+fn mask<T: Copy, const N: usize>(items: &[T; N], test: impl Fn(T) -> bool) -> u32 {
+    const { assert!(N <= 32) };
     let mut bits = 0;
     for (item, &value) in items.iter().enumerate() {
         if test(value) {
-            bits |= 1 << item;
+            // Hidden, it stays one instruction under a predicate.
+            bits = arch::hide(bits + (1 << item));
         }
     }
     bits
@@ -96,6 +112,8 @@ fn mask<T: Copy>(items: &[T; ITEMS], test: impl Fn(T) -> bool) -> u32 {
 /// Replaces the items whose bits in `present` are clear.
 fn pad<T: Copy, const N: usize>(items: &mut [T; N], present: u32, padding: T) {
     if present != u32::MAX {
+        // Or the tests of its bits would be moved out of the branch.
+        let present = arch::pin(present);
         *items = core::array::from_fn(|item| if present >> item & 1 == 0 { padding } else { items[item] });
     }
 }

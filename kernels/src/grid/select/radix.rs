@@ -59,8 +59,10 @@ impl<W: Rank> Window<W> {
             if !team.must(open) {
                 return self;
             }
-            let narrowed = self.narrow(team, words, k);
-            self = if open { narrowed } else { self };
+            // Field by field, or the two windows would be put in memory to choose between their addresses.
+            let Self { low, high, before, through } = self.narrow(team, words, k);
+            (self.low, self.high) = if open { (low, high) } else { (self.low, self.high) };
+            (self.before, self.through) = if open { (before, through) } else { (self.before, self.through) };
         }
     }
 }

@@ -1,79 +1,103 @@
 //! Routing tokens to experts, by a team a token.
 
-use core::array;
 use core::f32::consts::LOG2_E;
 
 use wavekit_shared::codec::Format;
-use wavekit_shared::selection::TeamSize;
 use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
+use wavekit_shared::selection::{Room, Seating, TeamSize};
 use wavekit_shared::word::Word;
 
-use super::row::{self, Row};
+use super::groups::Groups;
+use super::row::Row;
 use super::shortlist::Goal;
-use super::team::{Team, fold_lanes};
-use super::{Entry, ITEMS, LEAN_THREADS, PLACES, VECTOR, VECTORS, pad, vector_bests};
-use crate::{Key, arch};
+use super::team::{Team, repeat};
+use super::{Entry, ITEMS, NONE, VECTORS, pad, vector_bests};
+use crate::{Key, Max, Sum, arch};
 
-#[cfg(feature = "route")]
-crate::kernel! {
-    /// `bias` may be null. `k` is at most 32, and at most the experts of the groups that are kept.
-    #[threads(LEAN_THREADS)]
-    unsafe fn route(
-        logits: *const u8,
-        stride: u64,
-        bias: *const f32,
-        weights: *mut f32,
-        ids: *mut u32,
-        tokens: u32,
-        format: u32,
-        groups: u32,
-        group_len: u32,
-        kept: u32,
-        k: u32,
-        options: u32,
-        scale: f32,
-        team_size: u32,
-        group_threads: u32,
-    ) {
-        // SAFETY: the host has checked the operands against the tokens and experts, and shaped the launch.
-        unsafe {
-            let team = Team::new::<u32>(TeamSize(team_size));
-            let (token, own) = team.row(tokens);
-            let offset = u64::from(token) * stride;
-            let router = Router { team, logits, offset, format: Format(format), bias, groups, group_len, group_threads };
-            let chosen = router.choose(options & SOFTMAX != 0, kept, k);
-            let sum = if options & RENORMALIZE == 0 { 1.0 } else { router.sum(chosen, k) };
-            for &Choice { place, id, score } in &chosen {
-                if own && place < k {
-                    let at = (u64::from(token) * u64::from(k)) as usize + place as usize;
-                    weights.add(at).write(score / sum * scale);
-                    ids.add(at).write(id);
+/// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 80 registers.
+const ROUTING_THREADS: u32 = 768;
+
+/// Each kernel is for teams of one size, or else takes that as an argument.
+macro_rules! entry_points {
+    ($($name:ident: $size:expr),*) => {$(
+        #[cfg(feature = "route")]
+        crate::kernel! {
+            /// `bias` may be null. `k` is at most 32, and at most the experts of the groups that are kept.
+            #[threads(
+                TeamSize::or_max($size).block_threads(),
+                resident_blocks = ROUTING_THREADS / TeamSize::or_max($size).block_threads()
+            )]
+            unsafe fn $name(
+                logits: *const u8,
+                stride: u64,
+                bias: *const f32,
+                weights: *mut f32,
+                ids: *mut u32,
+                tokens: u32,
+                format: u32,
+                groups: u32,
+                group_len: u32,
+                inverse: u32,
+                kept: u32,
+                k: u32,
+                options: u32,
+                scale: f32,
+                team_size: u32,
+            ) {
+                let (seating, experts) = (Seating { groups, group_len, inverse }, groups * group_len);
+                // SAFETY: the host has checked the operands against the tokens and experts, and shaped the launch.
+                unsafe {
+                    let team = Team::new($size, team_size, Room::ROUTE);
+                    let (token, own) = team.row(tokens);
+                    let logits = Row::new(logits, u64::from(token) * stride, experts, Format(format));
+                    let (biased, bias) = (!bias.is_null(), Row::new(bias.cast(), 0, experts, f32::FORMAT));
+                    let (logits, bias) = (logits.in_pieces(group_len), bias.in_pieces(group_len));
+                    let router = Router { team, logits, bias, biased, groups: Groups { team, seating, kept } };
+
+                    let (count, score) = router.shortlist(options & SOFTMAX != 0, k);
+                    let chosen = router.first(count, score, k);
+                    let own_sum = chosen[0].1 + chosen[1].1;
+                    let [sum] = if options & RENORMALIZE == 0 { [1.0] } else { team.fold([own_sum], Sum) };
+                    for (slot, &Choice(id, score)) in chosen.iter().enumerate() {
+                        let place = team.slots::<2>()[slot];
+                        if own && place < k {
+                            let at = (u64::from(token) * u64::from(k)) as usize + place as usize;
+                            weights.add(at).write(score / sum * scale);
+                            ids.add(at).write(id);
+                        }
+                    }
                 }
             }
         }
-    }
+    )*};
 }
+entry_points!(route_4: Some(4), route_8: Some(8), route_16: Some(16), route_32: Some(32), route: None);
 
 /// One token's logits, and a thread's view of them.
 #[derive(Clone, Copy)]
 struct Router {
     team: Team,
-    logits: *const u8,
-    offset: u64,
-    format: Format,
-    bias: *const f32,
-    groups: u32,
-    group_len: u32,
-    group_threads: u32,
+    logits: Row,
+    /// Of no use unless `biased`.
+    bias: Row,
+    biased: bool,
+    groups: Groups,
 }
 
-/// An expert on the shortlist, or padding, whose place is beyond `k`.
+/// An expert's id and score.
 #[derive(Clone, Copy)]
-struct Choice {
-    place: u32,
-    id: u32,
-    score: f32,
-}
+#[repr(C, align(8))]
+struct Choice(u32, f32);
+
+/// The entries of a pair of experts, for one read.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Entries([Entry<u32>; 2]);
+
+/// Their scores.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Scores([f32; 2]);
 
 /// What turns a logit into a score.
 #[derive(Clone, Copy)]
@@ -93,14 +117,11 @@ impl Score {
 }
 
 impl Router {
-    fn choose(self, softmax: bool, kept: u32, k: u32) -> [Choice; PLACES] {
-        let Self { team, groups, group_len, group_threads, .. } = self;
-        let (group, seat) = (team.thread >> group_threads.trailing_zeros(), team.thread & (group_threads - 1));
-        let (first, starts) = (group.min(groups - 1) * group_len, row::striped::<VECTORS>(0, seat, group_threads));
-        let (logits, bias) = self.experts(first, group_len);
-        let mut present = if group < groups { logits.present(starts) } else { 0 };
-
-        let mut logits = self.widen(logits.load(starts));
+    /// Puts the seats of the best `k` experts and a few more on the team's first list. Returns how many, and how to score them.
+    fn shortlist(self, softmax: bool, k: u32) -> (u32, Score) {
+        let Self { team, groups, .. } = self;
+        let (starts, mut present) = groups.vectors(self.logits);
+        let mut logits = self.widen(self.logits.load(starts));
         let (score, mut merits) = if softmax {
             pad(&mut logits, present, f32::NEG_INFINITY);
             let score = self.softmax(logits);
@@ -108,101 +129,77 @@ impl Router {
         } else {
             (Score::Sigmoid, logits.map(|logit| Score::Sigmoid.of(logit)))
         };
-        if let Some(bias) = bias {
-            // A few at a time, for the sake of registers.
-            for (part, merits) in merits.as_chunks_mut::<{ 2 * VECTOR }>().0.iter_mut().enumerate() {
-                let bias: [_; 2 * VECTOR] = bias.load(starts.as_chunks::<2>().0[part]);
-                *merits = array::from_fn(|item| merits[item] + f32::from_bits(bias[item]));
-            }
+        if self.biased {
+            merits = self.bias.load_with(starts, |item, bias| merits[item] + f32::from_bits(bias));
         }
         let mut ranks = merits.map(rank);
         pad(&mut ranks, present, u32::MAX);
-        if kept < groups && self.group_place(group, seat, &ranks) >= kept {
-            present = 0;
-        }
 
-        let (capacity, len) = ((2 * k + 8).min(team.size.places()), groups * group_len);
-        let holders = kept * group_threads.min(group_len.div_ceil(VECTOR as u32));
-        let goal = Goal { k, capacity, len, idle_bits: 0, holders, bound: u32::MAX };
-        let start_of = |vector: u32| first + (vector * group_threads + seat) * VECTOR as u32;
-        // SAFETY: nothing else uses the list.
-        let (shortlist, ids) = unsafe {
-            let shortlist = goal.shortlist(team, ranks, present, start_of, team.list(0));
-            (shortlist, shortlist.indices(team, team.list(0)))
+        let bests: [_; VECTORS] = if groups.are_all_kept() {
+            vector_bests(&ranks)
+        } else {
+            let worth = |best, second| if self.biased { rank(merit(best) + merit(second)) } else { best };
+            groups.drop_worst(&ranks, &mut present, worth)
         };
-
-        // Registers cannot be indexed, so the few scores that matter are worked out again.
-        let (logits, bias) = self.experts(0, len);
-        let (logits, bias) = (self.widen(logits.gather(ids)), bias.map_or([0; PLACES], |bias| bias.gather(ids)));
-        let scores = logits.map(|logit| score.of(logit));
-        let entries =
-            array::from_fn(|item| Entry { index: ids[item], rank: rank(scores[item] + f32::from_bits(bias[item])) });
-        let places = shortlist.places::<true>(team, goal, entries);
-        array::from_fn(|item| Choice { place: places[item], id: ids[item], score: scores[item] })
+        let (capacity, holders) = ((2 * k + 8).min(team.list_len()), groups.kept_vectors().min(team.size.0));
+        let goal = Goal { k, capacity, len: team.size.keys(), idle_bits: 0, holders, bound: u32::MAX };
+        // SAFETY: nothing else uses the list.
+        let shortlist = unsafe { goal.shortlist(team, ranks, present, bests, |at| groups.seat(at), team.list(0)) };
+        (shortlist.count, score)
     }
 
-    /// The logits and biases of `len` experts.
-    fn experts(self, first: u32, len: u32) -> (Row, Option<Row>) {
-        // SAFETY: callers ask for a group or for all, and the kernel's caller vouches for those.
+    /// The ids and scores in this thread's places among the first `k` of the list, in order. Other places score zero.
+    ///
+    /// The list is so short that comparing every two of its `count` experts is quickest. A thread takes a pair at a time.
+    fn first(self, count: u32, score: Score, k: u32) -> [Choice; 2] {
+        let (team, pairs) = (self.team, count.div_ceil(2));
+        let (list, scores) = (team.list(0), team.counter(0).cast::<Scores>());
+        let (chosen, entries) =
+            (list.cast::<Choice>(), list.wrapping_add(2 * team.list_len() as usize).cast::<Entries>());
+        // SAFETY: the counters are free, and the tile has room for the entries behind both lists. Each pair and each place
+        // has one writer, and syncs come between that and its readers.
         unsafe {
-            let bias = (!self.bias.is_null()).then(|| Row::new(self.bias.cast(), first.into(), len, f32::FORMAT));
-            (Row::new(self.logits, self.offset + u64::from(first), len, self.format), bias)
+            team.share(pairs, |pair| {
+                let id =
+                    |slot: u32| if slot < count { self.groups.expert(list.add(slot as usize).read()) } else { NONE };
+                let ids = [id(2 * pair), id(2 * pair + 1)];
+                // Registers cannot be indexed, so the few scores that matter are worked out again.
+                let bias = if self.biased { self.bias.gather(ids) } else { [0; 2] };
+                let own = self.widen(self.logits.gather(ids)).map(|logit| score.of(logit));
+                let entry = |at: usize| Entry { index: ids[at], rank: rank(own[at] + f32::from_bits(bias[at])) };
+                scores.add(pair as usize).write(Scores(own));
+                entries.add(pair as usize).write(Entries([entry(0), entry(1).or_padding()]));
+            });
+            team.sync();
+            team.share(pairs, |pair| {
+                let (Entries(own), Scores(scores)) =
+                    (entries.add(pair as usize).read(), scores.add(pair as usize).read());
+                let mut places = [0; 2];
+                repeat(0, pairs, 1, |other| {
+                    let Entries([a, b]) = entries.add(other as usize).read();
+                    places =
+                        [0, 1].map(|at| places[at] + u32::from(a.precedes(own[at])) + u32::from(b.precedes(own[at])));
+                });
+                for at in 0..2 {
+                    chosen.add(places[at] as usize).write(Choice(own[at].index, scores[at]));
+                }
+            });
+            team.sync();
+            team.slots().map(|place| if place < k { chosen.add(place as usize).read() } else { Choice(NONE, 0.0) })
         }
     }
 
     /// Logits as numbers. In the top of a word, a `bf16` already is an `f32`.
     fn widen<const N: usize>(self, logits: [u32; N]) -> [f32; N] {
-        if self.format.is_f32_prefix() { logits.map(f32::from_bits) } else { logits.map(widen_f16) }
+        if self.logits.format.is_f32_prefix() { logits.map(f32::from_bits) } else { logits.map(widen_f16) }
     }
 
     fn softmax(self, logits: [f32; ITEMS]) -> Score {
-        let max = self.team.fold(logits.iter().copied().fold(f32::NEG_INFINITY, f32::max), f32::max);
-        let sum = self.team.fold(logits.map(|logit| exp(logit - max)).iter().sum(), |a: f32, b| a + b);
+        let [max] = self.team.fold([logits.iter().copied().fold(f32::NEG_INFINITY, f32::max)], Max);
+        self.team.sync();
+        let [sum] = self.team.fold([logits.map(|logit| exp(logit - max)).iter().sum::<f32>()], Sum);
+        self.team.sync();
         Score::Softmax { max, factor: arch::reciprocal(sum) }
-    }
-
-    /// The number of groups that beat this thread's.
-    fn group_place(self, group: u32, seat: u32, ranks: &[u32; ITEMS]) -> u32 {
-        let Self { team, .. } = self;
-        let merge = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.0.max(b.0).min(a.1).min(b.1));
-        let best_two =
-            |ranks: &[u32]| ranks.iter().fold((u32::MAX, u32::MAX), |two, &rank| merge(two, (rank, u32::MAX)));
-        // The best two ranks are in different vectors, or else at different places in one.
-        let by_place: [_; VECTOR] = array::from_fn(|place| {
-            (0..VECTORS).fold(u32::MAX, |best, vector| best.min(ranks[vector * VECTOR + place]))
-        });
-        let (best, second) = best_two(&vector_bests(ranks));
-        let (best, second) = fold_lanes((best, second.min(best_two(&by_place).1)), self.group_threads, merge);
-        let own =
-            Entry { index: group, rank: if self.bias.is_null() { best } else { rank(merit(best) + merit(second)) } };
-
-        let list = team.list(1);
-        // SAFETY: there are no more groups than threads. The first thread of each writes its slot, before the sync.
-        unsafe {
-            if seat == 0 {
-                list.add(group as usize).write(own.rank);
-            }
-            team.sync();
-            let beats = |index: u32| Entry { index, rank: list.add(index as usize).read() }.precedes(own);
-            (0..self.groups).map(|group| u32::from(beats(group))).sum()
-        }
-    }
-
-    /// The sum of the scores in the first `k` places, in an order that depends on nothing else.
-    fn sum(self, chosen: [Choice; PLACES], k: u32) -> f32 {
-        let (team, list) = (self.team, self.team.list(0).cast::<f32>());
-        team.sync();
-        // SAFETY: each of those places has one owner, which writes it between the two syncs.
-        unsafe {
-            for &Choice { place, score, .. } in &chosen {
-                if place < k {
-                    list.add(place as usize).write(score);
-                }
-            }
-            team.sync();
-            let own = team.slots().map(|place| if place < k { list.add(place as usize).read() } else { 0.0 });
-            team.fold(own.iter().sum(), |a: f32, b| a + b)
-        }
     }
 }
 

@@ -78,6 +78,11 @@ impl Row {
         Self { len: self.len.min(len), ..self }
     }
 
+    /// The same row, where vectors may start afresh after every `len` keys.
+    pub(super) fn in_pieces(self, len: u32) -> Self {
+        Self { vectors: self.vectors && len.is_multiple_of(VECTOR as u32), ..self }
+    }
+
     /// The keys at `indices`, which are in the row or [`NONE`]. That gives zero.
     pub(super) fn gather<W: Rank, const N: usize>(self, indices: [u32; N]) -> [W; N] {
         with_element!(self.format.bytes(), E => indices.map(|index| {
@@ -100,20 +105,29 @@ impl Row {
         });
     }
 
-    /// The vectors that begin at `starts`, which are multiples of a vector's length or [`NONE`].
+    /// The vectors that begin at `starts`, each a whole number of vectors into its piece, or [`NONE`].
     ///
     /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
     pub(super) fn load<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        self.load_with(starts, |_, key| key)
+    }
+
+    /// Maps each key that [`load`](Self::load) gives, with its number, so that it need not wait in a register for the rest.
+    pub(super) fn load_with<W: Rank, T, const V: usize, const N: usize>(
+        self,
+        starts: [u32; V],
+        map: impl Fn(usize, W) -> T,
+    ) -> [T; N] {
         const { assert!(N == V * VECTOR) };
-        let starts = starts.map(|start| start.min(self.last() & !(VECTOR as u32 - 1)));
         with_element!(self.format.bytes(), E => if self.vectors {
+            let starts = starts.map(|start| start.min(self.last() & !(VECTOR as u32 - 1)));
             // SAFETY: each vector is aligned, and lies in the row as it was before any limit.
             let vectors = starts.map(|start| unsafe { self.at::<E>(start).cast::<Vector<E>>().read() });
-            array::from_fn(|item| vectors[item / VECTOR].0[item % VECTOR].align())
+            array::from_fn(|item| map(item, vectors[item / VECTOR].0[item % VECTOR].align()))
         } else {
-            let index = |item: usize| (starts[item / VECTOR] + (item % VECTOR) as u32).min(self.last());
+            let index = |item: usize| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32).min(self.last());
             // SAFETY: each index is in the row, or zero.
-            array::from_fn(|item| unsafe { self.at::<E>(index(item)).read() }.align())
+            array::from_fn(|item| map(item, unsafe { self.at::<E>(index(item)).read() }.align()))
         })
     }
 
@@ -130,10 +144,20 @@ impl Row {
 
     /// The ranks of the keys that [`load`](Self::load) gives, and which are present. The others get the last rank.
     pub(super) fn ranks<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
-        let codec = Codec::new(self.format);
-        let (mut ranks, present) = (self.load(starts).map(|key| codec.rank(key)), self.present(starts));
+        let (mut ranks, present) = (self.rank(self.load(starts)), self.present(starts));
         pad(&mut ranks, present, W::MAX);
         (ranks, present)
+    }
+
+    /// The ranks of keys from this row.
+    pub(super) fn rank<W: Rank, const N: usize>(self, keys: [W; N]) -> [W; N] {
+        let codec = Codec::new(self.format);
+        keys.map(|key| codec.rank_by_choice(key))
+    }
+
+    /// The low bits of a rank that are the same for all keys.
+    pub(super) fn idle_bits<W: Rank>(self) -> u32 {
+        W::BITS - self.format.bits()
     }
 
     fn last(self) -> u32 {

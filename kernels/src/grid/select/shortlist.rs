@@ -6,8 +6,9 @@
 use core::array;
 
 use super::radix::Window;
+use super::row::Row;
 use super::team::Team;
-use super::{ITEMS, NONE, Rank, VECTOR, VECTORS, mask, pad, vector_bests};
+use super::{ITEMS, NONE, Rank, VECTOR, VECTORS, mask, pad};
 use crate::arch;
 
 /// What to select.
@@ -15,7 +16,7 @@ use crate::arch;
 pub(super) struct Goal<W> {
     /// At least 1.
     pub(super) k: u32,
-    /// The longest that the list may be: from `k` to the team's places.
+    /// The longest that the list may be: at least `k`.
     pub(super) capacity: u32,
     /// Indices are below this.
     pub(super) len: u32,
@@ -37,10 +38,18 @@ pub(super) struct Shortlist<W> {
     pub(super) bound: W,
 }
 
+impl<W: Rank> Shortlist<W> {
+    /// The same list, with a bound that holds whatever the idle bits of `keys` are. A level does not keep those.
+    pub(super) fn loosened(self, keys: Row) -> Self {
+        Self { bound: !(!self.bound & W::MAX << keys.idle_bits::<W>()), ..self }
+    }
+}
+
 impl<W: Rank> Goal<W> {
     /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
     ///
-    /// Unless all are, items whose bits in `present` are clear must not beat any key. `start_of` gives the index at which a vector starts.
+    /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the last
+    /// rank. `start_of` gives the index at which a vector starts.
     ///
     /// # Safety
     ///
@@ -50,12 +59,11 @@ impl<W: Rank> Goal<W> {
         team: Team,
         mut ranks: [W; ITEMS],
         present: u32,
+        bests: [W; VECTORS],
         start_of: impl Fn(u32) -> u32,
         list: *mut u32,
     ) -> Shortlist<W> {
         let Self { k, capacity, .. } = self;
-        let index_of = |item: u32| start_of(item / VECTOR as u32) + item % VECTOR as u32;
-        let bests = vector_bests(&ranks).map(|best| if present == 0 { W::MAX } else { best });
         let (best, guess) = self.estimate(team, bests);
         let mut bound = Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, k).high;
         let mut chosen = present & mask(&ranks, |rank| rank <= bound);
@@ -71,7 +79,8 @@ impl<W: Rank> Goal<W> {
                 let tied = chosen & mask(&ranks, |rank| rank >= window.low);
                 // Hiding the numbers keeps these from waiting in registers ever since the keys were loaded.
                 let starts: [_; VECTORS] = array::from_fn(|vector| start_of(arch::add_aside(0, vector as u32)));
-                let mut indices = array::from_fn(|item| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32));
+                let mut indices: [_; ITEMS] =
+                    array::from_fn(|item| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32));
                 pad(&mut indices, tied, NONE);
                 let ties = Window { low: 0, high: self.len - 1, before: window.before, through: window.through };
                 let last = ties.refine(team, &indices, k, capacity, 0).high;
@@ -80,11 +89,8 @@ impl<W: Rank> Goal<W> {
             (slot, count) = team.scan(chosen.count_ones());
         }
 
-        while chosen != 0 {
-            // SAFETY: the scan gave this thread its own slots, and there are no more than the capacity in all.
-            unsafe { list.add(slot as usize).write(index_of(chosen.trailing_zeros())) };
-            (slot, chosen) = (slot + 1, chosen & (chosen - 1));
-        }
+        // SAFETY: the scan gave this thread its own slots, and there are no more than the capacity in all.
+        unsafe { append(list.add(slot as usize), chosen, start_of) };
         team.sync();
         Shortlist { count, best, bound }
     }
@@ -105,7 +111,21 @@ impl<W: Rank> Goal<W> {
                 worst = worst_part;
             }
         }
-        let (best, worst) = team.fold((bests[0], worst), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-        (best, worst.wrapping_sub(W::ONE).min(self.bound).max(best))
+        let [best, not_worst] = team.fold([bests[0], !worst], W::better());
+        (best, (!not_worst).wrapping_sub(W::ONE).min(self.bound).max(best))
+    }
+}
+
+/// Writes the indices of a thread's `chosen` items from `next` on.
+///
+/// # Safety
+///
+/// There must be a slot for each, which no other thread uses.
+pub(super) unsafe fn append(mut next: *mut u32, mut chosen: u32, start_of: impl Fn(u32) -> u32) {
+    while chosen != 0 {
+        let item = chosen.ilog2();
+        // SAFETY: the caller vouches for the slot.
+        unsafe { next.write(start_of(item / VECTOR as u32) + item % VECTOR as u32) };
+        (next, chosen) = (next.wrapping_add(1), chosen ^ 1 << item);
     }
 }

@@ -4,12 +4,15 @@ use core::array;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
-use wavekit_shared::selection::TeamSize;
+use wavekit_shared::selection::{Room, TeamSize};
 
 use super::PLACES;
-use crate::{Item, arch, block, wave};
+use crate::wave::Group;
+use crate::{Item, Operator, Sum, arch, block, wave};
 
 /// A thread's view of its team. The teams of a wave must all make the same calls.
+///
+/// Between two calls of [`fold`](Self::fold) or [`scan`](Self::scan) the team must sync.
 #[derive(Clone, Copy)]
 pub(super) struct Team {
     pub(super) size: TeamSize,
@@ -17,6 +20,7 @@ pub(super) struct Team {
     pub(super) thread: u32,
     /// [`PLACES`] counters a thread, a spare one a thread, a message, a word for each wave, and then the lists.
     memory: *mut u8,
+    room: Room,
 }
 
 /// One thread's counters.
@@ -27,24 +31,29 @@ struct Counters([u32; PLACES]);
 const MESSAGE_BYTES: u32 = 16;
 
 impl Team {
+    /// A team of the size that is `fixed` for the kernel, which makes for far shorter code, or else of `size`.
+    ///
     /// # Safety
     ///
-    /// The block must have [`TeamSize::block_threads`], and [`TeamSize::shared_bytes`] for each of its teams.
-    pub(super) unsafe fn new<W>(size: TeamSize) -> Self {
-        let (first, thread) = (block::thread() & !(size.0 - 1), block::thread() & (size.0 - 1));
-        let offset = TeamSize(first).shared_bytes(size_of::<W>() as u32);
-        Self { size, thread, memory: block::shared_memory().wrapping_add(offset as usize) }
+    /// The block must have [`TeamSize::block_threads`], and `room` in shared memory for each.
+    pub(super) unsafe fn new(fixed: Option<u32>, size: u32, room: Room) -> Self {
+        let size = TeamSize(fixed.unwrap_or(size));
+        let first = if size.0 == size.block_threads() { 0 } else { block::thread() & !(size.0 - 1) };
+        let memory = block::shared_memory().wrapping_add((first * room.bytes) as usize);
+        Self { size, thread: block::thread() & (size.0 - 1), memory, room }
     }
 
     /// The team's row among `rows`, and whether it is its own. Spare teams go through the motions on the last row.
     pub(super) fn row(self, rows: u32) -> (u32, bool) {
-        let row = (block::index() * block::threads() + block::thread()) >> self.size.0.trailing_zeros();
+        let teams = self.size.block_threads() / self.size.0;
+        // Said outright for a team that is the block, so that the compiler knows the row to be the same in every lane.
+        let row = block::index() * teams + if teams == 1 { 0 } else { block::thread() / self.size.0 };
         (row.min(rows - 1), row < rows)
     }
 
     /// The same team, such that what is derived from it is computed from here on, and not kept in registers from earlier.
     pub(super) fn pinned(self) -> Self {
-        Self { thread: arch::pin(self.thread), size: TeamSize(arch::pin_uniform(self.size.0)), ..self }
+        Self { thread: arch::pin(self.thread), ..self }
     }
 
     pub(super) fn sync(self) {
@@ -56,20 +65,24 @@ impl Team {
         wave::any(needs)
     }
 
-    /// Combines the values of all threads, in the same order whatever the size of a wave. `combine` is commutative.
-    pub(super) fn fold<T: Item>(self, value: T, combine: impl Fn(T, T) -> T + Copy) -> T {
-        let value = fold_lanes(value, self.size.0, combine);
-        if self.spans_waves() { fold_lanes(self.across_waves(value), self.size.0 / wave::SIZE, combine) } else { value }
+    /// Combines each of `N` values over all threads. A sum of floats does not depend on the size of a wave.
+    pub(super) fn fold<T: Item, const N: usize>(self, values: [T; N], operator: impl Operator<T>) -> [T; N] {
+        let values = values.map(|value| self.lanes().reduce(value, operator));
+        if !self.spans_waves() {
+            return values;
+        }
+        self.across_waves(values).map(|value| Group::WAVE.first(self.size.0 / wave::SIZE).reduce(value, operator))
     }
 
     /// The sum of the counts of earlier threads, and of all.
     pub(super) fn scan(self, count: u32) -> (u32, u32) {
-        let (before, total) = scan_lanes(count, self.size.0);
+        let (before, total) = self.lanes().exclusive_scan(count, 0, Sum);
         if !self.spans_waves() {
             return (before, total);
         }
-        let (waves_before, total) = scan_lanes(self.across_waves(total), self.size.0 / wave::SIZE);
-        (before + wave::shuffle(waves_before, self.thread / wave::SIZE), total)
+        let totals = self.across_waves(total);
+        let of_waves_before = |thread: u32| Group::WAVE.first(thread / wave::SIZE).reduce(totals, Sum);
+        (before + of_waves_before(self.thread), of_waves_before(self.size.0))
     }
 
     /// The message of the one thread that has one. The team must sync before it sends another.
@@ -124,19 +137,34 @@ impl Team {
         self.memory.cast::<u32>().wrapping_add(counter as usize)
     }
 
-    /// One of two lists of [`TeamSize::places`] words, chosen by the lowest bit of `number`.
+    /// The most indices on a list.
+    pub(super) fn list_len(self) -> u32 {
+        self.size.0 * self.room.slots
+    }
+
+    /// One of two lists, chosen by the lowest bit of `number`.
     pub(super) fn list(self, number: u32) -> *mut u32 {
-        self.tile().cast::<u32>().wrapping_add((number % 2 * self.size.places()) as usize)
+        self.tile().cast::<u32>().wrapping_add((number % 2 * self.list_len()) as usize)
     }
 
-    /// The memory of both lists, as a tile of [`PLACES`] entries a thread.
+    /// The memory of both lists, as a tile of entries.
     pub(super) fn tile(self) -> *mut u8 {
-        self.memory.wrapping_add(self.size.header_bytes() as usize)
+        self.memory.wrapping_add((self.size.0 * Room::HEADER_BYTES) as usize)
     }
 
-    /// This thread's share of the places in a list.
-    pub(super) fn slots(self) -> [u32; PLACES] {
+    /// This thread's first `N` slots in a list.
+    pub(super) fn slots<const N: usize>(self) -> [u32; N] {
         array::from_fn(|slot| slot as u32 * self.size.0 + self.thread)
+    }
+
+    /// Calls `visit` with this thread's share of the numbers below `count`.
+    pub(super) fn share(self, count: u32, visit: impl FnMut(u32)) {
+        repeat(self.thread, count, self.size.0, visit);
+    }
+
+    /// The team's threads in this wave.
+    fn lanes(self) -> Group {
+        Group::new(self.size.0.min(wave::SIZE))
     }
 
     fn spans_waves(self) -> bool {
@@ -155,41 +183,22 @@ impl Team {
     fn across_waves<T: Item>(self, value: T) -> T {
         const { assert!(size_of::<T>() <= 16) };
         let slots = self.message().wrapping_add(MESSAGE_BYTES as usize).cast::<T>();
-        // SAFETY: a team of several waves has room for a slot for each, which is read only between the two barriers.
+        // SAFETY: a team of several waves has room for a slot for each, which is read only after the barrier.
         unsafe {
             if wave::lane() == 0 {
                 slots.add((self.thread / wave::SIZE) as usize).write(value);
             }
             block::sync();
-            let value = slots.add((wave::lane() & (self.size.0 / wave::SIZE - 1)) as usize).read();
-            block::sync();
-            value
+            slots.add((wave::lane() & (self.size.0 / wave::SIZE - 1)) as usize).read()
         }
     }
 }
 
-/// Combines the values of each group of `lanes`, or of the whole wave if that is less.
-pub(super) fn fold_lanes<T: Item>(mut value: T, lanes: u32, combine: impl Fn(T, T) -> T) -> T {
-    butterfly(lanes, |distance| value = combine(value, wave::shuffle_xor(value, distance)));
-    value
-}
-
-fn scan_lanes(count: u32, lanes: u32) -> (u32, u32) {
-    let (mut before, mut total) = (0, count);
-    butterfly(lanes, |distance| {
-        let other = wave::shuffle_xor(total, distance);
-        before += if wave::lane() & distance == 0 { 0 } else { other };
-        total += other;
-    });
-    (before, total)
-}
-
-/// Calls `step` with each power of two below `lanes`, as a constant.
-fn butterfly(lanes: u32, mut step: impl FnMut(u32)) {
-    for bit in 0..wave::SIZE.ilog2() {
-        if 1 << bit >= lanes {
-            break;
-        }
-        step(1 << bit);
+/// Calls `visit` with every `step`th number from `start` to `end`, in a loop that is too short for unrolling to pay.
+pub(super) fn repeat(start: u32, end: u32, step: u32, mut visit: impl FnMut(u32)) {
+    let mut number = start;
+    while number < end {
+        visit(number);
+        number = arch::hide(number + step);
     }
 }

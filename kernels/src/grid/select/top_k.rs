@@ -1,23 +1,33 @@
 //! The best `k` keys of each row, by a team a row.
 //!
 //! If the row has a [`Pyramid`], the team starts at its top, and at each level below reads only the chunks that it listed.
+//! Few of their keys usually meet the bound that it found at the top, so it first tries to keep just those. If too many do,
+//! it starts again and selects at every level.
 
 use core::array;
 
-use wavekit_shared::codec::{Codec, Format};
-use wavekit_shared::selection::{Pyramid, TeamSize};
+use wavekit_shared::codec::Format;
+use wavekit_shared::selection::{Pyramid, Room, TeamSize};
 
 use super::row::{self, Results, Row};
-use super::shortlist::{Goal, Shortlist};
+use super::shortlist::{Goal, Shortlist, append};
 use super::team::Team;
-use super::{Entry, LEAN_THREADS, NONE, PLACES, Rank, VECTOR, VECTORS, mask, pad};
+use super::{Entry, NONE, PLACES, RESIDENT_THREADS, Rank, VECTOR, VECTORS, mask, vector_bests};
 
-macro_rules! entry_point {
-    ($feature:literal, $name:ident, $word:ty, $threads:expr, $long:literal) => {
+/// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
+const FILTERED: usize = VECTORS + 2;
+const HALF: usize = FILTERED / 2;
+
+/// Each kernel is for teams of one size, or else takes that as an argument.
+macro_rules! entry_points {
+    ($feature:literal, $word:ty, $room:expr, levels = $levels:literal, $($name:ident: $size:expr),*) => {$(
         #[cfg(feature = $feature)]
         crate::kernel! {
-            /// The team holds the top level, and the chunks of `k` keys. With no levels, `k` may exceed its places.
-            #[threads($threads)]
+            /// The team holds the top level and the chunks of `k` keys, and has places for `k`.
+            #[threads(
+                TeamSize::or_max($size).block_threads(),
+                resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
+            )]
             unsafe fn $name(
                 keys: *const u8,
                 stride: u64,
@@ -34,24 +44,25 @@ macro_rules! entry_point {
                 chunk_bits: u32,
                 top: u32,
             ) {
-                let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $long { top } else { 0 } });
+                let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
                 let results = Results { values, indices, stride: output_stride, format };
                 // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
                 unsafe {
-                    let team = Team::new::<$word>(TeamSize(team_size));
+                    let team = Team::new($size, team_size, $room);
                     let (row, own) = team.row(rows);
                     let keys = Row::new(keys, u64::from(row) * stride, len, format);
                     let keys = keys.limited(row::length(lengths, row, len));
-                    Search { team, keys, pyramid, levels, row, full_len: len }.run::<$word, $long>(k, own, results);
+                    Search { team, keys, pyramid, levels, row, full_len: len }.run::<$word, { $room.slots as usize }>(k, own, results);
                 }
             }
         }
-    };
+    )*};
 }
-// `top_k` leaves out the code for levels and for more than one round. Wide keys need twice the registers.
-entry_point!("top-k", top_k, u32, LEAN_THREADS, false);
-entry_point!("top-k", top_k_long, u32, LEAN_THREADS, true);
-entry_point!("top-k-wide", top_k_long, u64, TeamSize::MAX.0, true);
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_4: Some(4), top_k_8: Some(8), top_k_16: Some(16));
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_32: Some(32), top_k_64: Some(64), top_k_128: Some(128));
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_256: Some(256), top_k_512: Some(512));
+entry_points!("top-k-long", u32, Room::LONG, levels = true, top_k_128: Some(128), top_k_512: Some(512));
+entry_points!("top-k-wide", u64, Room::WIDE, levels = true, top_k: None);
 
 /// One row, and the levels above it.
 #[derive(Clone, Copy)]
@@ -67,81 +78,107 @@ struct Search {
 }
 
 impl Search {
-    /// Fills the row's results if it is the team's `own`, in `ROUNDS` of as many as the team has places for.
+    /// Fills the row's results, if it is the team's `own`.
     ///
     /// # Safety
     ///
     /// The results must have `k` places for the row.
-    unsafe fn run<W: Rank, const ROUNDS: bool>(self, k: u32, own: bool, results: Results) {
-        let (mut done, mut last) = (0, Entry::PADDING);
-        loop {
-            let wanted = (k - done).min(self.team.size.places());
-            let (goal, shortlist) = self.descend::<W>(wanted, (done > 0).then_some(last));
-            let (team, codec) = (self.team.pinned(), Codec::new(self.keys.format));
-            // SAFETY: the list of level 0 was the last to be made.
-            let indices = unsafe { shortlist.indices(team, team.list(0)) };
-            let values = self.keys.gather(indices);
-            let entries = array::from_fn(|item| Entry { index: indices[item], rank: codec.rank(values[item]) });
-            let places = shortlist.places::<false>(team, goal, entries);
+    unsafe fn run<W: Rank, const SLOTS: usize>(self, k: u32, own: bool, results: Results) {
+        let shortlist = self.descend::<W>(k);
+        let team = self.team.pinned();
+        // SAFETY: the list of level 0 was the last to be made.
+        let indices: [_; SLOTS] = unsafe { shortlist.indices(team, team.list(0)) };
+        let values = self.keys.gather(indices);
+        let ranks = self.keys.rank(values);
+        let entries = array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] });
+        let places = shortlist.places(team, self.keys, entries);
+        // Reading many keys again is cheaper than the registers that keeping them would take.
+        let values = if SLOTS > PLACES { self.keys.gather(indices) } else { values };
+        // SAFETY: no two entries of the team have the same place.
+        unsafe { results.put(self.row, if own { k } else { 0 }, places, indices, values) };
+    }
 
-            let end = done + wanted;
-            // SAFETY: no two entries of the team have the same place.
-            unsafe {
-                results.put(self.row, if own { end } else { 0 }, places.map(|place| done + place), indices, values)
+    /// Lists the best `k` keys of the row, and a few more.
+    fn descend<W: Rank>(self, k: u32) -> Shortlist<W> {
+        let Self { team, pyramid: Pyramid { chunk_bits, top }, .. } = self;
+        // If many of the chunks are listed, many have a second key that meets the bound. Wide keys would not fit.
+        let mut hopeful = W::BITS == 32 && top > 0 && 6 * k <= self.pyramid.len(top, self.keys.len);
+        let (mut level, mut above) = (top, None);
+        loop {
+            let search = if top == 0 { self } else { Self { team: team.pinned(), ..self } };
+            let vectors = if hopeful { FILTERED } else { VECTORS };
+            let room = if level == 0 { u32::MAX } else { (team.size.0 * (vectors * VECTOR) as u32) >> chunk_bits };
+            let listed = match above {
+                Some(above) if hopeful => search.filter(level, above, room.min(team.list_len())),
+                _ => {
+                    let enough = if hopeful { k + k / 8 + 8 } else { 2 * k + 8 };
+                    Some(search.select(level, above, k, enough.min(room).min(team.list_len())))
+                }
             };
-            if !ROUNDS || end == k {
-                break;
+            match listed {
+                Some(listed) if level == 0 => return listed,
+                Some(listed) => (level, above) = (level - 1, Some(listed.loosened(self.keys))),
+                None => (level, above, hopeful) = (top, None, false),
             }
-            let is_last = |item: usize| places[item] == wanted - 1;
-            let own_last =
-                (0..PLACES).fold(None, |found, item| if is_last(item) { Some(entries[item]) } else { found });
-            (done, last) = (end, team.broadcast(own_last.map(Entry::or_padding)));
         }
     }
 
-    /// Lists the best `k` keys of the row that come `after` an entry, if one is given.
-    fn descend<W: Rank>(self, k: u32, after: Option<Entry<W>>) -> (Goal<W>, Shortlist<W>) {
-        let Pyramid { chunk_bits, top } = self.pyramid;
-        let idle_bits = W::BITS - self.keys.format.bits();
-        let (mut level, mut above) = (top, None::<Shortlist<W>>);
-        loop {
-            let team = self.team.pinned();
-            let (keys, chunks) = (self.level(level), team.list(level + 1));
-            // A position counts through the top level, or else through the listed chunks.
-            let locate = |position: u32| match above {
-                None => position,
-                Some(above) if position >> chunk_bits >= above.count => NONE,
-                Some(_) => {
-                    // SAFETY: the chunk is on the list of the level above.
-                    let chunk = unsafe { chunks.add((position >> chunk_bits) as usize).read() };
-                    chunk << chunk_bits | position & !(u32::MAX << chunk_bits)
-                }
-            };
-            let start_of = |vector: u32| locate((vector * team.size.0 + team.thread) * VECTOR as u32);
-            let starts: [_; VECTORS] = array::from_fn(|vector| start_of(vector as u32));
-            let (mut ranks, mut present) = keys.ranks(starts);
-            if let Some(after) = after {
-                let entry =
-                    |item: usize| Entry { index: starts[item / VECTOR] + (item % VECTOR) as u32, rank: ranks[item] };
-                present &= mask(&array::from_fn(entry), |entry| after.precedes(entry));
-                pad(&mut ranks, present, W::MAX);
-            }
+    /// Lists from `k` to `capacity` of the best in a level: in all of it, or in the chunks that were listed `above`.
+    fn select<W: Rank>(self, level: u32, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
+        let (team, keys) = (self.team, self.level(level));
+        let start_of = |vector| self.start_of(level, above, vector);
+        let (ranks, present) = keys.ranks::<W, VECTORS, _>(array::from_fn(|vector| start_of(vector as u32)));
+        let goal = Goal {
+            k,
+            capacity,
+            len: keys.len.max(1),
+            idle_bits: keys.idle_bits::<W>(),
+            holders: team.size.0.min(keys.len / VECTOR as u32),
+            bound: above.map_or(W::MAX, |above| above.bound),
+        };
+        // SAFETY: levels take turns with the two lists.
+        unsafe { goal.shortlist(team, ranks, present, vector_bests(&ranks), start_of, team.list(level)) }
+    }
 
-            let room = if level == 0 { u32::MAX } else { team.size.keys() >> chunk_bits };
-            let goal = Goal {
-                k,
-                capacity: (2 * k + 8).min(team.size.places()).min(room),
-                len: keys.len.max(1),
-                idle_bits,
-                holders: team.size.0.min(keys.len / VECTOR as u32),
-                bound: above.map_or(W::MAX, |above| !(!above.bound & W::MAX << idle_bits)),
-            };
-            // SAFETY: levels take turns with the two lists.
-            let shortlist = unsafe { goal.shortlist(team, ranks, present, start_of, team.list(level)) };
-            if level == 0 {
-                return (goal, shortlist);
+    /// Lists all in the chunks listed `above` that meet their bound, unless those are more than `capacity`.
+    fn filter<W: Rank>(self, level: u32, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
+        let (team, keys) = (self.team, self.level(level));
+        let start_of = |vector| self.start_of(level, Some(above), vector);
+        let starts: [_; FILTERED] = array::from_fn(|vector| start_of(vector as u32));
+        let present = [0, 1].map(|half| keys.present::<HALF>(starts.as_chunks().0[half]));
+        let loaded: [W; FILTERED * VECTOR] = keys.load(starts);
+        let ranks = if level == 0 { keys.rank(loaded) } else { loaded };
+        let meeting =
+            |half: usize| mask::<_, { HALF * VECTOR }>(&ranks.as_chunks().0[half], |rank| rank <= above.bound);
+        let [first, second] = [0, 1].map(|half| present[half] & meeting(half));
+
+        let (slot, count) = team.scan(first.count_ones() + second.count_ones());
+        if team.must(count > capacity) {
+            team.sync();
+            return None;
+        }
+        // SAFETY: levels take turns with the two lists, the scan gave this thread its own slots, and all of them fit.
+        unsafe {
+            let next = team.list(level).add(slot as usize);
+            append(next, first, start_of);
+            append(next.add(first.count_ones() as usize), second, |vector| start_of(HALF as u32 + vector));
+        }
+        team.sync();
+        Some(Shortlist { count, ..above })
+    }
+
+    /// Where one of this thread's vectors starts. The team's vectors go through the level, or through the listed chunks.
+    fn start_of<W>(self, level: u32, above: Option<Shortlist<W>>, vector: u32) -> u32 {
+        let Self { team, pyramid: Pyramid { chunk_bits, .. }, .. } = self;
+        let position = (vector * team.size.0 + team.thread) * VECTOR as u32;
+        match above {
+            None => position,
+            Some(above) if position >> chunk_bits >= above.count => NONE,
+            Some(_) => {
+                // SAFETY: the chunk is on the list of the level above.
+                let chunk = unsafe { team.list(level + 1).add((position >> chunk_bits) as usize).read() };
+                chunk << chunk_bits | position & !(u32::MAX << chunk_bits)
             }
-            (level, above) = (level - 1, Some(shortlist));
         }
     }
 
