@@ -27,6 +27,8 @@ pub fn cases(bits: u32) -> Vec<Box<dyn Case>> {
         case("sort", "one row of 2^30 + 1", one_sort),
         case("sort", "rows of more than 2^32 keys in all", row_sorts),
         case("sort", "segments beyond 2^32", far_segments),
+        case("topk", "one row of 2^32 - 1", longest_top_k),
+        case("topk", "rows of more than 2^32 keys in all", row_top_ks),
         case("select", "2^32 - 1 elements", longest_select),
     ]
 }
@@ -94,6 +96,29 @@ fn far_segments(stream: &Stream, limit: usize) -> Result<()> {
     stream.sort(&mut keys).segments(&stream.upload(&offsets)?).run()?;
     let expected = LENS.into_iter().flat_map(|len| (0..len).map(move |at| (at * 256 / len) as u8));
     ensure!(stream.download(keys.slice(start..)?)?.into_iter().eq(expected), "the segments are not in order");
+    Ok(())
+}
+
+/// The greatest keys are the last three, and the least are the first of many that tie.
+fn longest_top_k(stream: &Stream, limit: usize) -> Result<()> {
+    let keys = fill(stream, limit - 1, |at| if at < limit - 4 { 1 } else { at as u8 })?;
+    for k in [3, 2049] {
+        let mut indices = stream.zeros(k)?;
+        stream.top_k(&keys, k).indices(&mut indices).run()?;
+        check(stream, &indices, |at| if at < 3 { limit - 2 - at } else { at - 3 } as u32)?;
+    }
+    Ok(())
+}
+
+/// Short rows and then long ones, of the same memory. Each run of 256 keys starts one higher than the last.
+fn row_top_ks(stream: &Stream, limit: usize) -> Result<()> {
+    const LONG: usize = 128 * 256;
+    let keys = fill(stream, limit + 2 * LONG, |at| (at + at / 256) as u8)?;
+    for row_len in [256, LONG] {
+        let mut indices = stream.zeros(keys.len() / row_len)?;
+        stream.top_k(&keys, 1).rows(row_len).indices(&mut indices).run()?;
+        check(stream, &indices, |row| (!((row * row_len / 256) as u8)).into())?;
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ pub mod cut;
 pub mod data;
 mod element;
 pub mod fold;
+pub mod hard;
 pub mod large;
 mod operand;
 pub mod oracle;

@@ -60,6 +60,15 @@ fn bench_prints_a_line_for_each_operation_and_length() {
 }
 
 #[test]
+fn bench_routes_only_what_can_be_routed() {
+    let printed = Sandbox::new()
+        .succeeds("bench --operations topk,route -k 4 --lengths 64,2048 --types bf16,u8 --log2-elements 11");
+    let timed = printed.out.lines().filter(|line| line.ends_with('%'));
+    let shapes: Vec<_> = timed.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(shapes, ["topk 64", "topk 2048", "route 64", "topk 64", "topk 2048"]);
+}
+
+#[test]
 fn bench_refuses_sizes_that_cannot_run() {
     Sandbox::new().fails("bench --lengths 64 --log2-elements 5", "32 keys do not make a row of 64");
     Sandbox::new().fails("bench --log2-elements 34", "out of device memory");

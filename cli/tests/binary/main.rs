@@ -4,3 +4,4 @@ mod bad_input;
 mod commands;
 mod sandbox;
 mod sort;
+mod top_k;

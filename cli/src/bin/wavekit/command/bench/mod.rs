@@ -1,6 +1,7 @@
 //! `wavekit bench`
 
 mod operation;
+mod selection;
 mod timing;
 
 use std::io::{Write, stdout};
@@ -17,7 +18,7 @@ use self::operation::{Input, Operation};
 #[derive(clap::Args)]
 pub(crate) struct Bench {
     /// What to time
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "sort,argsort")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "sort,argsort,topk,route")]
     operations: Vec<Operation>,
 
     /// The lengths of a row
@@ -25,6 +26,10 @@ pub(crate) struct Bench {
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     #[arg(default_value = "8,16,32,64,100,128,256,257,512,1024,2048,3000,4096,8192")]
     lengths: Vec<usize>,
+
+    /// How many `topk` and `route` take from each row that has so many
+    #[arg(short, default_value_t = 8, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    k: usize,
 
     /// The types of the keys
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "f32")]
@@ -65,7 +70,7 @@ impl Bench {
         writeln!(out, "operation   row length        rows   median us      ns/row   Gkeys/s     GB/s   of copy")?;
         for &operation in &self.operations {
             for &row_len in &self.lengths {
-                let measured = input.time(stream, operation, row_len);
+                let Some(measured) = input.time(stream, operation, row_len, self.k) else { continue };
                 let measured = measured.with_context(|| format!("{operation} of rows of {row_len}"))?;
                 let (rows, nanos) = (input.len() / row_len, measured.seconds * 1e9);
                 writeln!(

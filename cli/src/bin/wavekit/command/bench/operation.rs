@@ -22,6 +22,10 @@ pub(super) enum Operation {
     Indices,
     /// Sorted keys and the four-byte values that travel with them
     Pairs,
+    /// The greatest k keys and their indices
+    Topk,
+    /// The best k experts and their weights, by sigmoid with a bias. Only for up to 1,024 logits of up to 32 bits
+    Route,
 }
 
 impl fmt::Display for Operation {
@@ -32,8 +36,8 @@ impl fmt::Display for Operation {
 
 /// Keys, on the host and on the device. Every call leaves them as they are, so each does the same work.
 pub(super) struct Input<K> {
-    host: Vec<K>,
-    device: Buffer<K>,
+    pub(super) host: Vec<K>,
+    pub(super) device: Buffer<K>,
 }
 
 impl<K: Element + Key> Input<K> {
@@ -54,8 +58,22 @@ impl<K: Element + Key> Input<K> {
         Ok(Measurement::take(stream, 2 * size_of_val(&*self.host), || stream.copy(&self.device, &mut copy))?)
     }
 
-    /// Times `operation` on as many whole rows as there are keys for, and checks its output.
-    pub(super) fn time(&self, stream: &Stream, operation: Operation, row_len: usize) -> Result<Measurement> {
+    /// Times `operation` on as many whole rows as there are keys for, and checks its output. `None` if it does not apply.
+    pub(super) fn time(
+        &self,
+        stream: &Stream,
+        operation: Operation,
+        row_len: usize,
+        k: usize,
+    ) -> Option<Result<Measurement>> {
+        match operation {
+            Operation::Topk => Some(self.time_top_k(stream, row_len, k.min(row_len))),
+            Operation::Route => self.time_route(stream, row_len, k.min(row_len)),
+            _ => Some(self.time_sort(stream, operation, row_len)),
+        }
+    }
+
+    fn time_sort(&self, stream: &Stream, operation: Operation, row_len: usize) -> Result<Measurement> {
         let rows = self.len() / row_len;
         let len = rows * row_len;
         let len_if = |used| if used { len } else { 0 };
@@ -72,12 +90,10 @@ impl<K: Element + Key> Input<K> {
             Operation::Sort => stream.sort_into(keys, &mut sorted).rows(row_len).run(),
             Operation::Argsort => stream.sort_into(keys, &mut sorted).rows(row_len).indices(&mut indices).run(),
             Operation::Indices => stream.argsort(keys, &mut indices).rows(row_len).run(),
-            Operation::Pairs => {
-                stream.sort_into(keys, &mut sorted).rows(row_len).values_into(&values, &mut indices).run()
-            }
+            _ => stream.sort_into(keys, &mut sorted).rows(row_len).values_into(&values, &mut indices).run(),
         })?;
 
-        for row in (0..ROWS_CHECKED).map(|sample| sample * (rows - 1) / (ROWS_CHECKED - 1)) {
+        for row in checked_rows(rows) {
             let span = row * row_len..(row + 1) * row_len;
             let order = oracle::argsort(&self.host[span.clone()], false);
             if !sorted.is_empty() {
@@ -92,4 +108,9 @@ impl<K: Element + Key> Input<K> {
         }
         Ok(measurement)
     }
+}
+
+pub(super) fn checked_rows(rows: usize) -> impl Iterator<Item = usize> {
+    let count = rows.min(ROWS_CHECKED);
+    (0..count).map(move |sample| sample * (rows - 1) / (count - 1).max(1))
 }

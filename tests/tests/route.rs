@@ -1,0 +1,121 @@
+//! Routing against `std`, on every target. The selftest has the listed models too, in every type of logit.
+
+use wavekit::{Device, DeviceSpec, Result, Stream, Target};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::route::RouteCase;
+use wavekit_cli::check::router::Router;
+use wavekit_cli::check::{Case, KeyType, Layout};
+use wavekit_tests::on_each_spec;
+
+fn stream(spec: DeviceSpec) -> Stream {
+    Device::open(spec).unwrap().stream().unwrap()
+}
+
+/// The weights and ids of each token.
+fn route(stream: &Stream, router: Router, logits: &[f32], bias: &[f32]) -> (Vec<f32>, Vec<u32>) {
+    let len = logits.len() / router.experts * router.k;
+    let (logits, bias) = (stream.upload(logits).unwrap(), stream.upload(bias).unwrap());
+    let (mut weights, mut ids) = (stream.zeros(len).unwrap(), stream.zeros(len).unwrap());
+    let route = router.configure(stream.route(&logits, router.k, &mut weights, &mut ids));
+    if router.biased { route.bias(&bias) } else { route }.run().unwrap();
+    (stream.download(&weights).unwrap(), stream.download(&ids).unwrap())
+}
+
+#[track_caller]
+fn check(stream: &Stream, router: Router, kind: Kind, tokens: usize) {
+    let case = RouteCase { router, logit_type: KeyType::F32, tokens, input: Layout::default(), kind, seed: 1 };
+    case.run(stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+}
+
+#[test]
+fn known_models_route_every_kind_of_data() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for router in Router::MODELS {
+            Kind::ALL.into_iter().for_each(|kind| check(&stream, router, kind, 33));
+        }
+    });
+}
+
+/// Groups of whole vectors and of part ones, from two experts to half of all, on teams from part of a wave to a block.
+#[test]
+fn groups_of_every_shape_are_kept_whatever_the_schedule() {
+    for (seed, target) in (0..).zip([Target::Gfx942, Target::Gfx11Generic]) {
+        let stream = Device::hostile_emulator(target, seed).unwrap().stream().unwrap();
+        for (groups, group_len) in [(8, 20), (3, 341), (2, 512), (512, 2), (204, 5), (7, 6), (64, 16), (40, 1)] {
+            for (kept, softmax, biased) in [(1, false, true), (groups / 2, true, true), (groups - 1, false, false)] {
+                let experts = Router::sigmoid(groups * group_len, (kept * group_len).min(32));
+                for kind in [Kind::Normal, Kind::SmallSigned] {
+                    check(&stream, Router { groups, kept, softmax, biased, ..experts }, kind, 5);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_token_of_nothing_but_nan_gets_the_first_experts() {
+    on_each_spec(|spec| {
+        for router in Router::MODELS {
+            let (_, ids) = route(&stream(spec), router, &vec![f32::NAN; router.experts], &vec![0.5; router.experts]);
+            assert!(ids.iter().copied().eq(0..router.k as u32), "{router:?}: {ids:?}");
+        }
+    });
+}
+
+#[test]
+fn only_kept_groups_are_chosen_from_when_every_merit_is_negative() {
+    on_each_spec(|spec| {
+        // The odd groups are the better, and their first two experts the best.
+        let bias: Vec<_> = (0..256).map(|id| -9.0 + (id / 32 % 2) as f32 + f32::from(id % 32 < 2)).collect();
+        let (_, ids) = route(&stream(spec), Router::DEEPSEEK_V3, &[0.0; 256], &bias);
+        assert_eq!(ids, [32, 33, 96, 97, 160, 161, 224, 225]);
+
+        // Even -inf in a kept group beats the best of a dropped one.
+        let bias = [3.0, 3.0, -1.0, 2.0, 9.0, 9.0, f32::NEG_INFINITY, f32::NAN];
+        let router = Router { groups: 2, kept: 1, ..Router::sigmoid(8, 4) };
+        assert_eq!(route(&stream(spec), router, &[0.0; 8], &bias).1, [4, 5, 6, 7]);
+    });
+}
+
+#[test]
+fn weights_are_scaled_without_renormalising() {
+    on_each_spec(|spec| {
+        for (router, score) in [(Router::DEEPSEEK_V3, 0.5), (Router::KIMI_K2, 0.5), (Router::QWEN3, 1.0 / 128.0)] {
+            let (router, zeros) = (Router { renormalize: false, scale: 3.0, ..router }, vec![0.0; router.experts]);
+            assert_eq!(route(&stream(spec), router, &zeros, &zeros).0, [3.0 * score; 8]);
+        }
+    });
+}
+
+#[test]
+fn a_token_does_not_depend_on_its_neighbours() {
+    on_each_spec(|spec| {
+        let (stream, router) = (stream(spec), Router { softmax: true, ..Router::DEEPSEEK_V3 });
+        let (token, bias) = (Kind::Normal.generate::<f32>(256, 1), [0.0; 256]);
+        let (weights, ids) = route(&stream, router, &[&[1.0; 256], &token[..], &[f32::NAN; 256]].concat(), &bias);
+        assert_eq!(route(&stream, router, &token, &bias), (weights[8..16].into(), ids[8..16].into()));
+    });
+}
+
+#[test]
+fn bad_calls_are_refused_and_write_nothing() -> Result<()> {
+    let stream = stream(DeviceSpec::Emulator(Target::Gfx942));
+    let (logits, bias) = (stream.zeros::<f32>(2048)?, stream.zeros(3)?);
+    let (mut weights, mut ids) = (stream.zeros(8)?, stream.upload(&[9; 8])?);
+    let mut refused = |k, experts, (groups, kept), cause| {
+        let route = stream.route(&logits, k, &mut weights, &mut ids).experts(experts).groups(groups, kept);
+        let message = route.bias(&bias).run().expect_err(cause).to_string();
+        assert!(message.contains(cause), "{message}");
+    };
+    refused(8, 2048, (1, 1), "2048 experts are too many");
+    refused(33, 1024, (1, 1), "cannot choose 33 of 1024: the most is 32");
+    refused(4, 1024, (512, 1), "cannot choose 4 of 2");
+    refused(4, 1024, (3, 1), "cannot split 1024 experts into 3 equal groups");
+    refused(4, 1024, (4, 5), "and keep 5");
+    refused(4, 1024, (0, 0), "into 0 equal groups");
+    refused(4, 1000, (1, 1), "not a whole number of rows");
+    refused(4, 1024, (1, 1), "the bias should have 1024 elements, not 3");
+    assert_eq!(stream.download(&ids)?, [9; 8]);
+    Ok(())
+}

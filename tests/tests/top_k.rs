@@ -1,0 +1,210 @@
+//! The built-in top-k against `std`, on every target. The selftest, which draws its cases at random, runs with the sorts.
+
+use half::bf16;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use wavekit::{Device, DeviceSpec, Key, Result, Stream, Target};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::hard::Hard;
+use wavekit_cli::check::top_k::{TopKCase, Writes};
+use wavekit_cli::check::{Element, KeyType, Layout};
+use wavekit_tests::on_each_spec;
+
+/// A row length and `k` for each method: the network, teams within a wave and of a block, one level and two, levels with no
+/// room to spare, and the sort without a level and with one.
+const METHODS: [(usize, usize); 10] = [
+    (30, 7),
+    (256, 8),
+    (1000, 32),
+    (4096, 64),
+    (3000, 2048),
+    (20_001, 50),
+    (131_072, 2048),
+    (140_000, 2000),
+    (3000, 2049),
+    (40_000, 2100),
+];
+
+fn stream(spec: DeviceSpec) -> Stream {
+    Device::open(spec).unwrap().stream().unwrap()
+}
+
+fn emulated() -> Stream {
+    stream(DeviceSpec::Emulator(Target::Gfx942))
+}
+
+/// The greatest keys of packed rows. The type and the kind only label it.
+fn case(row_len: usize, k: usize) -> TopKCase {
+    TopKCase {
+        key_type: KeyType::F32,
+        rows: (2048 / row_len).max(1),
+        row_len,
+        k,
+        smallest: false,
+        ragged: false,
+        writes: Writes::Both,
+        input: Layout::default(),
+        output: Layout::default(),
+        kind: Kind::Bits,
+        seed: 0,
+    }
+}
+
+#[track_caller]
+fn check<K: Element + Key>(stream: &Stream, case: TopKCase, keys: &[K]) {
+    if let Err(error) = case.run_on(stream, keys) {
+        panic!("{case}, as {}: {error:#}", std::any::type_name::<K>());
+    }
+}
+
+#[track_caller]
+fn check_kind<K: Element + Key>(stream: &Stream, case: TopKCase) {
+    check(stream, case, &case.kind.generate::<K>(case.rows * case.row_len, case.seed));
+}
+
+#[test]
+fn every_kind_of_data_is_selected_from_by_every_method() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (seed, kind) in (0..).zip(Kind::ALL) {
+            for (turn, (row_len, k)) in (seed..).zip(METHODS) {
+                let case = TopKCase { kind, seed, smallest: turn % 2 == 0, ..case(row_len, k) };
+                match turn / 2 % 3 {
+                    0 => check_kind::<f32>(&stream, case),
+                    1 => check_kind::<bf16>(&stream, case),
+                    _ => check_kind::<i64>(&stream, case),
+                }
+            }
+        }
+    });
+}
+
+/// Among them are rows that are mostly -inf, and rows whose keys share all but their last bits.
+#[test]
+fn hard_inputs_are_selected_from_by_every_method() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for pattern in Hard::ALL {
+            for (row_len, k) in METHODS {
+                let case = case(row_len, k);
+                check(&stream, case, &(0..case.rows * row_len).map(|at| pattern.key(at, row_len)).collect::<Vec<_>>());
+            }
+        }
+    });
+}
+
+/// The keys that tie with padding are those that come last in the order.
+#[test]
+fn padding_never_displaces_a_key_in_a_row_of_any_length() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (seed, (row_len, k)) in (0..).zip(METHODS) {
+            let case = TopKCase { ragged: true, rows: if row_len < 50_000 { 6 } else { 2 }, seed, ..case(row_len, k) };
+            check(&stream, case, &vec![f32::NEG_INFINITY; case.rows * row_len]);
+            check(&stream, TopKCase { smallest: true, ..case }, &vec![u8::MAX; case.rows * row_len]);
+        }
+    });
+}
+
+/// Waves run in a different order each time, which shows up a missing barrier.
+#[test]
+fn the_result_does_not_depend_on_the_schedule() {
+    for (seed, target) in (0..).zip([Target::Gfx942, Target::Gfx11Generic]) {
+        let stream = Device::hostile_emulator(target, seed).unwrap().stream().unwrap();
+        for (row_len, k) in METHODS {
+            for kind in [Kind::Normal, Kind::Clustered, Kind::Sorted] {
+                check_kind::<f32>(&stream, TopKCase { kind, seed, ..case(row_len, k) });
+            }
+        }
+    }
+}
+
+#[test]
+fn nan_is_greatest() -> Result<()> {
+    let stream = emulated();
+    let (keys, mut index) = (stream.upload(&[-1.0, f32::NAN, 2.0])?, stream.zeros(1)?);
+    stream.top_k(&keys, 1).indices(&mut index).run()?;
+    assert_eq!(stream.download(&index)?, [1]);
+    Ok(())
+}
+
+#[test]
+fn only_a_window_within_each_row_is_read() -> Result<()> {
+    let stream = emulated();
+    for (len, stride) in [(5, 9), (700, 1000), (20_000, 20_004)] {
+        // Keys rise along each window, and all that lie outside are greater still.
+        let key = |at: usize| if (3..3 + len).contains(&(at % stride)) { at as u32 } else { u32::MAX };
+        let (keys, mut indices) = (stream.upload(&(0..2 * stride).map(key).collect::<Vec<_>>())?, stream.zeros(4)?);
+        stream.top_k(keys.slice(3..)?, 2).rows(len).stride(stride).indices(&mut indices).run()?;
+        assert_eq!(stream.download(&indices)?, [1, 2, 1, 2].map(|back| len as u32 - back));
+    }
+    Ok(())
+}
+
+#[test]
+fn scratch_is_a_small_share_of_the_keys() -> Result<()> {
+    let stream = emulated();
+    let keys = stream.zeros::<f32>(1 << 20)?;
+    let scratch = |row_len: usize, k: usize| {
+        let mut indices = stream.zeros(keys.len() / row_len * k)?;
+        stream.top_k(&keys, k).rows(row_len).indices(&mut indices).scratch_bytes()
+    };
+    assert_eq!(scratch(16_384, 2048)?, 0);
+    assert_eq!(scratch(131_072, 50)?, 4 * keys.len() / 64);
+    assert_eq!(scratch(131_072, 2048)?, 4 * keys.len() / 8);
+    assert!(scratch(131_072, 131_072)? > 4 * keys.len());
+    Ok(())
+}
+
+#[test]
+fn bad_calls_are_refused_and_write_nothing() -> Result<()> {
+    let (stream, other) = (emulated(), emulated());
+    let (keys, mut out) = (stream.upload(&[1, 2, 3, 4, 5, 6])?, stream.upload(&[9u32; 4])?);
+    let (few, foreign) = (stream.zeros(1)?, other.zeros(2)?);
+    let top_k = |k| stream.top_k(&keys, k).rows(3);
+    let refusals = [
+        (top_k(2).run(), "there is no output"),
+        (top_k(4).indices(&mut out).run(), "cannot choose 4 of 3"),
+        (top_k(1).indices(&mut out).run(), "the indices should have 2 elements, not 4"),
+        (top_k(2).rows(4).indices(&mut out).run(), "not a whole number of rows"),
+        (top_k(2).stride(2).indices(&mut out).run(), "would overlap"),
+        (top_k(2).lengths(&few).indices(&mut out).run(), "the lengths should have 2 elements, not 1"),
+        (top_k(2).lengths(&foreign).indices(&mut out).run(), "device"),
+    ];
+    for (result, cause) in refusals {
+        let message = result.expect_err(cause).to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(stream.download(&out)?, [9; 4]);
+    Ok(())
+}
+
+#[test]
+fn no_keys_and_a_k_of_zero_are_no_work() -> Result<()> {
+    let stream = emulated();
+    let (keys, mut none) = (stream.upload(&[1, 2, 3])?, stream.zeros(0)?);
+    stream.top_k(&keys, 0).indices(&mut none).run()?;
+    stream.top_k(keys.slice(..0)?, 0).indices(&mut none).run()?;
+    stream.top_k(keys.slice(..0)?, 2).rows(3).indices(&mut none).run()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    /// Few significant bits at either end of the key make ties of every density.
+    #[test]
+    fn any_k_of_keys_with_any_bits(
+        target in prop::sample::select(Target::AMD),
+        row_len in prop_oneof![1..300usize, 300..17_000usize, 17_000..70_000usize],
+        share in 0.0..=1.0,
+        (high, low) in (0..32u32, 0..32u32),
+        (smallest, ragged, seed) in any::<(bool, bool, u64)>(),
+    ) {
+        let stream = stream(DeviceSpec::Emulator(target));
+        let case = TopKCase { smallest, ragged, seed, ..case(row_len, (row_len as f64).powf(share) as usize) };
+        let bits = Kind::Bits.generate::<u64>(case.rows * row_len, seed);
+        let wide: Vec<_> = bits.iter().map(|bits| bits & !(u64::MAX >> high & u64::MAX << low)).collect();
+        check(&stream, case, &wide.iter().map(|bits| f32::from_bits((bits >> 32 | bits) as u32)).collect::<Vec<_>>());
+        check(&stream, case, &wide);
+    }
+}
