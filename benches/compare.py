@@ -5,25 +5,23 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from comparison import criterion, cub, table
+from comparison import criterion, cub, selection, table
 from comparison.measurement import ROW_LENS, Measurement, Workload
-from comparison.process import BENCHES, SideError, run_peer
+from comparison.process import BENCHES, Jobs, SideError, run_peer
 
 SIDES = ("wavekit", "cub", "torch")
-
-# A benchmark program, built and ready to run, under the name to show while it does.
-Jobs = dict[str, Callable[[], Iterator[Measurement]]]
+SUITES = ("sort", "top-k")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--sides", nargs="+", choices=SIDES, default=SIDES, help="what to run (default: all)")
+    add("--suites", nargs="+", choices=SUITES, default=SUITES, help="what to measure (default: all)")
     add("--lengths", nargs="+", type=int, default=ROW_LENS, metavar="N", help="row lengths (default: 8 to 8192)")
     add("--distribution", choices=["uniform", "normal"], default="uniform", help="of the keys (default: uniform)")
     add("--log2-elements", type=int, choices=range(13, 31), default=26, metavar="N", help="13 to 30 (default: 26)")
@@ -31,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--criterion", type=Path, metavar="FILE", help="a ready-built `device` benchmark, to run without cargo")
     add("--peers-dir", type=Path, default=BENCHES.parent / "target" / "peers", metavar="DIR", help="keeps C++ builds")
     add("--arch", help="build the C++ peers for this GPU, such as sm_90 or gfx942 (default: the one found)")
+    add("--cccl", type=Path, metavar="DIR", help="the headers of CCCL 3.5 or later, for CUB's top-k")
     add("--build-only", action="store_true", help="build, and run nothing")
     args = parser.parse_args()
     if not all(1 <= length <= 2**args.log2_elements for length in args.lengths):
@@ -42,7 +41,18 @@ def prepare(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
     """Builds one side."""
     if side == "wavekit":
         executable = args.criterion or criterion.build()
-        return {str(executable): partial(criterion.measure, executable, workload)}
+        return {str(executable): partial(criterion.measure, executable, workload, args.suites)}
+    suites = {"sort": prepare_sort_peers, "top-k": prepare_top_k_peers}
+    return {name: job for suite in args.suites for name, job in suites[suite](side, workload, args).items()}
+
+
+def prepare_top_k_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
+    if side == "torch":
+        return selection.torch_jobs(workload.distribution)
+    return selection.cub_jobs(workload.distribution, args.peers_dir, args.arch or cub.detect_arch(), args.cccl)
+
+
+def prepare_sort_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
     if not workload.peer_row_lens:
         return {}
     if side == "torch":
@@ -78,7 +88,8 @@ def main() -> int:
             except SideError as error:
                 failures.append(str(error))
 
-        print(f"# 2^{args.log2_elements} {workload.distribution} f32\n\n{table.render(results)}", flush=True)
+        tables = table.render([result for result in results if not selection.owns(result)]), selection.render(results)
+        print(f"# 2^{args.log2_elements} {workload.distribution} f32", *filter(None, tables), sep="\n\n", flush=True)
         if args.json:
             record = {"workload": asdict(workload), "results": list(map(asdict, results)), "failures": failures}
             args.json.write_text(json.dumps(record, indent=1) + "\n")

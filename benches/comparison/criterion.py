@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,11 +21,12 @@ def build() -> Path:
     raise SideError("cargo built no benchmark")
 
 
-def measure(executable: Path, workload: Workload) -> Iterator[Measurement]:
+def measure(executable: Path, workload: Workload, suites: Sequence[str]) -> Iterator[Measurement]:
     """Yields wavekit's results. If it fails, those that it did check and time come before the error."""
     with TemporaryDirectory() as home:
         settings = {
             "CRITERION_HOME": home,
+            "WAVEKIT_BENCH_SUITES": ",".join(suites),
             "WAVEKIT_BENCH_DISTRIBUTION": workload.distribution,
             "WAVEKIT_BENCH_ELEMENTS": str(workload.elements),
             "WAVEKIT_BENCH_ROW_LENS": ",".join(map(str, workload.row_lens)),

@@ -54,10 +54,21 @@ def detect_arch() -> str:
     raise SideError("found no GPU to build the C++ peers for; name one with --arch")
 
 
+def compiler_for(arch: str) -> tuple[str, ...]:
+    vendor = ("hipcc", "-x", "hip", f"--offload-arch={arch}") if arch.startswith("gfx") else ("nvcc", f"-arch={arch}")
+    return (*vendor, "-O3", "-std=c++17", "-Xlinker", "--strip-all")
+
+
+def build_one(folder: Path, arch: str, name: str, *flags: str) -> Path:
+    """Brings the program of that name up to date, and returns its executable."""
+    program = Program(folder.resolve() / arch / name, SOURCES / f"{name}.cu", (*compiler_for(arch), *flags), ())
+    program.build()
+    return program.path
+
+
 def build(folder: Path, arch: str, row_lens: Sequence[int]) -> list[Program]:
     """Brings the programs for these row lengths up to date, on all cores."""
-    vendor = ("hipcc", "-x", "hip", f"--offload-arch={arch}") if arch.startswith("gfx") else ("nvcc", f"-arch={arch}")
-    compiler = (*vendor, "-O3", "-std=c++17", "-Xlinker", "--strip-all")
+    compiler = compiler_for(arch)
     folder = folder.resolve() / arch
 
     programs = [Program(folder / "sort_calls", SOURCES / "sort_calls.cu", compiler, tuple(row_lens))]

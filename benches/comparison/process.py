@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from .measurement import Measurement, Workload
@@ -10,6 +10,9 @@ from .measurement import Measurement, Workload
 BENCHES = Path(__file__).resolve().parent.parent
 
 Command = Sequence[str | Path]
+
+# A benchmark program, built and ready to run, under the name to show while it does.
+Jobs = dict[str, Callable[[], Iterator[Measurement]]]
 
 
 class SideError(Exception):
@@ -37,8 +40,12 @@ def output_of(command: Command) -> str:
 
 
 def run_peer(program: Command, workload: Workload, row_lens: Sequence[int]) -> Iterator[Measurement]:
+    return measurements_of([*program, workload.distribution, str(workload.elements), *map(str, row_lens)])
+
+
+def measurements_of(command: Command) -> Iterator[Measurement]:
     """Yields a peer's results. If it fails, those that it did check and time come before the error."""
-    process = run([*program, workload.distribution, str(workload.elements), *map(str, row_lens)])
+    process = run(command)
     for line in process.stdout.splitlines():
         yield Measurement(**json.loads(line))
     require_success(process)

@@ -1,5 +1,7 @@
 //! Exact checks of sorted rows, on all cores. The keys hold no NaN.
 
+use std::cmp::Reverse;
+
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
@@ -27,6 +29,29 @@ fn is_stable_sort(keys: &[f32], sorted: &[f32], indices: &[u32]) -> bool {
     pairs().all(|(key, &index)| keys.get(index as usize) == Some(key)) && pairs().is_sorted_by(|a, b| a < b)
 }
 
+/// Fails unless `values` and `indices` are the first `k` of the stable descending sort of each row of `keys`.
+pub fn check_top_k<K: PartialOrd + Sync>(
+    keys: &[K],
+    row_len: usize,
+    k: usize,
+    values: &[K],
+    indices: &[u32],
+) -> Result<()> {
+    let len = keys.len() / row_len * k;
+    ensure!(values.len() == len && indices.len() == len, "an output has the wrong length");
+    let rows = (keys.par_chunks(row_len), values.par_chunks(k), indices.par_chunks(k));
+    check_rows(row_len, rows.into_par_iter().map(|(keys, values, indices)| is_top_k(keys, values, indices)))
+}
+
+/// Whether the indices lead to the values, those are in order, and no other key comes before the last.
+fn is_top_k<K: PartialOrd>(keys: &[K], values: &[K], indices: &[u32]) -> bool {
+    let pairs = || values.iter().map(Reverse).zip(indices.iter().copied());
+    let up_to = |last| keys.iter().map(Reverse).zip(0..).filter(|pair| *pair <= last).count();
+    pairs().all(|(Reverse(key), index)| keys.get(index as usize) == Some(key))
+        && pairs().is_sorted_by(|a, b| a < b)
+        && pairs().next_back().map(up_to) == Some(values.len())
+}
+
 fn check_rows(row_len: usize, verdicts: impl IndexedParallelIterator<Item = bool>) -> Result<()> {
     match verdicts.position_first(|right| !right) {
         Some(row) => bail!("wrong output in row {row}, in rows of {row_len}"),
@@ -47,6 +72,15 @@ mod tests {
         assert!(check_sort(&KEYS, 3, &KEYS).is_err());
         assert!(check_sort(&KEYS, 3, &[1.0, 2.0, 3.0, 4.0, 4.0, 5.0]).is_err());
         assert!(check_sort(&KEYS, 3, &SORTED[..3]).is_err());
+    }
+
+    #[test]
+    fn only_the_start_of_the_stable_order_passes() {
+        assert!(check_top_k(&KEYS, 6, 3, &[5.0, 5.0, 4.0], &[3, 5, 4]).is_ok());
+        assert!(check_top_k(&KEYS, 6, 3, &[5.0, 5.0, 4.0], &[5, 3, 4]).is_err());
+        assert!(check_top_k(&KEYS, 6, 3, &[5.0, 5.0, 3.0], &[3, 5, 0]).is_err());
+        assert!(check_top_k(&KEYS, 6, 1, &[5.0], &[5]).is_err());
+        assert!(check_top_k(&KEYS, 6, 1, &[5.0], &[0]).is_err());
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod input;
 mod settings;
 mod timing;
 
-pub use check::{check_argsort, check_sort};
+pub use check::{check_argsort, check_sort, check_top_k};
 pub use input::Distribution;
 pub use settings::Settings;
 pub use timing::{Case, Timer};

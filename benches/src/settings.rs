@@ -8,6 +8,7 @@ use wavekit::{Device, DeviceSpec};
 
 use crate::Distribution;
 
+const SUITES: &str = "sort,top-k";
 const ROW_LENS: &str = "8,16,32,64,100,128,256,257,512,1023,1024,2048,3000,4096,8192";
 
 /// Beyond this, a run on the emulator takes hours.
@@ -18,6 +19,8 @@ const MOST_EMULATED_ELEMENTS: usize = 1 << 22;
 pub struct Settings {
     /// Where to run.
     pub device: Device,
+    /// The names of the groups of operations to measure.
+    pub suites: Vec<String>,
     /// How the keys are drawn.
     pub distribution: Distribution,
     /// How many keys there are, before they are cut to whole rows.
@@ -30,6 +33,7 @@ impl Settings {
     /// Reads the variables and opens the device.
     pub fn from_env() -> Result<Self> {
         let device = Device::open(variable("WAVEKIT_BENCH_DEVICE", "auto", str::parse)?)?;
+        let suites = variable("WAVEKIT_BENCH_SUITES", SUITES, |list| list.split(',').map(str::parse).collect())?;
         let distribution = variable("WAVEKIT_BENCH_DISTRIBUTION", "uniform", Distribution::from_str)?;
 
         let emulated = matches!(device.spec(), DeviceSpec::Emulator(_));
@@ -40,7 +44,7 @@ impl Settings {
             variable("WAVEKIT_BENCH_ROW_LENS", ROW_LENS, |list| list.split(',').map(usize::from_str).collect())?;
         ensure!(row_lens.iter().all(|len| (1..=elements).contains(len)), "row lengths must be from 1 to {elements}");
 
-        Ok(Self { device, distribution, elements, row_lens })
+        Ok(Self { device, suites, distribution, elements, row_lens })
     }
 }
 
