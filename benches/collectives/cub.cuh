@@ -10,6 +10,9 @@ using u32 = unsigned;
 using u64 = unsigned long long;
 using f32 = float;
 
+// The rounds in one turn of the loop, as in kernels/src/lib.rs.
+constexpr int UNROLLED = 8;
+
 // A block must wait before it uses CUB's storage again, unless it has two and takes them in turn.
 template <typename T, int THREADS, int LANES, int ITEMS, int STORAGES>
 struct Rounds {
@@ -63,10 +66,9 @@ struct Rounds {
         const size_t first = size_t(blockIdx.x * THREADS + threadIdx.x) * ITEMS;
         for (int i = 0; i < ITEMS; ++i) items[i] = input[first + i];
 #pragma unroll 1
-        for (unsigned pair = 0; pair < rounds / 2; ++pair) {
+        for (unsigned batch = 0; batch < rounds / UNROLLED; ++batch) {
 #pragma unroll
-            for (int half = 0; half < 2; ++half) {
-                turn = half;
+            for (turn = 0; turn < UNROLLED; ++turn) {
                 round();
                 for (T& item : items) item += 1;
             }

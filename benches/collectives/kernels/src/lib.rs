@@ -10,6 +10,9 @@ use wavekit_kernels::block::{self, Totals};
 use wavekit_kernels::wave::Group;
 use wavekit_kernels::{Sum, kernel};
 
+/// The rounds in one turn of the loop, as in cub.cuh: enough that the loop's own instructions do not show.
+const UNROLLED: u32 = 8;
+
 /// Calls `round` on this thread's items, adding one to each after every call. It stores the sums of the results.
 ///
 /// # Safety
@@ -24,8 +27,8 @@ unsafe fn repeat<T: Copy + Add<Output = T> + From<u8>, const N: usize>(
     let thread = (block::index() * block::threads() + block::thread()) as usize;
     // SAFETY: the caller vouches for the element.
     let (mut items, mut sums) = (unsafe { input.add(thread).read() }, [T::from(0); N]);
-    for _ in 0..rounds / 2 {
-        for _ in 0..2 {
+    for _ in 0..rounds / UNROLLED {
+        for _ in 0..UNROLLED {
             round(items, &mut sums);
             items = items.map(|item| item + T::from(1));
         }
