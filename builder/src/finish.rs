@@ -2,7 +2,7 @@
 
 use crate::llvm::{Context, Function, Machine, Module};
 use crate::target::Vendor;
-use crate::{Error, Result, Target, resources, toolchain};
+use crate::{Error, Result, Target, ptx, resources, toolchain};
 
 pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     let vendor = target.vendor();
@@ -46,7 +46,7 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     let output = module.emit(&machine)?;
     match vendor {
         Vendor::Amd => toolchain::link(&output),
-        Vendor::Nvidia => Ok(output),
+        Vendor::Nvidia => Ok(ptx::truncate_before_stores(&String::from_utf8_lossy(&output)).into()),
     }
 }
 

@@ -20,6 +20,7 @@ mod embed;
 mod error;
 mod finish;
 mod llvm;
+mod ptx;
 mod resources;
 mod target;
 mod toolchain;

@@ -49,6 +49,20 @@ fn launch_bounds_reach_the_module() {
     }
 }
 
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn the_low_bits_of_a_float_are_stored_as_they_are() {
+    assert!(ptx_kernel("low_bits").contains("cvt.u16.u64 low"), "{}", ptx_kernel("low_bits"));
+    let input: Vec<_> = (0..64).map(|thread| f64::from(thread) + 0.1).collect();
+    let expected: Vec<_> =
+        input.iter().map(|&x| [(x * 3.0).to_bits() as u16, (x as f32 * 3.0).to_bits() as u16]).collect();
+    on_each_device(GROUP, |rig| {
+        // SAFETY: every thread has an element of each.
+        let output: Vec<[u16; 2]> = unsafe { rig.map("low_bits", Launch::new(1, 64), &input, 64, 0) };
+        assert_eq!(output, expected, "{rig}");
+    });
+}
+
 /// On emulators only, because a trap would end the work of the other tests on a GPU.
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]

@@ -29,4 +29,10 @@ crate::maps! {
     fn divide(word: u32, divisor: u32) -> u32 {
         word / divisor
     }
+
+    /// Stores the low bits of floats, which NVIDIA's compiler would take for conversions to integers.
+    #[threads(64)]
+    fn low_bits(number: f64, _: u32) -> [u16; 2] {
+        [(number * 3.0).to_bits() as u16, (number as f32 * 3.0).to_bits() as u16]
+    }
 }
