@@ -21,7 +21,7 @@ use super::rows::Rows;
 use super::scratch::Scratch;
 use super::stage::Stage;
 use crate::block::{self, Tile};
-use crate::{Ascending, Item, arch, wave};
+use crate::{Ascending, Item, Max, Min, Operator, arch, wave};
 
 macro_rules! entry_points {
     ($feature:literal, $name:ident, $ragged_feature:literal, $ragged_name:ident, $word:ty, $shape:expr) => {
@@ -126,7 +126,11 @@ impl<W: Word> Span<W> {
     }
 }
 
-impl<C: Column, W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<C, W, N, MAX_THREADS> {
+impl<C: Column, W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<C, W, N, MAX_THREADS>
+where
+    Min: Operator<W>,
+    Max: Operator<W>,
+{
     /// # Safety
     ///
     /// `keys` must be readable, and the block must have the shape of `shape`.
@@ -187,7 +191,8 @@ impl<C: Column, W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<C
         let Some(dealer) = (unsafe { Dealer::new(self.shape, self.rows) }) else { return false };
         let codec = Codec::new(self.format);
         let ranks = masked(codec.each(*words, Codec::rank), self.mask.align());
-        let Some(ruler) = Ruler::new(self.format, self.scratch.range(ranks), |rank| codec.unrank(rank)) else {
+        let Some(ruler) = Ruler::new(self.format, self.scratch.range::<u32, N>(ranks), |rank| codec.unrank(rank))
+        else {
             return false;
         };
         // SAFETY: the ruler spans the block's keys.

@@ -3,9 +3,12 @@
 use wavekit_shared::tuning::RowSort;
 use wavekit_shared::word::Word;
 
-use crate::{Item, block, wave};
+use crate::wave::{self, Group};
+use crate::{Item, Max, Min, Operator, Sum, block};
 
 /// Room for an item of every wave, or for two of every thread. Each exchange leaves it free for the next.
+///
+/// Beside the largest tile and its buckets, AMD's 64 KiB have no room for a [`block::Totals`].
 #[derive(Clone, Copy)]
 pub(super) struct Scratch(*mut u8);
 
@@ -18,21 +21,20 @@ impl Scratch {
     }
 
     /// The least and the greatest of the block's words.
-    pub(super) fn range<W: Word + Item, const N: usize>(self, words: [W; N]) -> (W, W) {
+    pub(super) fn range<W: Word + Item, const N: usize>(self, words: [W; N]) -> (W, W)
+    where
+        Min: Operator<W>,
+        Max: Operator<W>,
+    {
         let widen = |a: (W, W), b: (W, W)| (a.0.min(b.0), a.1.max(b.1));
         let of_lane = words.map(|word| (word, word)).into_iter().fold((W::MAX, W::ZERO), widen);
-        let across = |range, bit: u32| widen(range, wave::shuffle_xor(range, 1 << bit));
-        self.across_waves((0..wave::SIZE.ilog2()).fold(of_lane, across), (W::MAX, W::ZERO), |_, a, b| widen(a, b))
+        let of_wave = (Group::WAVE.reduce(of_lane.0, Min), Group::WAVE.reduce(of_lane.1, Max));
+        self.across_waves(of_wave, (W::MAX, W::ZERO), |_, a, b| widen(a, b))
     }
 
     /// The sum of the counts of earlier threads, and that of all.
     pub(super) fn prefix_sum(self, count: u32) -> (u32, u32) {
-        let (mut before, mut of_wave) = (0, count);
-        for bit in 0..wave::SIZE.ilog2() {
-            let other = wave::shuffle_xor(of_wave, 1 << bit);
-            before += if wave::lane() >> bit & 1 == 0 { 0 } else { other };
-            of_wave += other;
-        }
+        let (before, of_wave) = Group::WAVE.exclusive_scan(count, 0, Sum);
         let own = block::thread() / wave::SIZE;
         self.across_waves(of_wave, (before, 0), |wave, (before, total), count| {
             (before + if wave < own { count } else { 0 }, total + count)
