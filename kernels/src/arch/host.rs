@@ -8,6 +8,7 @@ pub(crate) const WAVE_SIZE: u32 = 32;
 pub(crate) const AMD_FAMILY: Option<Family> = None;
 pub(crate) const HAS_MATCH: bool = false;
 pub(crate) const HAS_REDUCE: bool = false;
+pub(crate) const SHUFFLE_KEEPS_OWN: bool = false;
 pub(crate) const HAS_MEDIAN: bool = false;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;

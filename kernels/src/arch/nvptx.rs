@@ -12,6 +12,8 @@ pub(crate) const AMD_FAMILY: Option<Family> = None;
 pub(crate) const HAS_MATCH: bool = true;
 /// Whether [`reduce`] exists.
 pub(crate) const HAS_REDUCE: bool = true;
+/// Whether [`shuffle_up`] gives a lane that has no source its own word.
+pub(crate) const SHUFFLE_KEEPS_OWN: bool = true;
 /// Whether one instruction gives the median of three words.
 pub(crate) const HAS_MEDIAN: bool = false;
 /// Whether a shuffle by a constant pattern is cheaper than one by a register.

@@ -19,23 +19,21 @@ pub(super) fn reduce<T, P: Item, O: Operator<P>>(item: P, totals: &mut Totals<T>
     if waves == 1 {
         return Group::WAVE.reduce(item, operator);
     }
-    if arch::HAS_REDUCE && O::ON_WORDS.is_some() {
-        // A wave's reduction is one instruction, so each wave may as well do two.
-        let slots = totals.next();
-        publish(Group::WAVE.reduce(item, operator), wave::SIZE, slots);
+    let rake = Rake::new(totals);
+    if arch::HAS_REDUCE && O::ON_WORDS.is_some() && rake.sharers > 1 {
+        // A wave's reduction is one instruction, and two of those beat the shuffles among sharers.
+        Rake { sharers: wave::SIZE, ..rake }.publish(Group::WAVE.reduce(item, operator));
         // SAFETY: every wave wrote its slot before the barrier.
-        let read = |wave| if wave < waves { unsafe { slots.slot(wave).read() } } else { operator.identity() };
+        let read = |wave| if wave < waves { unsafe { rake.slot(wave).read() } } else { operator.identity() };
         return if wanted { Group::WAVE.reduce(read(thread() % wave::SIZE), operator) } else { item };
     }
 
-    let rake = Rake::new(totals);
-    publish(Group::new(rake.sharers).reduce(item, operator), rake.sharers, rake.slots);
+    rake.publish(Group::new(rake.sharers).reduce(item, operator));
     let mut total = item;
     if thread() < wave::SIZE {
-        total = rake.group().reduce(Rake::total(rake.read(operator), operator), operator);
-        if for_all && thread() == 0 {
-            // SAFETY: only this thread writes the result.
-            unsafe { rake.slots.result().write(total) }
+        total = Group::WAVE.reduce(rake.total(rake.read(operator), operator), operator);
+        if for_all {
+            rake.announce(total);
         }
     }
     if for_all {
@@ -53,82 +51,99 @@ pub(super) fn sweep<T, P: Item>(item: P, totals: &mut Totals<T>, operator: impl 
     }
     let rake = Rake::new(totals);
     let near = Group::new(rake.sharers).sweep(item, operator);
-    publish(near.inclusive, rake.sharers, rake.slots);
+    rake.publish(near.inclusive);
     if thread() < wave::SIZE {
         let mut run = rake.read(operator);
-        let runs = rake.group().sweep(Rake::total(run, operator), operator);
+        let runs = Group::WAVE.sweep(rake.total(run, operator), operator);
         serial::exclusive_scan(&mut run, runs.before, operator);
         rake.write(run);
-        if thread() == rake.runs.next_power_of_two() - 1 {
-            // SAFETY: only this thread writes the result.
-            unsafe { rake.slots.result().write(runs.inclusive) }
-        }
+        rake.announce(runs.inclusive);
     }
     sync();
     // SAFETY: both were written before the barrier.
-    let (far, total) =
-        in_registers(unsafe { (rake.slots.slot(thread() / rake.sharers).read(), rake.slots.result().read()) });
+    let (far, total) = in_registers(unsafe { (rake.slot(thread() / rake.sharers).read(), rake.slots.result().read()) });
     let before = if rake.sharers == 1 { far } else { operator.combine(far, near.before) };
     Sweep { before, inclusive: operator.combine(far, near.inclusive), total }
-}
-
-/// Fills a slot from the last of each group of `sharers`, and waits for the others.
-fn publish<P>(total: P, sharers: u32, slots: Slots<P>) {
-    if thread() % sharers == sharers - 1 {
-        // SAFETY: the slot is this group's alone.
-        unsafe { slots.slot(thread() / sharers).write(total) }
-    }
-    sync();
 }
 
 #[derive(Clone, Copy)]
 struct Rake<P> {
     slots: Slots<P>,
-    /// The threads to a slot: the fewest that leave no more runs than a wave has lanes.
+    /// The threads to a slot.
     sharers: u32,
+    /// The slots in a run.
+    len: u32,
+    /// More than half as many as a wave has lanes, and at most as many.
     runs: u32,
 }
 
-/// Only the first [`Slots::RUN`] are of use.
+/// Only the first [`Rake::len`] are of use.
 type Run<P> = [P; 8];
 
 impl<P: Item> Rake<P> {
-    const RUN: usize = Slots::<P>::RUN as usize;
-
     fn new<T>(totals: &mut Totals<T>) -> Self {
-        let sharers = totals.waves().div_ceil(Slots::<P>::RUN).next_power_of_two();
-        Self { slots: totals.next(), sharers, runs: totals.waves() * wave::SIZE / sharers / Slots::<P>::RUN }
+        let run_threads = totals.waves().next_power_of_two();
+        let len = run_threads.min(Slots::<P>::MAX_RUN);
+        Self { slots: totals.next(), sharers: run_threads / len, len, runs: totals.waves() * wave::SIZE / run_threads }
     }
 
-    /// The lanes of the first wave that have runs, and enough others to make a group.
-    fn group(self) -> Group {
-        Group::new(self.runs.next_power_of_two())
+    fn slot(self, slot: u32) -> *mut P {
+        self.slots.slot(slot, self.len)
+    }
+
+    /// Fills a slot from the last of each group of sharers, and waits for the others.
+    fn publish(self, total: P) {
+        if thread() % self.sharers == self.sharers - 1 {
+            // SAFETY: the slot is this group's alone.
+            unsafe { self.slot(thread() / self.sharers).write(total) }
+        }
+        sync();
+    }
+
+    /// Writes the result from the last lane of the first wave.
+    fn announce(self, total: P) {
+        if thread() == wave::SIZE - 1 {
+            // For a constant address, Hopper reads a slow special register here, while the whole block waits.
+            let zero = if arch::HAS_REDUCE { arch::hide(thread()) - (wave::SIZE - 1) } else { 0 };
+            // SAFETY: only this thread writes the result.
+            unsafe { self.slots.result().add(zero as usize).write(total) }
+        }
     }
 
     /// This lane's run, once the slots are published.
     fn read(self, operator: impl Operator<P>) -> Run<P> {
         let mut run = [operator.identity(); _];
-        if thread() < self.runs {
+        if self.has_run() {
             // SAFETY: each slot of the run was written before the barrier.
-            run = array::from_fn(|index| unsafe { self.slots.run(thread()).add(index % Self::RUN).read() });
+            run = array::from_fn(|index| unsafe { self.own_run().add(index & (self.len as usize - 1)).read() });
         }
         in_registers(run)
     }
 
     fn write(self, run: Run<P>) {
-        if thread() < self.runs {
-            for (index, item) in run[..Self::RUN].iter().enumerate() {
-                // SAFETY: between the two barriers, the run is this lane's alone.
-                unsafe { self.slots.run(thread()).add(index).write(*item) }
+        if self.has_run() {
+            for (index, item) in run.into_iter().enumerate() {
+                if index < self.len as usize {
+                    // SAFETY: between the two barriers, the run is this lane's alone.
+                    unsafe { self.own_run().add(index).write(item) }
+                }
             }
         }
     }
 
-    fn total(run @ [a, b, c, d, ..]: Run<P>, operator: impl Operator<P>) -> P {
-        match Self::RUN {
+    fn total(self, run @ [a, b, c, d, ..]: Run<P>, operator: impl Operator<P>) -> P {
+        match self.len {
             2 => operator.combine(a, b),
             4 => serial::reduce([a, b, c, d], operator),
             _ => serial::reduce(run, operator),
         }
+    }
+
+    fn has_run(self) -> bool {
+        thread() < self.runs
+    }
+
+    fn own_run(self) -> *mut P {
+        self.slot(thread() * self.len)
     }
 }

@@ -7,7 +7,7 @@ use super::threads;
 use crate::{Item, wave};
 
 /// The most that one lane takes from the slots, unless two items are larger.
-const RUN_BYTES: usize = 32;
+const RUN_BYTES: usize = 64;
 
 /// Room in shared memory for reducing and scanning items of type `T`. Get one from [`storage!`](super::storage).
 ///
@@ -31,7 +31,7 @@ impl<T> Totals<T> {
         let run = if 2 * item > RUN_BYTES as u32 { 2 * item } else { RUN_BYTES as u32 };
         let slots = if threads * item < wave::SIZE * run { threads * item } else { wave::SIZE * run };
         // The result, the slots, and their padding.
-        2 * (item.next_multiple_of(16) + slots + wave::SIZE / 4 * 16)
+        2 * (item.next_multiple_of(16) + slots + slots / 128 * 16)
     }
 
     /// Takes the shared memory at `start`, for a block whose size is not known when it is compiled.
@@ -74,8 +74,8 @@ pub(super) struct Slots<P> {
 }
 
 impl<P> Slots<P> {
-    /// The slots in a run.
-    pub(super) const RUN: u32 = match RUN_BYTES.checked_div(size_of::<P>()) {
+    /// The most slots in a run.
+    pub(super) const MAX_RUN: u32 = match RUN_BYTES.checked_div(size_of::<P>()) {
         Some(..4) => 2,
         Some(..8) => 4,
         _ => 8,
@@ -85,17 +85,11 @@ impl<P> Slots<P> {
         self.start
     }
 
-    pub(super) fn slot(self, slot: u32) -> *mut P {
-        self.start.wrapping_add(slot as usize).wrapping_byte_add(Self::skipped(slot / Self::RUN))
-    }
-
-    /// The first slot of a run.
-    pub(super) fn run(self, run: u32) -> *mut P {
-        self.start.wrapping_add((run * Self::RUN) as usize).wrapping_byte_add(Self::skipped(run))
-    }
-
-    /// The result, and 16 bytes after every four runs, which put the next four in other banks.
-    fn skipped(run: u32) -> usize {
-        size_of::<P>().next_multiple_of(16) + (run / 4 * 16) as usize
+    /// A slot, where runs have `len` of them. Those of one run are next to each other.
+    pub(super) fn slot(self, slot: u32, len: u32) -> *mut P {
+        // After every 128 bytes of runs come 16 of padding, which put the next runs in other banks.
+        let padding = (slot & !(len - 1)) * size_of::<P>() as u32 / 128 * 16;
+        let skipped = size_of::<P>().next_multiple_of(16) + padding as usize;
+        self.start.wrapping_add(slot as usize).wrapping_byte_add(skipped)
     }
 }

@@ -61,7 +61,7 @@ maps! {
     /// For a block of any size, in the launch's shared memory.
     #[threads(1024)]
     fn sum_f32_any(input: [Input; 1], len: u32) -> [Output; 1] {
-        const { assert!(Totals::<f32>::bytes(1024) <= 8192) };
+        const { assert!(Totals::<f32>::bytes(1024) <= 10240) };
         // SAFETY: the launch has that much.
         results::<f32, 1>(input, len, &mut unsafe { Totals::new(block::shared_memory()) }, Sum)
     }

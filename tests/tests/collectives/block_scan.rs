@@ -59,7 +59,7 @@ fn blocks_of_each_shape_work() {
 fn the_size_of_a_block_can_wait_for_the_launch() {
     everywhere(GROUP, |rig| {
         for waves in [1, 2, 3, 8, 9, 15] {
-            check(rig, "sum_f32_any", "sum_f32", (waves * rig.wave_size()) as usize, 1, 8192);
+            check(rig, "sum_f32_any", "sum_f32", (waves * rig.wave_size()) as usize, 1, 10240);
         }
     });
 }

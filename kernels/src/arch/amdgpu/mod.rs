@@ -17,6 +17,7 @@ pub(crate) use super::amd::readlane as broadcast;
 pub(crate) const AMD_FAMILY: Option<Family> = Some(target::FAMILY);
 pub(crate) const HAS_MATCH: bool = false;
 pub(crate) const HAS_REDUCE: bool = false;
+pub(crate) const SHUFFLE_KEEPS_OWN: bool = false;
 pub(crate) const HAS_MEDIAN: bool = true;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = true;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;

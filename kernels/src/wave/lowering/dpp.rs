@@ -72,7 +72,7 @@ pub(super) fn scan<T: Item>(item: T, span: Span, operator: impl Operator<T>) -> 
             inclusive = operator.combine(row_shr(identity, inclusive, distance), inclusive);
         } else {
             let left = row_shr(zero(item), inclusive, distance);
-            inclusive = extend(left, inclusive, span.within(ROW).reaches(distance), operator);
+            inclusive = extend(left, inclusive, span.within(ROW).reaches(distance), inclusive, operator);
         }
     });
     if span.lanes > ROW {

@@ -61,15 +61,15 @@ impl Span {
     }
 }
 
-/// One step of a scan, in the lanes where it `applies`.
-fn extend<T: Item, O: Operator<T>>(left: T, own: T, applies: bool, operator: O) -> T {
+/// One step of a scan, in the lanes where it `applies`. The others get `kept`, which for them equals `own`.
+fn extend<T: Item, O: Operator<T>>(left: T, own: T, applies: bool, kept: T, operator: O) -> T {
     let mut combined = operator.combine(left, own);
     if O::ON_WORDS.is_some() || operator.undo(combined, own).is_some() {
         // On integers, the optimiser would choose between `left` and the identity first. That choice cannot be part of
         // the operation's instruction, as NVIDIA's predicate or AMD's DPP move can.
         combined = combined.map_words(|word| arch::hide(word));
     }
-    if applies { combined } else { own }
+    if applies { combined } else { kept }
 }
 
 /// All that a scan can give a lane. The optimiser drops the work for what is not used.

@@ -30,7 +30,9 @@ pub(super) fn scan<T: Item>(item: T, span: Span, operator: impl Operator<T>) -> 
     let mut inclusive = item;
     for_halves(span.lanes, |distance| {
         let (left, found) = lower(inclusive, distance);
-        inclusive = extend(left, inclusive, found, operator);
+        // Then the result can overwrite what was fetched, with no copy.
+        let kept = if arch::SHUFFLE_KEEPS_OWN { left } else { inclusive };
+        inclusive = extend(left, inclusive, found, kept, operator);
     });
     let before = if let (before, true) = lower(inclusive, 1) { before } else { operator.identity() };
     Sweep { before, inclusive, total: Group::new(span.lanes).broadcast(inclusive, span.lanes - 1) }
