@@ -13,12 +13,19 @@ using f32 = float;
 // The rounds in one turn of the loop, as in kernels/src/lib.rs.
 constexpr int UNROLLED = 8;
 
+// As `Element::next` in kernels/src/lib.rs.
+__device__ inline f32 next_item(f32 item, f32) { return item + 1; }
+template <typename T>
+__device__ T next_item(T item, T sum) { return item ^ sum; }
+
 // A block must wait before it uses CUB's storage again, unless it has two and takes them in turn.
 template <typename T, int THREADS, int LANES, int ITEMS, int STORAGES>
 struct Rounds {
     T items[ITEMS];
     T sums[ITEMS] = {};
     int turn;
+    // How many of the sums are in use.
+    int results = 1;
 
     __device__ void wave_reduce() {
         using Collective = cub::WarpReduce<T, LANES>;
@@ -56,6 +63,7 @@ struct Rounds {
         using Collective = cub::BlockScan<T, THREADS, ALGORITHM>;
         Collective collective(block_storage<Collective>());
         T prefixes[ITEMS];
+        results = ITEMS;
         INCLUSIVE ? collective.InclusiveSum(items, prefixes) : collective.ExclusiveSum(items, prefixes);
         for (int i = 0; i < ITEMS; ++i) sums[i] += prefixes[i];
         if (STORAGES == 1) __syncthreads();
@@ -67,10 +75,11 @@ struct Rounds {
         for (int i = 0; i < ITEMS; ++i) items[i] = input[first + i];
 #pragma unroll 1
         for (unsigned batch = 0; batch < rounds / UNROLLED; ++batch) {
-#pragma unroll
-            for (turn = 0; turn < UNROLLED; ++turn) {
+#pragma unroll UNROLLED
+            for (int step = 0; step < UNROLLED; ++step) {
+                turn = step;
                 round();
-                for (T& item : items) item += 1;
+                for (int i = 0; i < ITEMS; ++i) items[i] = next_item(items[i], sums[i % results]);
             }
         }
         for (int i = 0; i < ITEMS; ++i) output[first + i] = sums[i];

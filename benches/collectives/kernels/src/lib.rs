@@ -4,7 +4,7 @@
 
 #![no_std]
 
-use core::ops::Add;
+use core::array;
 
 use wavekit_kernels::block::{self, Totals};
 use wavekit_kernels::wave::Group;
@@ -13,15 +13,41 @@ use wavekit_kernels::{Sum, kernel};
 /// The rounds in one turn of the loop, as in cub.cuh: enough that the loop's own instructions do not show.
 const UNROLLED: u32 = 8;
 
-/// Calls `round` on this thread's items, adding one to each after every call. It stores the sums of the results.
+trait Element: Copy + From<u8> {
+    /// The item for the next round, after this `sum` of results.
+    fn next(self, sum: Self) -> Self;
+}
+
+/// Small whole numbers keep every sum exact, so that both sides' outputs can be compared.
+impl Element for f32 {
+    fn next(self, _: Self) -> Self {
+        self + 1.0
+    }
+}
+
+/// If these only counted up, the compiler would work out a thread's part of many rounds at once.
+impl Element for u32 {
+    fn next(self, sum: Self) -> Self {
+        self ^ sum
+    }
+}
+
+impl Element for u64 {
+    fn next(self, sum: Self) -> Self {
+        self ^ sum
+    }
+}
+
+/// Calls `round` on this thread's items, changing each after every call. It stores the sums of the `results`.
 ///
 /// # Safety
 ///
 /// Each pointer must have an element for every thread of the grid.
-unsafe fn repeat<T: Copy + Add<Output = T> + From<u8>, const N: usize>(
+unsafe fn repeat<T: Element, const N: usize>(
     input: *const [T; N],
     output: *mut [T; N],
     rounds: u32,
+    results: usize,
     mut round: impl FnMut([T; N], &mut [T; N]),
 ) {
     let thread = (block::index() * block::threads() + block::thread()) as usize;
@@ -30,7 +56,7 @@ unsafe fn repeat<T: Copy + Add<Output = T> + From<u8>, const N: usize>(
     for _ in 0..rounds / UNROLLED {
         for _ in 0..UNROLLED {
             round(items, &mut sums);
-            items = items.map(|item| item + T::from(1));
+            items = array::from_fn(|index| items[index].next(sums[index % results]));
         }
     }
     // SAFETY: the caller vouches for the element.
@@ -56,7 +82,7 @@ macro_rules! waves {
                     }
                 };
                 // SAFETY: the host gives every thread its items.
-                unsafe { repeat(input, output, rounds, round) }
+                unsafe { repeat(input, output, rounds, 1, round) }
             }
         }
     };
@@ -64,31 +90,34 @@ macro_rules! waves {
 
 macro_rules! blocks {
     ($($reduce:ident $all:ident $inclusive:ident $exclusive:ident: $type:ty, $threads:literal x $count:literal;)*) => {$(
-        blocks!($reduce, $type, $threads, $count, |items, sums, totals| {
+        blocks!($reduce, $type, $threads, $count, 1, |items, sums, totals| {
             if let Some(total) = block::reduce_to_leader(items, totals, Sum) {
                 sums[0] += total;
             }
         });
-        blocks!($all, $type, $threads, $count, |items, sums, totals| sums[0] += block::reduce(items, totals, Sum));
-        blocks!($inclusive, $type, $threads, $count, |items, sums, totals| {
+        blocks!($all, $type, $threads, $count, 1, |items, sums, totals| sums[0] += block::reduce(items, totals, Sum));
+        blocks!($inclusive, $type, $threads, $count, $count, |items, sums, totals| {
             let mut items = items;
             block::inclusive_scan(&mut items, totals, Sum);
-            *sums = core::array::from_fn(|index| sums[index] + items[index]);
+            *sums = array::from_fn(|index| sums[index] + items[index]);
         });
-        blocks!($exclusive, $type, $threads, $count, |items, sums, totals| {
+        blocks!($exclusive, $type, $threads, $count, $count, |items, sums, totals| {
             let mut items = items;
             block::exclusive_scan(&mut items, 0 as $type, totals, Sum);
-            *sums = core::array::from_fn(|index| sums[index] + items[index]);
+            *sums = array::from_fn(|index| sums[index] + items[index]);
         });
     )*};
-    ($name:ident, $type:ty, $threads:literal, $count:literal, |$items:ident, $sums:ident, $totals:ident| $round:expr) => {
+    (
+        $name:ident, $type:ty, $threads:literal, $count:literal, $results:literal,
+        |$items:ident, $sums:ident, $totals:ident| $round:expr
+    ) => {
         kernel! {
             #[threads($threads)]
             unsafe fn $name(input: *const [$type; $count], output: *mut [$type; $count], rounds: u32) {
                 let $totals = &mut block::storage!(Totals<$type>, $threads);
                 let round = |$items: [$type; $count], $sums: &mut [$type; $count]| $round;
                 // SAFETY: the host gives every thread its items.
-                unsafe { repeat(input, output, rounds, round) }
+                unsafe { repeat(input, output, rounds, $results, round) }
             }
         }
     };
