@@ -6,7 +6,7 @@ use wavekit_shared as serial;
 
 use super::{Totals, rake, thread};
 use crate::wave::Sweep;
-use crate::{Accumulate, Item, Operator, Segmented};
+use crate::{Accumulate, Item, Operator, Segmented, arch};
 
 /// Combines the block's blocked items, and gives every thread the result.
 ///
@@ -84,7 +84,7 @@ pub fn exclusive_scan<T: Copy, O: Accumulate<T, Partial: Item>, const N: usize>(
     operator: O,
 ) -> T {
     let mut partials = items.map(O::widen);
-    let Sweep { before, total, .. } = prefix(partials, totals, operator);
+    let Sweep { before, total, .. } = prefix(&mut partials, totals, operator);
     serial::exclusive_scan(&mut partials, operator.combine(O::widen(initial), before), operator);
     *items = partials.map(O::narrow);
     O::narrow(total)
@@ -110,7 +110,7 @@ pub fn segmented_exclusive_scan<T: Copy, O: Accumulate<T, Partial: Item>, const 
     operator: O,
 ) {
     let mut flagged: [_; N] = array::from_fn(|index| (O::widen(items[index]), heads[index]));
-    let before = prefix(flagged, totals, Segmented(operator)).before;
+    let before = prefix(&mut flagged, totals, Segmented(operator)).before;
     serial::exclusive_scan(&mut flagged, before, Segmented(operator));
     *items = array::from_fn(|index| {
         if heads[index] { initial } else { O::narrow(operator.combine(O::widen(initial), flagged[index].0)) }
@@ -122,7 +122,7 @@ fn inclusive_partials<T, P: Item, const N: usize>(
     totals: &mut Totals<T>,
     operator: impl Operator<P>,
 ) -> ([P; N], P) {
-    let Sweep { before, inclusive, total } = prefix(items, totals, operator);
+    let Sweep { before, inclusive, total } = prefix(&mut items, totals, operator);
     if N == 1 {
         return ([inclusive; N], total);
     }
@@ -131,6 +131,15 @@ fn inclusive_partials<T, P: Item, const N: usize>(
 }
 
 /// Scans the threads' totals.
-fn prefix<T, P: Item, const N: usize>(items: [P; N], totals: &mut Totals<T>, operator: impl Operator<P>) -> Sweep<P> {
-    rake::sweep(serial::reduce(items, operator), totals, operator)
+fn prefix<T, P: Item, const N: usize>(
+    items: &mut [P; N],
+    totals: &mut Totals<T>,
+    operator: impl Operator<P>,
+) -> Sweep<P> {
+    let sweep = rake::sweep(serial::reduce(*items, operator), totals, operator);
+    if N > 2 && operator.undo(operator.identity(), operator.identity()).is_some() {
+        // The optimiser would reuse the partial sums of integers, and hold them in registers across the barriers.
+        *items = items.map_words(|word| arch::hide(word));
+    }
+    sweep
 }
