@@ -83,7 +83,7 @@ type Run<P> = [P; 8];
 impl<P: Item> Rake<P> {
     fn new<T>(totals: &mut Totals<T>) -> Self {
         let run_threads = totals.waves().next_power_of_two();
-        let len = run_threads.min(Slots::<P>::MAX_RUN);
+        let len = run_threads.min(Totals::<T>::longest_run::<P>());
         Self { slots: totals.next(), sharers: run_threads / len, len, runs: totals.waves() * wave::SIZE / run_threads }
     }
 
@@ -122,10 +122,10 @@ impl<P: Item> Rake<P> {
 
     fn write(self, run: Run<P>) {
         if self.has_run() {
-            for (index, item) in run.into_iter().enumerate() {
+            for (index, item) in run.iter().enumerate() {
                 if index < self.len as usize {
                     // SAFETY: between the two barriers, the run is this lane's alone.
-                    unsafe { self.own_run().add(index).write(item) }
+                    unsafe { self.own_run().add(index).write(in_registers(*item)) }
                 }
             }
         }

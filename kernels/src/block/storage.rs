@@ -62,7 +62,9 @@ macro_rules! __storage {
     ($type:ty, $threads:expr) => {{
         let memory = $crate::block::shared!([u8; <$type>::bytes($threads) as usize]);
         // SAFETY: the memory is of the right size, and only this expression names it.
-        unsafe { $crate::block::claim::<$type, { $threads }>(memory.cast()) }
+        #[allow(unused_unsafe, reason = "the caller may be in an unsafe block")]
+        let storage = unsafe { $crate::block::claim::<$type, { $threads }>(memory.cast()) };
+        storage
     }};
 }
 

@@ -6,9 +6,6 @@ use super::storage::{Storage, sealed};
 use super::threads;
 use crate::{Item, wave};
 
-/// The most that one lane takes from the slots, unless two items are larger.
-const RUN_BYTES: usize = 64;
-
 /// Room in shared memory for reducing and scanning items of type `T`. Get one from [`storage!`](super::storage).
 ///
 /// It has two halves that calls use in turn, so no barrier is needed between them.
@@ -25,10 +22,16 @@ impl<T> Totals<T> {
     /// Room for an item that has been widened to `f32`, or paired with a flag.
     const ITEM_BYTES: usize = size_of::<(T, u32)>().next_multiple_of(8);
 
+    /// The most that one lane takes from the slots: eight numbers, and at least two items.
+    const RUN_BYTES: usize = match size_of::<T>() {
+        ..=4 => 32,
+        _ if Self::ITEM_BYTES <= 32 => 64,
+        _ => 2 * Self::ITEM_BYTES,
+    };
+
     /// The bytes of shared memory that a block of `threads` needs.
     pub const fn bytes(threads: u32) -> u32 {
-        let item = Self::ITEM_BYTES as u32;
-        let run = if 2 * item > RUN_BYTES as u32 { 2 * item } else { RUN_BYTES as u32 };
+        let (item, run) = (Self::ITEM_BYTES as u32, Self::RUN_BYTES as u32);
         let slots = if threads * item < wave::SIZE * run { threads * item } else { wave::SIZE * run };
         // The result, the slots, and their padding.
         2 * (item.next_multiple_of(16) + slots + slots / 128 * 16)
@@ -48,6 +51,15 @@ impl<T> Totals<T> {
 
     pub(super) fn waves(&self) -> u32 {
         self.threads / wave::SIZE
+    }
+
+    /// The most slots of type `P` in a run.
+    pub(super) const fn longest_run<P>() -> u32 {
+        match Self::RUN_BYTES.checked_div(size_of::<P>()) {
+            Some(..4) => 2,
+            Some(..8) => 4,
+            _ => 8,
+        }
     }
 
     /// The half for one call, which must have a barrier. That keeps the call after it from the reads of the one before.
@@ -74,13 +86,6 @@ pub(super) struct Slots<P> {
 }
 
 impl<P> Slots<P> {
-    /// The most slots in a run.
-    pub(super) const MAX_RUN: u32 = match RUN_BYTES.checked_div(size_of::<P>()) {
-        Some(..4) => 2,
-        Some(..8) => 4,
-        _ => 8,
-    };
-
     pub(super) fn result(self) -> *mut P {
         self.start
     }

@@ -51,6 +51,7 @@ shapes! {
     sum_f32_64x8: Sum, f32, 64 x 8;
     sum_f32_192x2: Sum, f32, 192 x 2;
     sum_f32_1024x1: Sum, f32, 1024 x 1;
+    sum_u64_256x3: Sum, u64, 256 x 3;
     sum_f16_128x1: Sum, f16, 128 x 1;
     arg_max_f32_128x1: Arg(Max), (f32, u32), 128 x 1;
     product_192x3: matrix::product(), [u32; 4], 192 x 3;
@@ -61,7 +62,7 @@ maps! {
     /// For a block of any size, in the launch's shared memory.
     #[threads(1024)]
     fn sum_f32_any(input: [Input; 1], len: u32) -> [Output; 1] {
-        const { assert!(Totals::<f32>::bytes(1024) <= 10240) };
+        const { assert!(Totals::<f32>::bytes(1024) <= 8192) };
         // SAFETY: the launch has that much.
         results::<f32, 1>(input, len, &mut unsafe { Totals::new(block::shared_memory()) }, Sum)
     }

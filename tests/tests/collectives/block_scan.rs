@@ -38,9 +38,10 @@ fn check(rig: &Rig, kernel: &str, operator: &str, threads: usize, items: usize, 
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn blocks_of_each_shape_work() {
-    let shapes: [(_, &[_]); 5] = [
+    let shapes: [(_, &[_]); 6] = [
         ("sum_u32", &[(256, 1), (640, 1)]),
         ("sum_f32", &[(64, 8), (192, 2), (1024, 1)]),
+        ("sum_u64", &[(256, 3)]),
         ("sum_f16", &[(128, 1)]),
         ("arg_max_f32", &[(128, 1)]),
         ("product", &[(192, 3), (576, 1)]),
@@ -59,7 +60,7 @@ fn blocks_of_each_shape_work() {
 fn the_size_of_a_block_can_wait_for_the_launch() {
     everywhere(GROUP, |rig| {
         for waves in [1, 2, 3, 8, 9, 15] {
-            check(rig, "sum_f32_any", "sum_f32", (waves * rig.wave_size()) as usize, 1, 10240);
+            check(rig, "sum_f32_any", "sum_f32", (waves * rig.wave_size()) as usize, 1, 8192);
         }
     });
 }
