@@ -23,7 +23,6 @@ pub(crate) fn on_host() -> ! {
 
 macro_rules! device_only {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {$(
-        #[allow(dead_code, reason = "some serve only the built-in kernels")]
         pub(crate) fn $name($(_: $parameter),*) $(-> $result)? {
             on_host()
         }

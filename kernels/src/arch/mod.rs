@@ -5,6 +5,7 @@ pub(crate) mod global;
 #[cfg_attr(target_arch = "amdgpu", path = "amdgpu/mod.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 #[cfg_attr(not(any(target_arch = "amdgpu", target_arch = "nvptx64")), path = "host.rs")]
+#[allow(dead_code, reason = "some serve only the built-in kernels")]
 mod vendor;
 
 pub(crate) use vendor::*;

@@ -63,7 +63,6 @@ unsafe extern "unadjusted" {
 }
 
 // The builder supplies these.
-#[allow(dead_code, reason = "some serve only the built-in kernels")]
 unsafe extern "C" {
     #[link_name = "wavekit_shared_memory"]
     pub(crate) safe fn shared_memory() -> *mut u8;
