@@ -44,5 +44,5 @@ pub use item::Item;
 pub use wavekit_shared::{
     Accumulate, And, Arg, Combine, Max, Maximum, Min, Minimum, Operator, Or, Segmented, Sum, Xor,
 };
-pub use wavekit_shared::{Ascending, By, ByKey, Descending, Key, Network, Order};
+pub use wavekit_shared::{Ascending, By, ByKey, ByKeyThenIndex, Descending, Key, Network, Order};
 pub use wavekit_shared::{exclusive_scan, inclusive_scan, max, median, min, reduce, seq, vector};

@@ -39,5 +39,5 @@ pub use network::Network;
 #[doc(hidden)]
 pub use operator::WordOperator;
 pub use operator::{Accumulate, Combine, Operator, Segmented};
-pub use order::{Ascending, By, ByKey, Descending, Order};
+pub use order::{Ascending, By, ByKey, ByKeyThenIndex, Descending, Order};
 pub use scan::{exclusive_scan, inclusive_scan, reduce};

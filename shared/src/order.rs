@@ -38,6 +38,16 @@ pub struct Descending;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ByKey<O>(pub O);
 
+/// An order on `(key, index)` pairs in which the lowest index comes first among keys that tie. It makes any sort stable.
+///
+/// ```
+/// use wavekit_shared::{ByKeyThenIndex, Descending, Order};
+///
+/// assert_eq!(ByKeyThenIndex(Descending).sorted((0.0, 7), (-0.0, 2)).0.1, 2);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ByKeyThenIndex<O>(pub O);
+
 /// The order given by a function that says whether its first argument comes strictly before its second.
 #[derive(Clone, Copy, Debug)]
 pub struct By<F>(pub F);
@@ -64,6 +74,12 @@ impl<K: Key> Order<K> for Descending {
 impl<K: Copy, V: Copy, O: Order<K>> Order<(K, V)> for ByKey<O> {
     fn precedes(self, a: (K, V), b: (K, V)) -> bool {
         self.0.precedes(a.0, b.0)
+    }
+}
+
+impl<K: Copy, O: Order<K>> Order<(K, u32)> for ByKeyThenIndex<O> {
+    fn precedes(self, a: (K, u32), b: (K, u32)) -> bool {
+        self.0.precedes(a.0, b.0) | (!self.0.precedes(b.0, a.0) & (a.1 < b.1))
     }
 }
 

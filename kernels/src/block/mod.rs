@@ -9,6 +9,7 @@ mod scan;
 mod sort;
 mod storage;
 mod tile;
+mod top_k;
 mod totals;
 
 pub use exchange::{exchange, scatter};
@@ -22,6 +23,7 @@ pub use storage::Storage;
 #[doc(hidden)]
 pub use storage::{Declared, claim};
 pub use tile::Tile;
+pub use top_k::top_k;
 pub use totals::Totals;
 
 use crate::arch;

@@ -10,8 +10,10 @@ mod exchange;
 mod group;
 mod lanes;
 mod lowering;
+mod queue;
 mod sort;
 mod subset;
+mod top_k;
 
 pub use arrays::{argsort_to_array, merge_arrays, sort_to_array, sort_to_shared};
 pub use bitonic::build_bitonic_runs;
@@ -23,6 +25,9 @@ pub use lanes::{
 };
 pub use lowering::Lowering;
 pub(crate) use lowering::Sweep;
+pub use queue::Queue;
 pub(crate) use sort::finish;
 pub use sort::{merge_runs, sort, sort_bitonic_runs, sort_runs};
 pub use subset::Subset;
+pub use top_k::top_k;
+pub(crate) use top_k::{finish_runs, keep_first};

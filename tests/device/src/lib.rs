@@ -18,6 +18,8 @@ mod lanes;
 mod matrix;
 pub mod packed;
 mod refused;
+#[cfg(feature = "top-k")]
+mod top_k;
 #[cfg(feature = "wave-scan")]
 mod wave_scan;
 #[cfg(feature = "wave-sort")]

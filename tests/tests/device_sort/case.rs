@@ -74,6 +74,16 @@ impl Case {
         unsafe { rig.map(self.kernel, shape, input, input.len() * fan, argument as u32) }
     }
 
+    /// Checks that `first` are as many of the items of `input`, and tie with those that a sort puts first.
+    #[track_caller]
+    pub(crate) fn assert_first(&self, input: &[u128], first: &[u128]) {
+        let mut rest = input.to_vec();
+        self.sort(&mut rest);
+        let ties = first.iter().zip(&rest).all(|(&a, &b)| (self.compare)(a, b).is_eq());
+        let mut take = |item| rest.iter().position(|other| other == item).map(|at| rest.swap_remove(at)).is_some();
+        assert!(ties && first.iter().all(&mut take), "`{}`:\n{input:x?}\ngave\n{first:x?}", self.kernel);
+    }
+
     /// Checks that each run of the output is in order, and has the very items of that run of the input.
     #[track_caller]
     pub(crate) fn assert_sorted(&self, input: &[u128], output: &[u128], len: usize) {
