@@ -18,6 +18,9 @@ pub const NETWORK_ITEMS: u32 = 8;
 /// The longest row that can be: that of the narrowest wave.
 pub const MAX_NETWORK_LEN: u32 = 32 * NETWORK_ITEMS;
 
+/// The keys that the sieve looks at to guess a bound.
+pub const SAMPLE_LEN: u32 = 8192;
+
 /// The threads that select from one row, a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TeamSize(pub u32);
@@ -102,14 +105,19 @@ impl Pyramid {
         if len == 0 { 0 } else { (len - 1).unbounded_shr(level * self.chunk_bits) + 1 }
     }
 
-    /// Where a level from 1 up starts among the levels of its row. Each is a whole number of vectors.
+    /// The same, as a whole number of vectors.
+    pub const fn room(self, level: u32, len: u32) -> u32 {
+        self.len(level, len).next_multiple_of(VECTOR)
+    }
+
+    /// Where a level from 1 up starts among the levels of its row, which lie from the top down.
     pub fn offset(self, level: u32, len: u32) -> u32 {
-        (1..level).map(|level| self.len(level, len).next_multiple_of(VECTOR)).sum()
+        (level + 1..=self.top).map(|level| self.room(level, len)).sum()
     }
 
     /// The elements in all the levels of a row.
     pub fn stride(self, len: u32) -> u32 {
-        self.offset(self.top + 1, len)
+        self.offset(0, len)
     }
 }
 

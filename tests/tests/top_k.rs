@@ -3,15 +3,16 @@
 use half::bf16;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use wavekit::{Device, DeviceSpec, Key, Result, Stream, Target};
+use wavekit::{Device, DeviceSpec, Key, Launch, Module, Result, Stream, Target};
 use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::hard::Hard;
 use wavekit_cli::check::top_k::{TopKCase, Writes};
 use wavekit_cli::check::{Element, KeyType, Layout};
-use wavekit_tests::on_each_spec;
+use wavekit_shared::selection::{Room, TeamSize};
+use wavekit_tests::{on_each_spec, prebuilt_images};
 
-/// A row length and `k` for each method: the network, teams within a wave and of a block, one level and two, levels with no
-/// room to spare, and the sort without a level and with one.
+/// A row length and `k` for each method: the network, teams within a wave and of a block, a level, two with no
+/// room to spare, the sieve, and the sort without a level and with one.
 const METHODS: [(usize, usize); 10] = [
     (30, 7),
     (256, 8),
@@ -19,8 +20,8 @@ const METHODS: [(usize, usize); 10] = [
     (4096, 64),
     (3000, 2048),
     (20_001, 50),
-    (131_072, 2048),
-    (140_000, 2000),
+    (270_000, 2048),
+    (65_536, 1024),
     (3000, 2049),
     (40_000, 2100),
 ];
@@ -119,6 +120,28 @@ fn the_result_does_not_depend_on_the_schedule() {
     }
 }
 
+/// No result shows whether the sieve found it or left the row to the pyramid, so this launches the sieve alone.
+#[test]
+fn the_sieve_finishes_ordinary_rows_and_leaves_the_others() -> Result<()> {
+    const LEN: usize = 131_072;
+    let stream = emulated();
+    let ordinary = [Kind::Uniform, Kind::Normal, Kind::Sorted].map(|kind| kind.generate::<f32>(LEN, 1));
+    let hard = [Hard::Equal, Hard::Decoy].map(|pattern| (0..LEN).map(|at| pattern.key(at, LEN)).collect::<Vec<_>>());
+    let keys = stream.upload(&[ordinary.concat(), hard.concat()].concat())?;
+    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "top-k-long").unwrap();
+    let sieve = Module::load(stream.device(), &image)?.kernel("sieve")?;
+    let launch = Launch::new(5, TeamSize::MAX.0).shared_bytes(TeamSize::MAX.0 * Room::LONG.bytes);
+
+    for k in [1024u32, 2048] {
+        let (mut pending, format) = (stream.upload(&[9u32; 5])?, <f32 as wavekit_shared::Key>::FORMAT.descending());
+        let arguments = (&keys, LEN as u64, 0u64, 0u64, 0u64, 0u64, LEN as u32, k, format.0, &mut pending);
+        // SAFETY: these are the kernel's parameters and shape. It has five rows, no lengths and no outputs.
+        unsafe { stream.launch(&sieve, launch, arguments) }?;
+        assert_eq!(stream.download(&pending)?, [0, 0, 0, 1, 1]);
+    }
+    Ok(())
+}
+
 #[test]
 fn nan_is_greatest() -> Result<()> {
     let stream = emulated();
@@ -151,7 +174,7 @@ fn scratch_is_a_small_share_of_the_keys() -> Result<()> {
     };
     assert_eq!(scratch(16_384, 2048)?, 0);
     assert_eq!(scratch(131_072, 50)?, 4 * keys.len() / 64);
-    assert_eq!(scratch(131_072, 2048)?, 4 * keys.len() / 8);
+    assert_eq!(scratch(131_072, 2048)?, 4 * keys.len() / 8 + 4 * 8);
     assert!(scratch(131_072, 131_072)? > 4 * keys.len());
     Ok(())
 }

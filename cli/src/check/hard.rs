@@ -19,11 +19,13 @@ pub enum Hard {
     Nested,
     /// Crowded keys with the outlier, so that those that are chosen all fall in one bucket when they are put in order.
     Lopsided,
+    /// Nested clusters, and greater keys just where an even sample looks, so that it promises more of them than there are.
+    Decoy,
 }
 
 impl Hard {
     /// Every pattern.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Equal,
         Self::Ascending,
         Self::Descending,
@@ -32,6 +34,7 @@ impl Hard {
         Self::Outlier,
         Self::Nested,
         Self::Lopsided,
+        Self::Decoy,
     ];
 
     /// The key at place `at` in packed rows of `row_len`.
@@ -47,10 +50,11 @@ impl Hard {
             (Self::Descending, _) => above(1.0, row_len - index),
             (Self::Masked, _) if noise.is_multiple_of(512) => noise as f32,
             (Self::Masked, _) => f32::NEG_INFINITY,
+            (Self::Decoy, _) if index.is_multiple_of(512) => noise as f32,
             (Self::Outlier | Self::Nested | Self::Lopsided, Some(0)) => f32::MAX,
-            (Self::Nested, Some(depth)) => below(-1e30, 1 << (5 * (depth - 1))),
+            (Self::Nested | Self::Decoy, Some(depth @ 1..)) => below(-1e30, 1 << (5 * (depth - 1))),
             (Self::Crowded | Self::Lopsided, _) => above(-1e30, noise >> 24),
-            (Self::Equal | Self::Outlier | Self::Nested, _) => -1e30,
+            (Self::Equal | Self::Outlier | Self::Nested | Self::Decoy, _) => -1e30,
         }
     }
 }

@@ -23,7 +23,7 @@ impl<'a> Job<'a> {
             let ([level, candidates], _) = self.lay_out(pyramid, scratch);
             let (chunks, count) = (if pyramid.top == 0 { 0 } else { level.order }, candidates.len);
             if pyramid.top > 0 {
-                self.build(pyramid, level.address)?;
+                self.build(pyramid, level.address, 0)?;
                 self.argsort(level).run()?;
                 self.sort_chunks(level).run()?;
             }

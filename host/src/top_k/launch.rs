@@ -5,7 +5,7 @@ use std::ops::Range;
 use wavekit_shared::selection::{ITEMS, Pyramid, Room, THREADS, TeamSize};
 
 use super::job::Job;
-use super::method::Method;
+use super::method::{Method, sieves};
 use crate::{Launch, Result};
 
 /// The keys that one block of the `bests` kernel reads.
@@ -16,10 +16,11 @@ impl Job<'_> {
         let method = Method::choose(self.len, self.k);
         self.parts(method).try_for_each(|part| match method {
             Method::Network { lanes } => part.sort_in_registers(lanes),
-            Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0),
-            Method::Team(team, pyramid) => self.stream.with_scratch(part.level_bytes(pyramid), |levels| {
-                part.build(pyramid, levels)?;
-                part.select(team, pyramid, levels)
+            Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0, 0),
+            Method::Team(team, pyramid) => self.stream.with_scratch(part.descent_bytes(pyramid), |levels| {
+                let pending = if part.sieves() { part.sieve(levels + part.level_bytes(pyramid))? } else { 0 };
+                part.build(pyramid, levels, pending)?;
+                part.select(team, pyramid, levels, pending)
             }),
             Method::Sort(pyramid) => part.sort_candidates(pyramid),
         })
@@ -29,8 +30,8 @@ impl Job<'_> {
         let method = Method::choose(self.len, self.k);
         // No part is larger than the first.
         self.parts(method).next().map_or(Ok(0), |part| match method {
-            Method::Network { .. } => Ok(0),
-            Method::Team(_, pyramid) => Ok(part.level_bytes(pyramid)),
+            Method::Network { .. } | Method::Team(_, Pyramid::NONE) => Ok(0),
+            Method::Team(_, pyramid) => Ok(part.descent_bytes(pyramid)),
             Method::Sort(pyramid) => part.sort_scratch_bytes(pyramid),
         })
     }
@@ -45,8 +46,33 @@ impl Job<'_> {
         batches(self.rows, row_threads).map(move |rows| self.part(rows))
     }
 
-    fn level_bytes(self, pyramid: Pyramid) -> usize {
-        (self.rows * u64::from(pyramid.stride(self.len)) * self.keys.element_bytes) as usize
+    /// A whole number of words, as each level is of vectors.
+    fn level_bytes(self, pyramid: Pyramid) -> u64 {
+        self.rows * u64::from(pyramid.stride(self.len)) * self.keys.element_bytes
+    }
+
+    /// The levels, and then a word a row for the sieve.
+    fn descent_bytes(self, pyramid: Pyramid) -> usize {
+        (self.level_bytes(pyramid) + if self.sieves() { 4 * self.rows } else { 0 }) as usize
+    }
+
+    fn sieves(self) -> bool {
+        !self.is_wide() && sieves(self.rows, self.len, self.k, self.stream.device().properties().multiprocessors)
+    }
+
+    /// Finishes the rows that it can. It marks the others in `pending`, which has room for that, and which it returns.
+    fn sieve(self, pending: u64) -> Result<u64> {
+        let Self { keys, lengths, values, indices, len, k, format, .. } = self;
+        let launch = teams(TeamSize::MAX, self.rows as u32, Room::LONG);
+        #[rustfmt::skip]
+        let arguments = (
+            keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
+            len, k, format.0, pending,
+        );
+        // SAFETY: these are the kernel's parameters and shape. Each operand holds these rows, and the outputs were
+        // borrowed mutably.
+        unsafe { self.stream.launch(&self.kernel("top-k-long", "sieve")?, launch, arguments) }?;
+        Ok(pending)
     }
 
     fn sort_in_registers(self, lanes: u32) -> Result<()> {
@@ -62,15 +88,16 @@ impl Job<'_> {
         unsafe { self.stream.launch(&self.kernel("top-k", "network")?, launch, arguments) }
     }
 
-    /// Fills the levels above the rows, from the bottom up. `levels` has room for them.
-    pub(super) fn build(self, pyramid: Pyramid, levels: u64) -> Result<()> {
+    /// Fills the levels above the rows, from the bottom up. `levels` has room for them, and `pending` is the sieve's or null.
+    pub(super) fn build(self, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
         let (kernel, to_stride) = (self.kernel("top-k-long", "bests")?, u64::from(pyramid.stride(self.len)));
         let mut from = (self.keys.address, self.keys.stride, self.lengths.address, self.len, self.format);
         for level in 1..=pyramid.top {
             let (address, stride, lengths, len, format) = from;
             let to = levels + u64::from(pyramid.offset(level, self.len)) * self.keys.element_bytes;
             let row_blocks = len.div_ceil(BLOCK_KEYS);
-            let arguments = (address, stride, lengths, len, format.0, to, to_stride, pyramid.chunk_bits, row_blocks);
+            let arguments =
+                (address, stride, lengths, len, format.0, to, to_stride, pyramid.chunk_bits, row_blocks, pending);
             // SAFETY: these are the kernel's parameters and shape, and the scratch has room for these rows' levels.
             unsafe { self.stream.launch(&kernel, Launch::new(self.rows as u32 * row_blocks, THREADS), arguments) }?;
             from = (to, to_stride, 0, pyramid.len(level, self.len), Pyramid::format(self.format));
@@ -78,7 +105,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn select(self, team: TeamSize, pyramid: Pyramid, levels: u64) -> Result<()> {
+    fn select(self, team: TeamSize, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
         let Self { keys, lengths, values, indices, len, k, format, .. } = self;
         let entry = if self.is_wide() { "top_k" } else { &format!("top_k_{}", team.0) };
         let (module, room) = if pyramid.top == 0 { ("top-k", Room::SHORT) } else { ("top-k-long", Room::LONG) };
@@ -86,7 +113,8 @@ impl Job<'_> {
         #[rustfmt::skip]
         let arguments = (
             keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
-            self.rows as u32, len, k, format.0, team.0, levels, pyramid.chunk_bits, pyramid.top,
+            self.rows as u32, len, k, format.0, team.0,
+            levels, pyramid.stride(len), pyramid.chunk_bits, pyramid.top, pending,
         );
         // SAFETY: these are the kernel's parameters and shape, and its levels have been filled. Each operand holds these
         // rows, and the outputs were borrowed mutably.

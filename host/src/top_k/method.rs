@@ -1,6 +1,6 @@
 //! Choosing how to select, from the length of a row and `k`.
 
-use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, TeamSize, VECTOR};
+use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, TeamSize, VECTOR};
 
 /// Rows up to this length are always sorted whole: even the smallest team would hold mostly padding.
 const ALWAYS_SORTED: u32 = 32;
@@ -10,6 +10,9 @@ const LONG_TEAMS: [TeamSize; 2] = [TeamSize(128), TeamSize::MAX];
 
 /// The shortest chunk for which a team is worth having, if it is not the largest. Shorter ones make large levels.
 const MIN_CHUNK_BITS: u32 = 5;
+
+/// With fewer of the best `k` in its sample, the sieve would often guess wrong.
+const MIN_SAMPLED_BEST: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -50,6 +53,12 @@ impl Method {
         let (team, pyramid) = options.min_by_key(|(_, pyramid)| pyramid.top).expect("the largest team is among them");
         Self::Team(team, pyramid)
     }
+}
+
+/// Whether to try the sieve before a pyramid: its sample would hold enough of the best `k`, and a block a row is enough to
+/// keep a device busy.
+pub(super) fn sieves(rows: u64, len: u32, k: u32, multiprocessors: u32) -> bool {
+    k * SAMPLE_LEN / len >= MIN_SAMPLED_BEST && rows >= multiprocessors.into()
 }
 
 /// The lowest pyramid over `len` keys of which `team` can hold the top, or so many `chunks`.

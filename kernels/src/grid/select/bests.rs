@@ -23,11 +23,15 @@ macro_rules! entry_point {
                 to_stride: u64,
                 chunk_bits: u32,
                 row_blocks: u32,
+                pending: *const u32,
             ) {
                 let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
                 let (format, chunks) = (Format(format), Pyramid { chunk_bits, top: 1 }.len(1, len));
                 // SAFETY: the host has checked the keys against the rows, and laid out the levels.
                 unsafe {
+                    if row::is_done(pending, row) {
+                        return;
+                    }
                     let from = Row::new(from, u64::from(row) * stride, len, format);
                     let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
                     let from = from.limited(row::length(lengths, row, len));

@@ -8,6 +8,9 @@ use super::row::{self, Row};
 use super::team::{Team, repeat};
 use super::{Entry, ITEMS, PLACES, VECTOR, VECTORS};
 
+/// After so many vectors' best ranks a slot is skipped, which spreads the groups over the banks.
+const RUN: u32 = 8;
+
 /// A thread's view of a token's groups. Threads take the vectors in turn, so that they read memory together.
 #[derive(Clone, Copy)]
 pub(super) struct Groups {
@@ -86,8 +89,7 @@ impl Groups {
             let [a, b, c, d] = ranks.as_chunks().0[vector];
             BestTwo::of(a, b).merge(BestTwo::of(c, d))
         });
-        // A slot is skipped after every eight, which spreads the groups over the banks.
-        let two_of = |number: u32| team.tile().cast::<BestTwo>().wrapping_add((number + number / 8) as usize);
+        let two_of = |number: u32| team.tile().cast::<BestTwo>().wrapping_add((number + number / RUN) as usize);
         let (worths, verdicts) = (team.counter(0), team.list(0));
         let rounded = seating.groups.next_multiple_of(PLACES as u32);
 
@@ -101,7 +103,14 @@ impl Groups {
             team.share(rounded, |group| {
                 let (first, mut two) = (group * seating.group_vectors(), BestTwo::NONE);
                 let end = if group < seating.groups { first + seating.group_vectors() } else { 0 };
-                repeat(first, end, 1, |number| two = two.merge(two_of(number).read()));
+                if seating.group_vectors().is_multiple_of(RUN) {
+                    let merge = |two: BestTwo, run: *mut BestTwo| {
+                        (0..RUN).fold(two, |two, at| two.merge(run.add(at as usize).read()))
+                    };
+                    repeat(first, end, RUN, |number| two = merge(two, two_of(number)));
+                } else {
+                    repeat(first, end, 1, |number| two = two.merge(two_of(number).read()));
+                }
                 worths.add(group as usize).write(if end == 0 { u32::MAX } else { worth(two.0, two.1) });
             });
             team.sync();
@@ -110,7 +119,7 @@ impl Groups {
                 repeat(0, rounded, PLACES as u32, |first| {
                     let Neighbours(ranks) = worths.add(first as usize).cast::<Neighbours>().read();
                     for (index, rank) in (first..).zip(ranks) {
-                        place += u32::from(Entry { index, rank }.precedes(own));
+                        place = own.place_with(Entry { index, rank }, place);
                     }
                 });
                 verdicts.add(group as usize).write(if place < kept { 0 } else { u32::MAX });

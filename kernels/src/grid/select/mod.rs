@@ -2,8 +2,8 @@
 //!
 //! A [`team`] of threads holds a row's keys in registers, as ranks: the least rank is the best. It narrows them to a few
 //! more than `k` ([`shortlist`]) and puts those in order ([`places`]). A longer row is first summed up by the [`bests`] of
-//! its chunks, and one that is very short goes through a sorting [`network`] instead. If `k` is more than a team can
-//! order, the host sorts the [`candidates`].
+//! its chunks, unless a `sieve` gets there first, and one that is very short goes through a sorting [`network`] instead.
+//! If `k` is more than a team can order, the host sorts the [`candidates`].
 
 mod bests;
 mod candidates;
@@ -14,6 +14,8 @@ mod radix;
 mod route;
 mod row;
 mod shortlist;
+#[cfg(feature = "top-k-long")]
+mod sieve;
 mod team;
 mod top_k;
 
@@ -75,6 +77,12 @@ impl<W: Rank> Entry<W> {
         } else {
             (self.rank < other.rank) | ((self.rank == other.rank) & (self.index < other.index))
         }
+    }
+
+    /// The `place` of this entry among some, once `other` has joined them.
+    fn place_with(self, other: Self, place: u32) -> u32 {
+        // Hidden, it stays one instruction under a predicate.
+        if other.precedes(self) { arch::hide(place + 1) } else { place }
     }
 
     fn order() -> impl Order<Self> {

@@ -63,7 +63,7 @@ impl<W: Rank> Shortlist<W> {
             each(entries, team.slots(), |item, entry| {
                 let (start, end) = unpack(spans[item]);
                 let mut place = start;
-                repeat(start, end, 1, |slot| place += u32::from(table.add(slot as usize).read().precedes(entry)));
+                repeat(start, end, 1, |slot| place = entry.place_with(table.add(slot as usize).read(), place));
                 place
             })
         }

@@ -177,8 +177,7 @@ impl Router {
                 let mut places = [0; 2];
                 repeat(0, pairs, 1, |other| {
                     let Entries([a, b]) = entries.add(other as usize).read();
-                    places =
-                        [0, 1].map(|at| places[at] + u32::from(a.precedes(own[at])) + u32::from(b.precedes(own[at])));
+                    places = [0, 1].map(|at| own[at].place_with(b, own[at].place_with(a, places[at])));
                 });
                 for at in 0..2 {
                     chosen.add(places[at] as usize).write(Choice(own[at].index, scores[at]));

@@ -184,6 +184,16 @@ pub(super) unsafe fn length(lengths: *const u32, row: u32, len: u32) -> u32 {
     if lengths.is_null() { len } else { unsafe { lengths.add(row as usize).read() }.min(len) }
 }
 
+/// Whether a row has been dealt with: its entry in `pending` is zero, and that is not null.
+///
+/// # Safety
+///
+/// `pending` must be null or have an element for the row.
+pub(super) unsafe fn is_done(pending: *const u32, row: u32) -> bool {
+    // SAFETY: the caller vouches for the element.
+    !pending.is_null() && unsafe { pending.add(row as usize).read() } == 0
+}
+
 /// Where the best keys of all rows go, and their indices. Either may be null.
 #[derive(Clone, Copy)]
 pub(super) struct Results {

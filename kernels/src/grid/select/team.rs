@@ -199,6 +199,7 @@ pub(super) fn repeat(start: u32, end: u32, step: u32, mut visit: impl FnMut(u32)
     let mut number = start;
     while number < end {
         visit(number);
-        number = arch::hide(number + step);
+        // Neither LLVM nor a driver's compiler can count these steps.
+        number = arch::hide(arch::add_aside(number, step));
     }
 }

@@ -12,7 +12,7 @@ use wavekit_shared::selection::{Pyramid, Room, TeamSize};
 use super::row::{self, Results, Row};
 use super::shortlist::{Goal, Shortlist, append};
 use super::team::Team;
-use super::{Entry, NONE, PLACES, RESIDENT_THREADS, Rank, VECTOR, VECTORS, mask, vector_bests};
+use super::{Entry, NONE, PLACES, RESIDENT_THREADS, Rank, VECTOR, VECTORS, mask, pad, vector_bests};
 
 /// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
 const FILTERED: usize = VECTORS + 2;
@@ -41,8 +41,10 @@ macro_rules! entry_points {
                 format: u32,
                 team_size: u32,
                 levels: *const u8,
+                levels_stride: u32,
                 chunk_bits: u32,
                 top: u32,
+                pending: *const u32,
             ) {
                 let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
                 let results = Results { values, indices, stride: output_stride, format };
@@ -50,8 +52,12 @@ macro_rules! entry_points {
                 unsafe {
                     let team = Team::new($size, team_size, $room);
                     let (row, own) = team.row(rows);
+                    if $levels && row::is_done(pending, row) {
+                        return;
+                    }
                     let keys = Row::new(keys, u64::from(row) * stride, len, format);
                     let keys = keys.limited(row::length(lengths, row, len));
+                    let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
                     Search { team, keys, pyramid, levels, row, full_len: len }.run::<$word, { $room.slots as usize }>(k, own, results);
                 }
             }
@@ -70,11 +76,30 @@ struct Search {
     team: Team,
     keys: Row,
     pyramid: Pyramid,
-    /// The levels of all rows.
+    /// The row's levels.
     levels: *const u8,
     row: u32,
     /// The row's length before any limit, which is what the levels are laid out for.
     full_len: u32,
+}
+
+/// A level's number, and its [`Pyramid::offset`].
+#[derive(Clone, Copy)]
+struct Level {
+    number: u32,
+    offset: u32,
+}
+
+impl Level {
+    fn top(number: u32) -> Self {
+        Self { number, offset: 0 }
+    }
+
+    /// Loads vectors of the level's `keys`. Above the row itself, those already are ranks.
+    fn ranks<W: Rank, const V: usize, const N: usize>(self, keys: Row, starts: [u32; V]) -> [W; N] {
+        let loaded = keys.load(starts);
+        if self.number == 0 { keys.rank(loaded) } else { loaded }
+    }
 }
 
 impl Search {
@@ -103,31 +128,34 @@ impl Search {
         let Self { team, pyramid: Pyramid { chunk_bits, top }, .. } = self;
         // If many of the chunks are listed, many have a second key that meets the bound. Wide keys would not fit.
         let mut hopeful = W::BITS == 32 && top > 0 && 6 * k <= self.pyramid.len(top, self.keys.len);
-        let (mut level, mut above) = (top, None);
+        let (mut level, mut above) = (Level::top(top), None);
         loop {
             let search = if top == 0 { self } else { Self { team: team.pinned(), ..self } };
             let vectors = if hopeful { FILTERED } else { VECTORS };
-            let room = if level == 0 { u32::MAX } else { (team.size.0 * (vectors * VECTOR) as u32) >> chunk_bits };
+            let room =
+                if level.number == 0 { u32::MAX } else { (team.size.0 * (vectors * VECTOR) as u32) >> chunk_bits };
             let listed = match above {
                 Some(above) if hopeful => search.filter(level, above, room.min(team.list_len())),
                 _ => {
-                    let enough = if hopeful { k + k / 8 + 8 } else { 2 * k + 8 };
+                    let enough = if hopeful { k + k / 6 + 8 } else { 2 * k + 8 };
                     Some(search.select(level, above, k, enough.min(room).min(team.list_len())))
                 }
             };
             match listed {
-                Some(listed) if level == 0 => return listed,
-                Some(listed) => (level, above) = (level - 1, Some(listed.loosened(self.keys))),
-                None => (level, above, hopeful) = (top, None, false),
+                Some(listed) if level.number == 0 => return listed,
+                Some(listed) => (level, above) = (self.below(level), Some(listed.loosened(self.keys))),
+                None => (level, above, hopeful) = (Level::top(top), None, false),
             }
         }
     }
 
     /// Lists from `k` to `capacity` of the best in a level: in all of it, or in the chunks that were listed `above`.
-    fn select<W: Rank>(self, level: u32, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
-        let (team, keys) = (self.team, self.level(level));
+    fn select<W: Rank>(self, level: Level, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
+        let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, above, vector);
-        let (ranks, present) = keys.ranks::<W, VECTORS, _>(array::from_fn(|vector| start_of(vector as u32)));
+        let starts: [_; VECTORS] = array::from_fn(|vector| start_of(vector as u32));
+        let (mut ranks, present) = (level.ranks(keys, starts), keys.present(starts));
+        pad(&mut ranks, present, W::MAX);
         let goal = Goal {
             k,
             capacity,
@@ -137,17 +165,16 @@ impl Search {
             bound: above.map_or(W::MAX, |above| above.bound),
         };
         // SAFETY: levels take turns with the two lists.
-        unsafe { goal.shortlist(team, ranks, present, vector_bests(&ranks), start_of, team.list(level)) }
+        unsafe { goal.shortlist(team, ranks, present, vector_bests(&ranks), start_of, team.list(level.number)) }
     }
 
     /// Lists all in the chunks listed `above` that meet their bound, unless those are more than `capacity`.
-    fn filter<W: Rank>(self, level: u32, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
-        let (team, keys) = (self.team, self.level(level));
+    fn filter<W: Rank>(self, level: Level, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
+        let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, Some(above), vector);
         let starts: [_; FILTERED] = array::from_fn(|vector| start_of(vector as u32));
         let present = [0, 1].map(|half| keys.present::<HALF>(starts.as_chunks().0[half]));
-        let loaded: [W; FILTERED * VECTOR] = keys.load(starts);
-        let ranks = if level == 0 { keys.rank(loaded) } else { loaded };
+        let ranks: [W; FILTERED * VECTOR] = level.ranks(keys, starts);
         let meeting =
             |half: usize| mask::<_, { HALF * VECTOR }>(&ranks.as_chunks().0[half], |rank| rank <= above.bound);
         let [first, second] = [0, 1].map(|half| present[half] & meeting(half));
@@ -159,7 +186,7 @@ impl Search {
         }
         // SAFETY: levels take turns with the two lists, the scan gave this thread its own slots, and all of them fit.
         unsafe {
-            let next = team.list(level).add(slot as usize);
+            let next = team.list(level.number).add(slot as usize);
             append(next, first, start_of);
             append(next.add(first.count_ones() as usize), second, |vector| start_of(HALF as u32 + vector));
         }
@@ -168,30 +195,31 @@ impl Search {
     }
 
     /// Where one of this thread's vectors starts. The team's vectors go through the level, or through the listed chunks.
-    fn start_of<W>(self, level: u32, above: Option<Shortlist<W>>, vector: u32) -> u32 {
+    fn start_of<W>(self, level: Level, above: Option<Shortlist<W>>, vector: u32) -> u32 {
         let Self { team, pyramid: Pyramid { chunk_bits, .. }, .. } = self;
-        let position = (vector * team.size.0 + team.thread) * VECTOR as u32;
-        match above {
-            None => position,
-            Some(above) if position >> chunk_bits >= above.count => NONE,
-            Some(_) => {
-                // SAFETY: the chunk is on the list of the level above.
-                let chunk = unsafe { team.list(level + 1).add((position >> chunk_bits) as usize).read() };
-                chunk << chunk_bits | position & !(u32::MAX << chunk_bits)
-            }
+        let Some(above) = above else { return (vector * team.size.0 + team.thread) * VECTOR as u32 };
+        // A chunk is no wider than the team, so all of a thread's vectors have the same place in theirs.
+        let thread_bits = chunk_bits - VECTOR.ilog2();
+        let slot = vector * (team.size.0 >> thread_bits) + (team.thread >> thread_bits);
+        if slot >= above.count {
+            return NONE;
         }
+        // SAFETY: the slot is on the list of the level above.
+        let chunk = unsafe { team.list(level.number + 1).add(slot as usize).read() };
+        chunk * (1 << chunk_bits) + (team.thread * VECTOR as u32 & !(u32::MAX << chunk_bits))
     }
 
-    fn level(self, level: u32) -> Row {
+    fn below(self, level: Level) -> Level {
+        Level { number: level.number - 1, offset: level.offset + self.pyramid.room(level.number, self.full_len) }
+    }
+
+    fn keys_of(self, level: Level) -> Row {
         let Self { keys, pyramid, full_len, .. } = self;
-        if level == 0 {
+        if level.number == 0 {
             return keys;
         }
-        let offset =
-            u64::from(self.row) * u64::from(pyramid.stride(full_len)) + u64::from(pyramid.offset(level, full_len));
-        let len = pyramid.len(level, full_len).next_multiple_of(VECTOR as u32);
+        let (room, format) = (pyramid.room(level.number, full_len), Pyramid::format(keys.format));
         // SAFETY: that is where the level lies.
-        unsafe { Row::new(self.levels, offset, len, Pyramid::format(keys.format)) }
-            .limited(pyramid.len(level, keys.len))
+        unsafe { Row::new(self.levels, level.offset.into(), room, format) }.limited(pyramid.len(level.number, keys.len))
     }
 }
