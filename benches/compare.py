@@ -9,12 +9,12 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from comparison import criterion, cub, selection, table
+from comparison import arrays, criterion, cub, selection, table
 from comparison.measurement import ROW_LENS, Measurement, Workload
 from comparison.process import BENCHES, Jobs, SideError, run_peer
 
 SIDES = ("wavekit", "cub", "torch")
-SUITES = ("sort", "top-k")
+SUITES = ("sort", "top-k", "arrays")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -42,8 +42,12 @@ def prepare(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
     if side == "wavekit":
         executable = args.criterion or criterion.build()
         return {str(executable): partial(criterion.measure, executable, workload, args.suites)}
-    suites = {"sort": prepare_sort_peers, "top-k": prepare_top_k_peers}
+    suites = {"sort": prepare_sort_peers, "top-k": prepare_top_k_peers, "arrays": prepare_array_peers}
     return {name: job for suite in args.suites for name, job in suites[suite](side, workload, args).items()}
+
+
+def prepare_array_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
+    return arrays.cub_jobs(workload.elements, args.peers_dir, args.arch or cub.detect_arch()) if side == "cub" else {}
 
 
 def prepare_top_k_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
@@ -88,7 +92,8 @@ def main() -> int:
             except SideError as error:
                 failures.append(str(error))
 
-        tables = table.render([result for result in results if not selection.owns(result)]), selection.render(results)
+        sorts = [result for result in results if not (selection.owns(result) or arrays.owns(result))]
+        tables = table.render(sorts), selection.render(results), arrays.render(results)
         print(f"# 2^{args.log2_elements} {workload.distribution} f32", *filter(None, tables), sep="\n\n", flush=True)
         if args.json:
             record = {"workload": asdict(workload), "results": list(map(asdict, results)), "failures": failures}

@@ -1,5 +1,6 @@
 //! What wavekit's benchmarks share: their settings, their input, the check of their output, and the clock.
 
+pub mod arrays;
 mod check;
 mod input;
 mod settings;

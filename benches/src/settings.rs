@@ -8,7 +8,7 @@ use wavekit::{Device, DeviceSpec};
 
 use crate::Distribution;
 
-const SUITES: &str = "sort,top-k";
+const SUITES: &str = "sort,top-k,arrays";
 const ROW_LENS: &str = "8,16,32,64,100,128,256,257,512,1023,1024,2048,3000,4096,8192";
 
 /// Beyond this, a run on the emulator takes hours.

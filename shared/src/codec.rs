@@ -25,6 +25,11 @@ impl Format {
         Self(self.0 | Self::DESCENDING)
     }
 
+    #[must_use]
+    pub const fn ascending(self) -> Self {
+        Self(self.0 & !Self::DESCENDING)
+    }
+
     pub const fn bits(self) -> u32 {
         self.0 & 0xff
     }

@@ -87,6 +87,9 @@ pub mod radix {
     pub const DIGITS: u32 = 1 << DIGIT_BITS;
     const _: () = assert!(DIGITS == super::THREADS);
 
+    /// The shared memory of a block that makes histograms: all that some GPUs have.
+    pub const HISTOGRAM_SHARED_BYTES: u32 = 64 << 10;
+
     /// From this length on, a place in a row and two flags no longer fit 32 bits.
     pub const WIDE_STATUS_LEN: u64 = 1 << 30;
 }

@@ -58,7 +58,7 @@ fn operands_must_be_on_the_streams_device() -> Result<()> {
 
 #[test]
 fn a_row_has_fewer_keys_than_an_index_can_count() -> Result<()> {
-    let stream = stream()?;
+    let stream = emulated()?;
     let mut keys = stream.zeros::<u8>(1 << 32)?;
     let error = stream.sort(&mut keys).run().unwrap_err();
     assert!(matches!(error, Error::RowTooLong { len: 0x1_0000_0000, max: 0xffff_ffff, .. }), "{error}");

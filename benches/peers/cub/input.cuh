@@ -39,17 +39,21 @@ inline Request parse_request(int argc, char** argv) {
     return request;
 }
 
-// Writes key `i`, drawn from output `i` of SplitMix64.
+// Output `index` of SplitMix64.
+__host__ __device__ inline uint64_t random_bits(uint64_t index) {
+    uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+}
+
+// Writes key `i`, drawn from its own random bits.
 struct WriteRandomKey {
     Distribution distribution;
     float* keys;
 
     __device__ void operator()(unsigned i) const {
-        uint64_t bits = (i + 1ull) * 0x9e3779b97f4a7c15;
-        bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-        bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-        bits ^= bits >> 31;
-
+        const uint64_t bits = random_bits(i);
         if (distribution == Distribution::Uniform) {
             keys[i] = float(bits >> 40) * 0x1p-24f;
         } else {

@@ -1,5 +1,6 @@
 //! Every operation, checked and then timed on device events.
 
+mod arrays;
 mod copy;
 mod route;
 mod sort;
@@ -32,6 +33,7 @@ fn main() -> Result<()> {
                 outcomes.extend(top_k::measure(&mut timer, &stream, &keys));
                 outcomes.extend(route::measure(&mut timer, &stream, &keys));
             }
+            "arrays" => outcomes.extend(arrays::measure(&mut timer, &stream, elements)),
             _ => bail!("there is no suite named {suite:?}"),
         }
     }

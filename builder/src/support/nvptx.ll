@@ -49,6 +49,27 @@ define i32 @wavekit_and(i32 %a, i32 %b, i32 %c) alwaysinline {
   ret i32 %all
 }
 
+define void @wavekit_fetch_4(ptr %to, ptr %from) alwaysinline {
+  %shared = addrspacecast ptr %to to ptr addrspace(3)
+  %global = addrspacecast ptr %from to ptr addrspace(1)
+  call void @llvm.nvvm.cp.async.ca.shared.global.4(ptr addrspace(3) %shared, ptr addrspace(1) %global)
+  ret void
+}
+
+define void @wavekit_fetch_8(ptr %to, ptr %from) alwaysinline {
+  %shared = addrspacecast ptr %to to ptr addrspace(3)
+  %global = addrspacecast ptr %from to ptr addrspace(1)
+  call void @llvm.nvvm.cp.async.ca.shared.global.8(ptr addrspace(3) %shared, ptr addrspace(1) %global)
+  ret void
+}
+
+define void @wavekit_fetch_16(ptr %to, ptr %from) alwaysinline {
+  %shared = addrspacecast ptr %to to ptr addrspace(3)
+  %global = addrspacecast ptr %from to ptr addrspace(1)
+  call void @llvm.nvvm.cp.async.cg.shared.global.16(ptr addrspace(3) %shared, ptr addrspace(1) %global)
+  ret void
+}
+
 ; LLVM takes a shuffle for a side effect. These say that it is none, so that one whose result is unused is dropped.
 attributes #0 = { convergent memory(none) nounwind willreturn }
 

@@ -1,6 +1,6 @@
 //! The launches and the scratch of the radix sort, which takes rows and segments that no block can hold.
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, WIDE_STATUS_LEN};
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES, WIDE_STATUS_LEN};
 use wavekit_shared::tuning::{THREADS, tile_len};
 
 use super::job::{Job, Shape};
@@ -11,6 +11,8 @@ use crate::{Launch, Result, Stream};
 
 /// The blocks that a multiprocessor holds at once. Each takes tile after tile.
 const RESIDENT_BLOCKS: u32 = 4;
+/// The same for the blocks that make histograms.
+const COUNTING_BLOCKS: u32 = 3;
 
 /// All passes are counted in one reading of the keys, unless their histograms exceed both this and a 64th of the keys.
 const SMALL_HISTOGRAMS: u64 = 256 << 10;
@@ -113,7 +115,7 @@ impl Radix {
         let device = stream.device();
         let (count, sweep) =
             (device.kernel(module, entries[0])?, device.kernel(module, entries[1 + usize::from(job.has_pairs())])?);
-        let launch = Launch::new(tiles.min(RESIDENT_BLOCKS * device.properties().multiprocessors), THREADS);
+        let launch = |blocks: u32| Launch::new(tiles.min(blocks * device.properties().multiprocessors), THREADS);
         let row_len = if let Shape::Rows { len, .. } = job.shape { len } else { 0 };
         let (plan, format, mask) = (self.plan(scratch), job.format.0, job.mask());
         let lowest_bit = word_bits - job.format.bits() + job.bits.0.min(job.format.bits() - 1);
@@ -131,7 +133,7 @@ impl Radix {
                         from[0].address, from[0].stride, plan, tiles, row_len,
                         histograms, counted_together, shift(pass), shift(passes), format, mask,
                     );
-                    stream.launch(&count, launch, arguments)?;
+                    stream.launch(&count, launch(COUNTING_BLOCKS).shared_bytes(HISTOGRAM_SHARED_BYTES), arguments)?;
                 }
                 #[rustfmt::skip]
                 let arguments = (
@@ -142,7 +144,7 @@ impl Radix {
                     histograms + u64::from(pass % counted_together) * HISTOGRAM_BYTES, counted_together * DIGITS,
                     scratch + self.statuses, status_bytes, pass, shift(pass), format, mask,
                 );
-                stream.launch(&sweep, launch, arguments)?;
+                stream.launch(&sweep, launch(RESIDENT_BLOCKS), arguments)?;
             }
             from = to;
         }

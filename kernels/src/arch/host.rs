@@ -21,6 +21,16 @@ pub(crate) fn on_host() -> ! {
     panic!("device code cannot run on the host: build it with wavekit-builder")
 }
 
+pub(crate) const fn can_fetch<T>() -> bool {
+    false
+}
+
+pub(crate) unsafe fn fetch<T>(_to: *mut T, _from: *const T) {
+    on_host()
+}
+
+pub(crate) fn finish_fetches() {}
+
 macro_rules! device_only {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {$(
         pub(crate) fn $name($(_: $parameter),*) $(-> $result)? {

@@ -40,6 +40,9 @@ unsafe extern "unadjusted" {
     safe fn lanes_below() -> u32;
     #[link_name = "llvm.nvvm.prmt"]
     safe fn prmt(low: u32, high: u32, nibbles: u32) -> u32;
+    /// Waits for this thread's [`fetch`]es.
+    #[link_name = "llvm.nvvm.cp.async.wait.all"]
+    pub(crate) safe fn finish_fetches();
     #[link_name = "llvm.nvvm.activemask"]
     safe fn activemask() -> u32;
     #[link_name = "llvm.nvvm.match.any.sync.i32"]
@@ -83,6 +86,9 @@ unsafe extern "C" {
     safe fn wavekit_shuffle_down(word: u32, distance: u32, ceiling: u32, found: &mut bool) -> u32;
     safe fn wavekit_agreeing(word: u32, mask: u32) -> u32;
     safe fn wavekit_and(a: u32, b: u32, c: u32) -> u32;
+    fn wavekit_fetch_4(to: *mut u8, from: *const u8);
+    fn wavekit_fetch_8(to: *mut u8, from: *const u8);
+    fn wavekit_fetch_16(to: *mut u8, from: *const u8);
     safe fn wavekit_hidden_plus_one() -> u32;
     safe fn wavekit_hidden_minus_one() -> u32;
     safe fn wavekit_multiply_add(a: u32, b: u32, c: u32) -> u32;
@@ -132,6 +138,27 @@ pub(crate) fn matching_bits(word: u32, bits: u32) -> u64 {
 /// Four of the eight bytes of two words, counted from the lowest of `low`.
 pub(crate) fn pick_bytes(low: u32, high: u32, [a, b, c, d]: [u8; 4]) -> u32 {
     prmt(low, high, u32::from(u16::from_le_bytes([a | b << 4, c | d << 4])))
+}
+
+/// Whether [`fetch`] takes items of this type.
+pub(crate) const fn can_fetch<T>() -> bool {
+    matches!(size_of::<T>(), 4 | 8 | 16) && align_of::<T>() == size_of::<T>()
+}
+
+/// Starts to copy an item from device memory to shared memory, without passing through registers.
+///
+/// # Safety
+///
+/// Both must be valid, and left alone until [`finish_fetches`].
+pub(crate) unsafe fn fetch<T>(to: *mut T, from: *const T) {
+    // SAFETY: the caller vouches for both, and the instruction's size is theirs.
+    unsafe {
+        match size_of::<T>() {
+            4 => wavekit_fetch_4(to.cast(), from.cast()),
+            8 => wavekit_fetch_8(to.cast(), from.cast()),
+            _ => wavekit_fetch_16(to.cast(), from.cast()),
+        }
+    }
 }
 
 pub(crate) fn active_lanes() -> u64 {

@@ -66,7 +66,7 @@ impl Link {
             return operator.identity();
         }
 
-        let mut level = block::thread() / wave::SIZE;
+        let mut level = arch::pin(block::thread()) / wave::SIZE;
         while level < LEVELS {
             let sum = self.earlier_siblings(level, wanted || level < closes, operator);
             // This node must not wait for the barrier, or each would wait for the one before it.

@@ -16,6 +16,8 @@ pub(super) struct Rows {
     pub(super) len: u32,
     /// The base-2 logarithm of the slots that a row takes.
     pub(super) levels: u32,
+    /// Whether any row of the block may have padding. A branch on `len` would make lanes diverge.
+    has_padding: bool,
 }
 
 impl Rows {
@@ -23,7 +25,7 @@ impl Rows {
     pub(super) fn of_block(total: u64, len: u32, per_block: u32) -> Self {
         let first = u64::from(block::index()) * u64::from(per_block);
         let count = (total - first).min(per_block.into()) as u32;
-        Self { first, count, len, levels: u32::BITS - (len - 1).leading_zeros() }
+        Self { first, count, len, levels: u32::BITS - (len - 1).leading_zeros(), has_padding: !len.is_power_of_two() }
     }
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
@@ -31,7 +33,10 @@ impl Rows {
         let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
         while let Ok(batch) = plan.batch(tile, classes.clone(), tile_len) {
             let (_, start, len) = plan.segment_of_thread(batch, items);
-            work(Self { first: 0, count: tile_len >> batch.levels, len, levels: batch.levels }, start);
+            work(
+                Self { first: 0, count: tile_len >> batch.levels, len, levels: batch.levels, has_padding: true },
+                start,
+            );
             block::sync();
             tile += block::count();
         }
@@ -79,7 +84,7 @@ impl Rows {
 
     /// Replaces each of a thread's blocked words that is padding, given its index there.
     pub(super) fn replace_padding<W: Copy, const N: usize>(self, words: &mut [W; N], padding: impl Fn(u32) -> W) {
-        if self.len < self.pitch() {
+        if self.has_padding {
             let real = self.before(self.len, block::thread() * N as u32, 1, N);
             *words = array::from_fn(|index| if real >> index & 1 == 0 { padding(index as u32) } else { words[index] });
         }

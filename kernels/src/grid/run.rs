@@ -2,10 +2,7 @@
 //!
 //! A wave's runs take `N` slots each. Its lanes move those slots striped, and ask each slot's owner where it is.
 
-use core::array;
-
-use crate::item::in_registers;
-use crate::{Item, wave};
+use crate::wave;
 
 /// The elements of one thread, at most `N`.
 #[derive(Clone, Copy)]
@@ -22,34 +19,18 @@ impl<const N: usize> Run<N> {
         Self { first: start + if len == 0 { 0 } else { place.into() }, len }
     }
 
-    /// This lane's stripe of the wave's slots. A slot beyond its run gets a copy of a nearby element.
+    /// The index of the element for one of this lane's slots. A slot beyond its run gets that of a nearby element.
     ///
-    /// # Safety
-    ///
-    /// Every lane's run, and its first element if it is empty, must be readable.
-    pub(super) unsafe fn load_striped<T: Item>(self, elements: *const T) -> [T; N] {
-        // Clamping needs no branch, so all the loads are in flight together.
-        let clamped = Self { len: self.len.saturating_sub(1), ..self };
-        in_registers(array::from_fn(|item| {
-            let (Self { first, len: last }, place) = clamped.owner(item);
-            // SAFETY: the caller vouches for the owner's run.
-            unsafe { elements.add(first as usize + place.min(last) as usize).read() }
-        }))
+    /// Clamping needs no branch, so all of a lane's loads can be in flight together.
+    pub(super) fn source(self, item: usize) -> usize {
+        let (Self { first, len: last }, place) = Self { len: self.len.saturating_sub(1), ..self }.owner(item);
+        first as usize + place.min(last) as usize
     }
 
-    /// Writes this lane's stripe of the wave's slots, but for those beyond their runs.
-    ///
-    /// # Safety
-    ///
-    /// Every lane's run must be writable.
-    pub(super) unsafe fn store_striped<T: Item>(self, elements: *mut T, items: [T; N]) {
-        for item in 0..N {
-            let (Self { first, len }, place) = self.owner(item);
-            if place < len {
-                // SAFETY: the caller vouches for the owner's run.
-                unsafe { elements.add(first as usize + place as usize).write(in_registers(items[item])) }
-            }
-        }
+    /// The index of the element for one of this lane's slots, if that is within its run.
+    pub(super) fn destination(self, item: usize) -> Option<usize> {
+        let (Self { first, len }, place) = self.owner(item);
+        (place < len).then_some(first as usize + place as usize)
     }
 
     /// Whether the wave's runs are whole, and each starts where the one before it ends.

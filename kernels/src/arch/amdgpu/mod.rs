@@ -76,6 +76,16 @@ pub(crate) fn pick_bytes(low: u32, high: u32, bytes: [u8; 4]) -> u32 {
     perm(high, low, u32::from_le_bytes(bytes))
 }
 
+pub(crate) const fn can_fetch<T>() -> bool {
+    false
+}
+
+pub(crate) unsafe fn fetch<T>(_to: *mut T, _from: *const T) {
+    trap()
+}
+
+pub(crate) fn finish_fetches() {}
+
 pub(crate) fn active_lanes() -> u64 {
     ballot(true)
 }

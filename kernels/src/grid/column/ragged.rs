@@ -1,5 +1,7 @@
 //! A column of segments, which lie anywhere. Each thread's slots are in one of them.
 
+use core::array;
+
 use wavekit_shared::word::Word;
 
 use super::{Column, Half, unblock};
@@ -28,19 +30,24 @@ impl Ragged {
         Run { first: run.first.map_words(|word| arch::pin(word)), len: arch::pin(run.len) }
     }
 
-    unsafe fn load_as<E: Word + Item, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+    unsafe fn load_as<E: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+        let run = self.run::<N>();
         // SAFETY: the caller vouches for the segments, and the lanes' stripes share out the wave's part of the tile.
         unsafe {
-            for (item, element) in self.run::<N>().load_striped(self.elements.cast::<E>()).into_iter().enumerate() {
-                tile.wave_stripe(1, item).write(0, half.of(element));
-            }
+            let elements: [E; N] = array::from_fn(|item| self.elements.cast::<E>().add(run.source(item)).read());
+            (0..N).for_each(|item| tile.wave_stripe(1, item).write(0, half.of(elements[item])));
         }
     }
 
-    unsafe fn store_as<E: Word + Item, W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+    unsafe fn store_as<E: Word, W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
         // SAFETY: as above.
         unsafe {
-            self.run().store_striped(self.elements.cast::<E>(), unblock(items, tile, |item| tile.wave_stripe(1, item)))
+            let (elements, run) = (unblock::<W, E, N>(items, tile, |item| tile.wave_stripe(1, item)), self.run::<N>());
+            for item in 0..N {
+                if let Some(index) = run.destination(item) {
+                    self.elements.cast::<E>().add(index).write(elements[item]);
+                }
+            }
         }
     }
 }

@@ -30,7 +30,7 @@ macro_rules! fold_kernel {
     (@with $(#[doc = $doc:expr])* $visibility:vis $name:ident, $type:ty, $fold:expr) => {
         $crate::kernel! {
             $(#[doc = $doc])*
-            #[threads($crate::grid::THREADS, resident_blocks = 4)]
+            #[threads($crate::grid::THREADS, resident_blocks = 6)]
             $visibility unsafe fn $name(
                 input: *const $type,
                 stride: u64,

@@ -19,10 +19,13 @@ use self::share::Share;
 use crate::block::{self, Tile};
 use crate::item::in_registers;
 use crate::wave::{Group, Lowering};
-use crate::{Accumulate, Item, Operator};
+use crate::{Accumulate, Item, Operator, arch};
 
 /// The lanes that scan together: a wave of the narrowest kind, so that wider ones round no differently.
 const LANES: u32 = 32;
+
+/// The items that a thread takes from the tile at a time.
+const BATCH: usize = 8;
 
 /// An operator, with the way from items to what it combines and back.
 pub trait Fold<T>: Copy {
@@ -78,16 +81,16 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
     tile: Tile<T, N>,
 ) {
     let operator = fold.operator();
-    // SAFETY: the run is within the input, and the thread reads its own slots once its wave has filled them.
-    let items = unsafe {
-        transfer::load(launch.input, share.input, tile);
-        || in_registers(tile.read_blocked(block::thread()))
-    };
+    // SAFETY: the run is within the input.
+    unsafe { transfer::load(launch.input, share.input, tile) };
+    // The items stay in the tile, so that few registers are needed and many blocks can wait at once.
+    let own = tile.offset(block::thread() * N as u32);
+    // SAFETY: the wave has filled the thread's slots.
+    let item = |index: usize| in_registers(unsafe { own.read(index as u32) });
 
     let mut before = operator.identity();
     if share.row_threads > 1 {
-        let items = items();
-        let lift = |index: usize| fold.lift(items[index], share.place + index as u32);
+        let lift = |index: usize| fold.lift(item(index), share.place + index as u32);
         let run_total = (1..N).fold(lift(0), |total, index| operator.combine(total, lift(index)));
         let (within_tile, tile_total) = across_threads(run_total, share.row_threads, operator);
         before = within_tile;
@@ -97,15 +100,17 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
         }
     }
 
-    // Calls `visit` with each item's inclusive result. Adding `before` last loses fewer of a small float's bits.
-    let walk = |visit: &mut dyn FnMut(usize, F::Partial)| {
-        let (items, mut running, mut place) = (items(), operator.identity(), share.place);
-        for index in 0..N {
-            running = operator.combine(running, fold.lift(items[index], place));
-            visit(index, operator.combine(before, running));
-            (running, place) = if share.ends(index) { (operator.identity(), 0) } else { (running, place + 1) };
-        }
+    // The inclusive results for the next batch of items. Adding `before` last loses fewer of a small float's bits.
+    let (mut running, mut place) = (operator.identity(), share.place);
+    let mut scan_batch = |first: usize| {
+        let items: [T; BATCH] = array::from_fn(|offset| item(first + offset));
+        array::from_fn::<_, BATCH, _>(|offset| {
+            let local = operator.combine(running, fold.lift(items[offset], place));
+            (running, place) = if share.ends(first + offset) { (operator.identity(), 0) } else { (local, place + 1) };
+            operator.combine(before, local)
+        })
     };
+    let batches = (0..N / BATCH).map(|batch| batch * BATCH);
     if launch.mode == REDUCE {
         let mut row = share.output as usize;
         let mut write = |total| {
@@ -121,25 +126,31 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
         if share.has_empty_row {
             write(fold.empty());
         } else if share.tails != 0 {
-            walk(&mut |index, total| {
-                if share.ends(index) {
-                    write(total);
+            for first in batches {
+                let totals = scan_batch(first);
+                for offset in 0..BATCH {
+                    if share.ends(first + offset) {
+                        write(totals[offset]);
+                    }
                 }
-            });
+            }
         }
         return;
     }
 
     let empty = fold.lower(fold.empty());
-    let mut results = [empty; N];
-    walk(&mut |index, inclusive| results[index] = fold.lower(inclusive));
-    if launch.mode == EXCLUSIVE {
-        let first = if share.place == 0 { empty } else { fold.lower(before) };
-        let previous = |index| if share.ends(index) { empty } else { results[index] };
-        results = array::from_fn(|index| index.checked_sub(1).map_or(first, previous));
+    let mut previous = if share.place == 0 { empty } else { fold.lower(before) };
+    for first in batches {
+        let results = scan_batch(first).map(|inclusive| fold.lower(inclusive));
+        for offset in 0..BATCH {
+            let result = if launch.mode == EXCLUSIVE { previous } else { results[offset] };
+            // SAFETY: the slot is the thread's own, and has been read.
+            unsafe { own.write((first + offset) as u32, in_registers(result)) }
+            previous = if share.ends(first + offset) { empty } else { results[offset] };
+        }
     }
-    // SAFETY: the run is within the output, and the thread has read its slots.
-    unsafe { transfer::store(launch.output, share.output_run(), in_registers(results), tile) }
+    // SAFETY: the run is within the output.
+    unsafe { transfer::store(launch.output, share.output_run(), tile) }
 }
 
 /// The totals of the row's earlier threads combined, and, for a row that fills the block, those of all.
@@ -151,8 +162,9 @@ fn across_threads<P: Item>(total: P, row_threads: u32, operator: impl Operator<P
         return (near.before, near.total);
     }
     let totals = block::shared!([u128; GROUPS as usize]).cast::<P>();
-    let (own, first) = (block::thread() / LANES, (block::thread() & !(row_threads - 1)) / LANES);
-    if block::thread().is_multiple_of(LANES) {
+    let thread = arch::pin(block::thread());
+    let (own, first) = (thread / LANES, (thread & !(row_threads - 1)) / LANES);
+    if thread.is_multiple_of(LANES) {
         // SAFETY: each group has a slot, and the block syncs between tiles.
         unsafe { totals.add(own as usize).write(near.total) }
     }

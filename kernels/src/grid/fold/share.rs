@@ -5,10 +5,10 @@ use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::fold::REDUCE;
 
 use super::Launch;
-use crate::block;
 use crate::grid::chain::Link;
 use crate::grid::plan::{Batch, Plan};
 use crate::grid::run::Run;
+use crate::{arch, block};
 
 /// One thread's part of a tile: a run of one row, or several whole rows that are short and packed.
 #[derive(Clone, Copy)]
@@ -44,8 +44,9 @@ impl<const N: usize> Share<N> {
     /// In a tile of equal rows that each fit one.
     pub(super) fn of_short_rows<T>(launch: Launch<T>, tile: u32) -> Self {
         let Launch { rows, len, run_rows, .. } = launch;
-        let row_threads = len.div_ceil(N as u32).next_power_of_two();
-        let thread = u64::from(tile) * u64::from(THREADS) + u64::from(block::thread());
+        // Pinned, or all this would be computed before the loop over tiles, and kept in registers.
+        let row_threads = arch::pin_uniform(len).div_ceil(N as u32).next_power_of_two();
+        let thread = u64::from(tile) * u64::from(THREADS) + u64::from(arch::pin(block::thread()));
         let first = (thread >> row_threads.trailing_zeros()) * u64::from(run_rows);
         let count = rows.saturating_sub(first).min(run_rows.into()) as u32;
         let row = Row { number: (count > 0).then_some(first), origin: first.min(rows - 1), len: count * len };
@@ -70,7 +71,7 @@ impl<const N: usize> Share<N> {
     }
 
     fn new<T>(launch: Launch<T>, row: Row, tile_start: u32, row_threads: u32) -> Self {
-        let place = tile_start + (block::thread() & (row_threads - 1)) * N as u32;
+        let place = tile_start + (arch::pin(block::thread()) & (row_threads - 1)) * N as u32;
         let input = Run::in_row(row.origin * launch.stride, row.len, place);
         let output = match launch.mode {
             REDUCE => row.number.unwrap_or(0),

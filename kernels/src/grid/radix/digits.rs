@@ -5,37 +5,49 @@ use core::array;
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::word::Word;
 
-use crate::arch;
+use crate::{Item, arch};
 
 /// The bits of keys that the sort goes by.
 #[derive(Clone, Copy)]
 pub(super) struct Ranking<W> {
-    /// An integer's rank is itself with some bits flipped, which can wait until its digits are packed.
-    float_codec: Option<Codec<W>>,
+    format: Format,
+    /// The bits that give a rank its direction, and an integer its sign. They are flipped last, four digits at a time.
     flip: W,
     mask: W,
 }
 
-impl<W: Word> Ranking<W> {
+impl<W: Word + Item> Ranking<W> {
     /// `mask` has a key's bits at its top.
     pub(super) fn new(format: Format, mask: u64) -> Self {
-        let (codec, mask) = (Codec::new(format), W::from_top(mask));
-        match format.is_float() {
-            true => Self { float_codec: Some(codec), flip: W::ZERO, mask },
-            false => Self { float_codec: None, flip: codec.rank(W::ZERO), mask },
-        }
+        let zero = |format| Codec::<W>::new(format).rank(W::ZERO);
+        let flip = if format.is_float() { zero(format) ^ zero(format.ascending()) } else { zero(format) };
+        Self { format, flip, mask: W::from_top(mask) }
+    }
+
+    pub(super) fn ranks<const N: usize>(self, keys: [W; N]) -> [W; N] {
+        self.unflipped(keys, |ranks| ranks).map(|rank| (rank ^ self.flip) & self.mask)
     }
 
     /// The digits that start at bit `shift` of the keys' ranks.
     pub(super) fn digits<const N: usize>(self, keys: [W; N], shift: u32) -> Digits<N> {
-        let low_bits = |word: W| ((word >> shift).to_top() >> (u64::BITS - W::BITS)) as u32;
-        let digits = match self.float_codec {
-            Some(codec) => Digits::from_fn(|index| low_bits(codec.rank(keys[index]))),
-            None => Digits::from_fn(|index| low_bits(keys[index])),
-        };
-        let [flip, mask] = [self.flip, self.mask].map(|word| arch::pick_bytes(low_bits(word), 0, [0; 4]));
+        let digits = self.unflipped(keys, |ranks| Digits::from_fn(|index| bits_from(ranks[index], shift)));
+        let [flip, mask] = [self.flip, self.mask].map(|word| arch::pick_bytes(bits_from(word, shift), 0, [0; 4]));
         Packed(digits.0.map(|word| (word ^ flip) & mask))
     }
+
+    fn unflipped<R, const N: usize>(self, keys: [W; N], finish: impl Fn([W; N]) -> R) -> R {
+        if !self.format.is_float() {
+            return finish(keys);
+        }
+        // Pinned, so that integers do not pay for it.
+        let codec = Codec::<W>::new(self.format.ascending());
+        finish(keys.map(|key| codec.rank(key.map_words(|word| arch::pin(word)))))
+    }
+}
+
+/// The 32 bits of a word from bit `shift` up.
+pub(super) fn bits_from<W: Word>(word: W, shift: u32) -> u32 {
+    ((word >> shift).to_top() >> (u64::BITS - W::BITS)) as u32
 }
 
 /// `BYTES` for each of a thread's `N` items. Only the first words are of use.
@@ -75,5 +87,15 @@ impl<const BYTES: usize, const N: usize> Packed<BYTES, N> {
         const ZERO: u8 = 4;
         let byte = |at: usize| if at < BYTES { (index % Self::PER_WORD * BYTES + at) as u8 } else { ZERO };
         arch::hide(arch::pick_bytes(self.0[index / Self::PER_WORD], 0, array::from_fn(byte)))
+    }
+}
+
+impl Digits<8> {
+    pub(super) fn words(self) -> u64 {
+        arch::join(self.0[0], self.0[1])
+    }
+
+    pub(super) fn from_words(words: u64) -> Self {
+        Self(array::from_fn(|index| words.unbounded_shr(32 * index as u32) as u32))
     }
 }

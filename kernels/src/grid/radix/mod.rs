@@ -6,6 +6,7 @@
 mod digits;
 mod histogram;
 mod pass;
+mod sorter;
 mod status;
 
 use core::array;
@@ -110,13 +111,13 @@ impl Column {
     }
 }
 
-/// Counts one key in shared memory.
+/// Adds to a counter in shared memory.
 ///
 /// # Safety
 ///
 /// Until the next barrier, all access to the counter must be atomic.
-unsafe fn count(counter: *mut u32) {
+unsafe fn add_shared(counter: *mut u32, amount: u32) {
     use core::sync::atomic::{AtomicU32, Ordering};
     // SAFETY: the caller vouches for the counter.
-    unsafe { AtomicU32::from_ptr(counter) }.fetch_add(1, Ordering::Relaxed);
+    unsafe { AtomicU32::from_ptr(counter) }.fetch_add(amount, Ordering::Relaxed);
 }

@@ -1,25 +1,19 @@
 //! One pass of the radix sort: moving each key, and what travels with it, to its place by one digit.
-//!
-//! A tile is ordered in shared memory first, so that the keys of a digit leave it together.
 
 use core::array;
 
 use wavekit_shared::codec::Format;
 use wavekit_shared::ragged::LongTile;
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
-use super::digits::{Digits, Ranking, Slots};
+use super::digits::Ranking;
+use super::sorter::{Memory, Sorter};
 use super::status::Status;
-use super::{Column, Extent, count};
-use crate::block::{self, Totals};
+use super::{Column, Extent};
 use crate::grid::chain::take_ticket;
 use crate::grid::plan::LongRows;
-use crate::{Item, Sum, arch, wave};
-
-const WAVES: usize = (THREADS / wave::SIZE) as usize;
-const TILE_BYTES: usize = THREADS as usize * items(4) * 4;
+use crate::{Item, block};
 
 macro_rules! entry_point {
     ($feature:literal, $name:ident, $word:ty, $pairs:literal, $blocks:literal) => {
@@ -60,15 +54,14 @@ macro_rules! entry_point {
                 let columns = |from, from_stride, to: *mut u8, to_stride, bytes| {
                     (Column::new(from, from_stride, bytes), Column::new(to, to_stride, bytes))
                 };
-                let pass = Pass::<$word, N> {
+                let pass = Pass::<$word> {
                     keys: columns(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
                     values: columns(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
                     indices: columns(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
                     ranking: Ranking::new(Format(format), mask),
                     shift,
-                    memory: block::shared!(Memory),
                 };
-                let totals = block::shared!([u8; Totals::<u32>::bytes(THREADS) as usize]);
+                let memory = block::shared!(Memory);
                 assert!(block::threads() == THREADS);
                 // SAFETY: the host has checked the operands against the rows, and prepared the tables.
                 unsafe {
@@ -80,7 +73,7 @@ macro_rules! entry_point {
                         let tile = rows.tile(ticket);
                         let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
                         let status = Status::new(statuses, status_bytes == 8, number, ticket);
-                        pass.run::<$pairs>(tile, histogram, status, &mut Totals::new(totals.cast()));
+                        pass.run::<N, $pairs>(tile, histogram, status, memory);
                         if rows.tiles <= block::count() {
                             break;
                         }
@@ -95,202 +88,71 @@ entry_point!("radix", pairs_pass, u32, true, 3);
 entry_point!("radix-wide", keys_pass_wide, u64, false, 4);
 entry_point!("radix-wide", pairs_pass_wide, u64, true, 3);
 
-#[repr(C, align(16))]
-struct Memory {
-    tile: [u8; TILE_BYTES],
-    /// First how many keys of each digit a wave has, and then the slot for its next.
-    counters: [[u32; DIGITS as usize]; WAVES],
-    /// What takes a key of each digit from its slot to its place in the row.
-    leaps: [u32; DIGITS as usize],
-}
-
 /// The columns are pairs of an input and an output.
 #[derive(Clone, Copy)]
-struct Pass<W, const N: usize> {
+struct Pass<W> {
     keys: (Column, Column),
     values: (Column, Column),
     indices: (Column, Column),
     ranking: Ranking<W>,
     shift: u32,
-    memory: *mut Memory,
 }
 
-impl<W: Word + Item, const N: usize> Pass<W, N> {
-    /// Sorts one tile. Each thread also looks after the digit of its own number.
-    unsafe fn run<const PAIRS: bool>(
+impl<W: Word + Item> Pass<W> {
+    /// Moves one tile. Each thread also looks after the digit of its own number.
+    unsafe fn run<const N: usize, const PAIRS: bool>(
         self,
         tile: LongTile,
         histogram: *mut u32,
         status: Status,
-        totals: &mut Totals<u32>,
+        memory: *mut Memory,
     ) {
         let extent = Extent::<N>::new(tile);
-        // SAFETY: the caller vouches for the columns and the tables. Barriers separate the phases' use of shared memory.
+        // SAFETY: the caller vouches for the columns and the tables, and the sorter's steps are taken in order.
         unsafe {
-            let mut first_place = [0];
+            let mut sorter = Sorter::<W, N>::new(memory, extent);
+            let mut first_place = 0;
             if tile.number == 0 {
-                first_place = [histogram.add(block::thread() as usize).replace(0)];
-                block::exclusive_scan(&mut first_place, 0, totals, Sum);
+                first_place = sorter.scan(histogram.add(block::thread() as usize).replace(0));
             }
             let keys: [W; N] = extent.load(self.keys.0);
-            let digits = self.pad(self.ranking.digits(keys, self.shift), extent);
-            let (first_slot, count) = self.count(digits, extent, totals, |count| match tile.number {
-                0 => status.publish_end(first_place[0].wrapping_add(count)),
+            let digits = sorter.pad(self.ranking.digits(keys, self.shift));
+            let count = sorter.count(digits);
+            match tile.number {
+                0 => status.publish_end(first_place.wrapping_add(count)),
                 _ => status.publish_count(count),
-            });
-            block::sync();
-            let slots = self.rank(keys, digits.pinned());
+            }
+            let first_slot = sorter.allot(count);
+            let slots = sorter.order(keys, digits.pinned());
 
+            // They arrive while the block looks back and writes the keys.
+            let follower = if self.values.1.exists() { self.values } else { self.indices };
+            let elements = PAIRS.then(|| Self::load(follower.0, extent));
             // By now the earlier tiles have had time to publish.
             if tile.number > 0 {
-                first_place = [status.look_back(tile.number)];
-                status.publish_end(first_place[0].wrapping_add(count));
+                first_place = status.look_back(tile.number);
+                status.publish_end(first_place.wrapping_add(count));
             }
             // The bound matters only if another stream has changed the keys since they were counted.
-            let leap = first_place[0].min(extent.row_len - count).wrapping_sub(first_slot);
-            self.leaps().add(block::thread() as usize).write(leap);
-            block::sync();
+            sorter.set_leap(first_place.min(extent.row_len - count).wrapping_sub(first_slot));
+            sorter.store_keys::<PAIRS>(self.keys.1, |keys| self.ranking.digits(keys, self.shift));
 
-            let keys = self.read_tile();
-            let (mut digits, mut slots) = (self.ranking.digits(keys, self.shift), slots);
-            if self.keys.1.exists() {
-                self.store(self.keys.1, keys, digits, extent);
-            }
-            for column in 0..if PAIRS { 2 } else { 0 } {
-                let (from, to) = if column == 0 { self.values } else { self.indices };
-                if to.exists() {
-                    (slots, digits) = (slots.pinned(), digits.pinned());
-                    self.follow(from, to, slots, digits, extent);
+            if let Some(elements) = elements {
+                sorter.follow(elements, slots, follower.1);
+                if self.values.1.exists() && self.indices.1.exists() {
+                    sorter.follow(Self::load(self.indices.0, extent), slots.pinned(), self.indices.1);
                 }
             }
         }
     }
 
-    /// Gives the slots beyond the row's end the last digit. They come last in the input, so they stay last.
-    fn pad(self, digits: Digits<N>, extent: Extent<N>) -> Digits<N> {
-        if extent.is_full() {
-            return digits;
+    /// This thread's values or indices. Indices that have no column yet are made here.
+    unsafe fn load<const N: usize>(column: Column, extent: Extent<N>) -> [W; N] {
+        if column.exists() {
+            // SAFETY: the caller vouches for the column.
+            return unsafe { extent.load(column) };
         }
-        Digits::from_fn(|index| if extent.holds(index) { digits.get(index) } else { DIGITS - 1 })
+        let extent = extent.pinned();
+        array::from_fn(|index| (extent.start + extent.slot(index)).align())
     }
-
-    /// Sets each wave's counters to its first slots. Returns the first slot of this thread's digit, and its keys' number.
-    ///
-    /// That number goes to `publish` as soon as it is known. The block must sync before it uses the counters.
-    unsafe fn count(
-        self,
-        digits: Digits<N>,
-        extent: Extent<N>,
-        totals: &mut Totals<u32>,
-        publish: impl Fn(u32),
-    ) -> (u32, u32) {
-        let (own_wave, own_digit) = (block::thread() / wave::SIZE, block::thread());
-        // SAFETY: a wave has its row of counters until the barrier, and a thread its column after it.
-        unsafe {
-            for step in 0..DIGITS / wave::SIZE {
-                self.counter(own_wave, step * wave::SIZE + wave::lane()).write(0);
-            }
-            wave::sync();
-            (0..N).for_each(|index| count(self.counter(own_wave, digits.get(index))));
-            block::sync();
-
-            let counts = || -> [u32; WAVES] { array::from_fn(|wave| self.counter(wave as u32, own_digit).read()) };
-            let mut first_slot = [wavekit_shared::reduce(counts(), Sum)];
-            let count = first_slot[0] - if own_digit == DIGITS - 1 { Extent::<N>::TILE_LEN - extent.len } else { 0 };
-            publish(count);
-            block::exclusive_scan(&mut first_slot, 0, totals, Sum);
-            // Reading them again is cheaper than the registers that would hold them through the scan.
-            let mut starts = counts();
-            wavekit_shared::exclusive_scan(&mut starts, first_slot[0], Sum);
-            (0..WAVES).for_each(|wave| self.counter(wave as u32, own_digit).write(starts[wave]));
-            (first_slot[0], count)
-        }
-    }
-
-    /// Puts each key in its slot. Of the lanes with one digit, each follows those below it, and the last moves the counter on.
-    unsafe fn rank(self, keys: [W; N], digits: Digits<N>) -> Slots<N> {
-        Slots::from_fn(|index| {
-            let digit = digits.get(index);
-            let peers = wave::matching_bits(digit, DIGIT_BITS);
-            let counter = self.counter(block::thread() / wave::SIZE, digit);
-            // SAFETY: the counters are the wave's own, and they hand out each slot once.
-            unsafe {
-                let slot = counter.read() + wave::rank(peers);
-                wave::sync();
-                if is_last(peers) {
-                    counter.write(slot + 1);
-                }
-                wave::sync();
-                self.tile().add(slot as usize).write(keys[index]);
-                slot
-            }
-        })
-    }
-
-    /// Moves values or indices as their keys have moved.
-    unsafe fn follow(self, from: Column, to: Column, slots: Slots<N>, digits: Digits<N>, extent: Extent<N>) {
-        // SAFETY: the caller vouches for the columns, and the slots are a permutation.
-        unsafe {
-            let index = |item| (extent.start + extent.slot(item)).align();
-            let elements: [W; N] = if from.exists() { extent.load(from) } else { array::from_fn(index) };
-            block::sync();
-            (0..N).for_each(|index| self.tile().add(slots.get(index) as usize).write(elements[index]));
-            block::sync();
-            self.store(to, self.read_tile(), digits, extent);
-        }
-    }
-
-    /// The ordered tile, striped over the block.
-    unsafe fn read_tile(self) -> [W; N] {
-        // SAFETY: the caller has synced since the tile was written.
-        array::from_fn(|index| unsafe { self.tile().add(block::thread() as usize + index * THREADS as usize).read() })
-    }
-
-    unsafe fn store(self, column: Column, words: [W; N], digits: Digits<N>, extent: Extent<N>) {
-        let row = column.row(extent.origin);
-        // SAFETY: each type has the size of the column's elements.
-        unsafe {
-            match column.bytes {
-                bytes if bytes == W::BITS / 8 && extent.is_full() => self.store_as::<W>(row, words, digits, u32::MAX),
-                8 if W::BITS == 64 => self.store_as::<u64>(row, words, digits, extent.len),
-                1 => self.store_as::<u8>(row, words, digits, extent.len),
-                2 => self.store_as::<u16>(row, words, digits, extent.len),
-                _ => self.store_as::<u32>(row, words, digits, extent.len),
-            }
-        }
-    }
-
-    /// Writes the first `len` slots.
-    unsafe fn store_as<E: Word>(self, row: *mut u8, words: [W; N], digits: Digits<N>, len: u32) {
-        let thread = arch::pin(block::thread()) % THREADS;
-        let room = len.saturating_sub(thread);
-        for index in 0..N {
-            let slot = thread + index as u32 * THREADS;
-            // SAFETY: a digit's leap takes each of its slots to a place in the row.
-            unsafe {
-                let place = self.leaps().add(digits.get(index) as usize).read().wrapping_add(slot);
-                if index as u32 * THREADS < room {
-                    row.cast::<E>().add(place as usize).write(words[index].align());
-                }
-            }
-        }
-    }
-
-    fn tile(self) -> *mut W {
-        self.memory.cast()
-    }
-
-    fn counter(self, wave: u32, digit: u32) -> *mut u32 {
-        let counters = self.memory.wrapping_byte_add(core::mem::offset_of!(Memory, counters)).cast::<u32>();
-        counters.wrapping_add((wave * DIGITS) as usize).wrapping_add(digit as usize)
-    }
-
-    fn leaps(self) -> *mut u32 {
-        self.memory.wrapping_byte_add(core::mem::offset_of!(Memory, leaps)).cast()
-    }
-}
-
-/// Whether no higher lane is among these.
-fn is_last(lanes: u64) -> bool {
-    if wave::SIZE == 32 { lanes as u32 & !1 << wave::lane() == 0 } else { lanes & !1 << wave::lane() == 0 }
 }

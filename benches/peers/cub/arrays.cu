@@ -1,0 +1,198 @@
+// CUB's calls on whole arrays, with the cases and the inputs of suites/device/arrays.rs.
+
+#include "input.cuh"
+#include "timing.cuh"
+
+#ifndef __HIPCC__
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
+#endif
+
+using Count = unsigned long long;
+
+static bool all_correct = true;
+
+// The sum of `term(i)` for every `i` below `count`. It counts mistakes, and hashes keys whatever their order.
+template <typename Term>
+Count sum_of(unsigned count, Term term) {
+    constexpr unsigned THREADS = 1 << 16;
+    const Buffer<Count> total(1);
+    total.fill_bytes(0);
+    for_each(THREADS, [=, total = total.data()] __device__(unsigned thread) {
+        Count sum = 0;
+        for (unsigned i = thread; i < count; i += THREADS) sum += term(i);
+        atomicAdd(total, sum);
+    });
+    Count sum;
+    MUST(GPU(Memcpy)(&sum, total.data(), sizeof sum, GPU(MemcpyDeviceToHost)));
+    return sum;
+}
+
+template <typename T, typename Element>
+void fill(const Buffer<T>& buffer, Element element) {
+    for_each(buffer.bytes() / sizeof(T), [=, data = buffer.data()] __device__(unsigned i) { data[i] = element(i); });
+}
+
+// Times `call(scratch, bytes)`, which follows CUB's protocol, if `is_right` holds after it has run once.
+template <typename Call, typename Check>
+void measure(const std::string& operation, unsigned len, unsigned row_len, const char* name, Call call, Check is_right) {
+    size_t bytes = 0;
+    MUST(call(nullptr, bytes));
+    const Buffer<char> scratch(std::max<size_t>(bytes, 1));
+    const auto run = [&] { MUST(call(scratch.data(), bytes)); };
+    run();
+    if (!is_right()) {
+        std::fprintf(stderr, "%s: wrong output for %s of %u\n", name, operation.c_str(), len);
+        all_correct = false;
+        return;
+    }
+    Measurement{("array " + operation).c_str(), len / row_len, row_len, 0, Kind::Call, name, median_seconds(run)}.print();
+}
+
+// Each prefix must be the one before it plus its element, and the total the last: for floats, nearly.
+template <typename T>
+void measure_sums(const std::string& type, const T* input, unsigned len, double tolerance) {
+    const Buffer<T> prefixes(len), total(1);
+    T *out = prefixes.data(), *sum = total.data();
+    const auto differs = [=] __device__(T a, T b) { return fabs(double(a) - double(b)) > tolerance * double(b); };
+    const auto wrong_prefix = [=] __device__(unsigned i) { return differs(out[i], i ? out[i - 1] + input[i] : input[0]); };
+    const auto wrong_total = [=] __device__(unsigned) { return differs(*sum, out[len - 1]); };
+    prefixes.fill_bytes(0);
+    total.fill_bytes(0);
+    measure(
+        "scan " + type, len, len, "DeviceScan",
+        [&](void* scratch, size_t& bytes) { return cub::DeviceScan::InclusiveSum(scratch, bytes, input, out, len); },
+        [&] { return sum_of(len, wrong_prefix) == 0; });
+    measure(
+        "reduce " + type, len, len, "DeviceReduce",
+        [&](void* scratch, size_t& bytes) { return cub::DeviceReduce::Sum(scratch, bytes, input, sum, len); },
+        [&] { return sum_of(1, wrong_total) == 0; });
+}
+
+// Whether each segment ascends and has the keys that it had.
+template <typename K>
+bool is_sorted(const K* keys, const K* sorted, unsigned len, const int* offsets, unsigned segments) {
+    return 0 == sum_of(len, [=] __device__(unsigned i) -> Count {
+               unsigned segment = 0;
+               for (unsigned step = 1u << 30; step > 0; step /= 2) {
+                   if (segment + step < segments && unsigned(offsets[segment + step]) <= i) segment += step;
+               }
+               uint64_t before = 0, after = 0;
+               memcpy(&before, keys + i, sizeof(K));
+               memcpy(&after, sorted + i, sizeof(K));
+               const bool descends = i > (segment ? offsets[segment] : 0) && sorted[i] < sorted[i - 1];
+               return descends + random_bits(after ^ random_bits(segment)) - random_bits(before ^ random_bits(segment));
+           });
+}
+
+template <typename K>
+void measure_sort(const std::string& type, const K* keys, unsigned len) {
+    const Buffer<K> sorted(len);
+    sorted.fill_bytes(0);
+    measure(
+        "sort " + type, len, len, "DeviceRadixSort",
+        [&](void* scratch, size_t& bytes) { return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted.data(), len); },
+        [&] { return is_sorted(keys, sorted.data(), len, nullptr, 1); });
+}
+
+void measure_pairs(const unsigned* keys, unsigned len) {
+    const Buffer<unsigned> values(len), sorted_keys(len), sorted_values(len);
+    unsigned *sorted = sorted_keys.data(), *order = sorted_values.data();
+    fill(values, [] __device__(unsigned i) { return i; });
+    sorted_values.fill_bytes(0);
+    const auto is_wrong = [=] __device__(unsigned i) {
+        if (order[i] >= len || keys[order[i]] != sorted[i]) return true;
+        return i > 0 && (sorted[i] < sorted[i - 1] || (sorted[i] == sorted[i - 1] && order[i] <= order[i - 1]));
+    };
+    measure(
+        "sort u32 pairs", len, len, "DeviceRadixSort",
+        [&](void* scratch, size_t& bytes) {
+            return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, values.data(), order, len);
+        },
+        [&] { return sum_of(len, is_wrong) == 0; });
+}
+
+// `length(segment)` counts segments from 1.
+template <typename Length>
+void measure_segments(const std::string& operation, const float* keys, unsigned len, unsigned row_len, Length length) {
+    std::vector<int> ends{0};
+    while (unsigned(ends.back()) < len) ends.push_back(std::min<uint64_t>(len, ends.back() + length(ends.size())));
+    const Buffer<int> offsets(ends.size());
+    const Buffer<float> sorted(len);
+    MUST(GPU(Memcpy)(offsets.data(), ends.data(), offsets.bytes(), GPU(MemcpyHostToDevice)));
+    const int *starts = offsets.data(), segments = ends.size() - 1;
+    const auto is_right = [&] { return is_sorted(keys, sorted.data(), len, starts, segments); };
+
+    sorted.fill_bytes(0);
+    measure(
+        operation, len, row_len, "DeviceSegmentedSort",
+        [&](void* scratch, size_t& bytes) {
+            return cub::DeviceSegmentedSort::SortKeys(scratch, bytes, keys, sorted.data(), len, segments, starts, starts + 1);
+        },
+        is_right);
+    sorted.fill_bytes(0);
+    measure(
+        operation, len, row_len, "DeviceSegmentedRadixSort",
+        [&](void* scratch, size_t& bytes) {
+            return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, keys, sorted.data(), len, segments, starts, starts + 1);
+        },
+        is_right);
+}
+
+// Checks the count, and a hash of what was selected.
+void measure_select(const unsigned* words, unsigned len) {
+    const Buffer<unsigned char> flags(len);
+    const Buffer<unsigned> output(len), counter(1);
+    unsigned *selected = output.data(), *count = counter.data();
+    fill(flags, [=] __device__(unsigned i) { return words[i] & 1; });
+    counter.fill_bytes(0);
+    const auto difference = [=] __device__(unsigned i) -> Count {
+        return (words[i] & 1 ? random_bits(words[i]) : 0) - (i < *count ? random_bits(selected[i]) : 0);
+    };
+    measure(
+        "select u32", len, len, "DeviceSelect",
+        [&](void* scratch, size_t& bytes) {
+            return cub::DeviceSelect::Flagged(scratch, bytes, words, flags.data(), selected, count, len);
+        },
+        [&] { return sum_of(len, difference) == 0; });
+}
+
+// The argument is the number of elements that sizes are multiples of.
+int main(int argc, char** argv) {
+    const unsigned elements = argc > 1 ? std::stoul(argv[1]) : 1 << 26;
+    const unsigned tiny = elements >> 10, small = tiny << 4, medium = small << 4, large = medium << 4, huge = large << 2;
+    const Buffer<unsigned> words(huge), others(large);
+    const Buffer<uint64_t> wide(large);
+    const Buffer<float> floats(large);
+    fill(words, [] __device__(unsigned i) { return unsigned(random_bits(i) >> 32); });
+    fill(wide, [] __device__(unsigned i) { return random_bits(i); });
+    for_each(large, WriteRandomKey{Distribution::Uniform, floats.data()});
+
+    for (const unsigned len : {medium, large, huge}) measure_sums("u32", words.data(), len, 0.0);
+    measure_sums("f32", floats.data(), large, 1e-3);
+    for (const unsigned len : {tiny, small, medium, large, huge}) measure_sort("u32", words.data(), len);
+    for (const unsigned len : {medium, large}) {
+        measure_pairs(words.data(), len);
+        measure_sort("u64", wide.data(), len);
+    }
+    fill(others, [] __device__(unsigned i) {
+        const uint64_t bits = random_bits(i);
+        return unsigned(bits >> 32 & bits & bits >> 16) & 0x0f0f0f0f;
+    });
+    measure_sort("u32 low entropy", others.data(), large);
+    fill(others, [=] __device__(unsigned i) { return unsigned((uint64_t(i) << 32) / large); });
+    measure_sort("u32 presorted", others.data(), large);
+
+    const unsigned row_len = std::min(elements, 131072u);
+    measure_segments("sort f32 rows", floats.data(), elements, row_len, [=](uint64_t) { return uint64_t(row_len); });
+    for (const unsigned max_len : {64, 2048}) {
+        measure_segments("sort f32 segments 1 to " + std::to_string(max_len), floats.data(), elements, elements,
+                         [=](uint64_t segment) { return 1 + (random_bits(segment) >> 32) % max_len; });
+    }
+    measure_segments("sort f32 segments power law", floats.data(), elements, elements,
+                     [](uint64_t segment) { return (uint64_t(1) << 32) / ((random_bits(segment) >> 32) + 1); });
+    measure_select(words.data(), large);
+    return all_correct ? EXIT_SUCCESS : EXIT_FAILURE;
+}
