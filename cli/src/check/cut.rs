@@ -106,8 +106,8 @@ macro_rules! cut {
         match ($cut, $offsets) {
             (_, Some($crate::check::cut::Offsets::Narrow(offsets))) => $call.segments(offsets),
             (_, Some($crate::check::cut::Offsets::Wide(offsets))) => $call.segments(offsets),
-            ($crate::check::Cut::Rows { len, .. }, None) if $gap > 0 => $call.rows(len).stride(len + $gap),
-            ($crate::check::Cut::Rows { len, .. }, None) => $call.rows(len),
+            ($crate::check::Cut::Rows { len, .. }, None) if $gap > 0 => $call.row_len(len).stride(len + $gap),
+            ($crate::check::Cut::Rows { len, .. }, None) => $call.row_len(len),
             ($crate::check::Cut::Segments { .. }, None) => anyhow::bail!("the segments have no offsets"),
         }
     };

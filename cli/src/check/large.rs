@@ -64,8 +64,8 @@ fn row_scans(stream: &Stream, limit: usize) -> Result<()> {
     const SHORT: usize = 128;
     const LONG: usize = 128 * SHORT;
     let mut ones = fill(stream, limit + 2 * LONG, |_| 1u32)?;
-    stream.scan(&mut ones, Op::Sum).rows(SHORT).run()?;
-    stream.scan(&mut ones, Op::Sum).rows(LONG).run()?;
+    stream.scan(&mut ones, Op::Sum).row_len(SHORT).run()?;
+    stream.scan(&mut ones, Op::Sum).row_len(LONG).run()?;
     let triangle = |count: usize| count * (count + 1) / 2;
     check(stream, &ones, |at| (at % LONG / SHORT * triangle(SHORT) + triangle(at % SHORT + 1)) as u32)
 }
@@ -81,9 +81,9 @@ fn one_sort(stream: &Stream, limit: usize) -> Result<()> {
 fn row_sorts(stream: &Stream, limit: usize) -> Result<()> {
     const LONG: usize = 64 * 256;
     let mut keys = fill(stream, limit + 2 * LONG, |at| (at * 77) as u8)?;
-    stream.sort(&mut keys).rows(256).run()?;
+    stream.sort(&mut keys).row_len(256).run()?;
     check(stream, &keys, |at| at as u8)?;
-    stream.sort(&mut keys).rows(LONG).descending().run()?;
+    stream.sort(&mut keys).row_len(LONG).descending().run()?;
     check(stream, &keys, |at| !((at % LONG / 64) as u8))
 }
 
@@ -116,7 +116,7 @@ fn row_top_ks(stream: &Stream, limit: usize) -> Result<()> {
     let keys = fill(stream, limit + 2 * LONG, |at| (at + at / 256) as u8)?;
     for row_len in [256, LONG] {
         let mut indices = stream.zeros(keys.len() / row_len)?;
-        stream.top_k(&keys, 1).rows(row_len).indices(&mut indices).run()?;
+        stream.top_k(&keys, 1).row_len(row_len).indices(&mut indices).run()?;
         check(stream, &indices, |row| (!((row * row_len / 256) as u8)).into())?;
     }
     Ok(())

@@ -36,11 +36,10 @@ fn selftest_sums_up_each_operation() {
     let lines: Vec<_> = printed.out.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     assert!(lines[0].starts_with(concat!("wavekit ", env!("CARGO_PKG_VERSION"))));
     assert!(lines[1].starts_with("emu:gfx942"));
-    assert_eq!(
-        lines[3..6],
-        ["argsort 12 passed 0 failed", "sort 12 passed 0 failed", "sort-values 24 passed 0 failed"]
-    );
-    assert!(lines[6].starts_with("passed in"));
+    for tally in ["argsort 12", "reduce 8", "scan 8", "sort 12", "sort-values 24"] {
+        assert!(lines.contains(&format!("{tally} passed 0 failed")), "{}", printed.out);
+    }
+    assert!(lines.last().unwrap().starts_with("passed in"));
 }
 
 #[test]
@@ -59,13 +58,19 @@ fn bench_prints_a_line_for_each_operation_and_length() {
     assert!(printed.err.contains("say nothing of a GPU's"));
 }
 
-#[test]
-fn bench_routes_only_what_can_be_routed() {
-    let printed = Sandbox::new()
-        .succeeds("bench --operations topk,route -k 4 --lengths 64,2048 --types bf16,u8 --log2-elements 11");
+/// The operation and the row length of each line that `bench` prints with these options.
+fn timed(options: &str) -> Vec<String> {
+    let printed = Sandbox::new().succeeds(&format!("bench {options}"));
     let timed = printed.out.lines().filter(|line| line.ends_with('%'));
-    let shapes: Vec<_> = timed.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect();
+    timed.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn bench_times_only_what_applies() {
+    let shapes = timed("--operations topk,route -k 4 --lengths 64,2048 --types bf16,u8 --log2-elements 11");
     assert_eq!(shapes, ["topk 64", "topk 2048", "route 64", "topk 64", "topk 2048"]);
+    let shapes = timed("--operations reduce,scan,select,unique --lengths 100 --types f32,u8 --log2-elements 10");
+    assert_eq!(shapes, ["reduce 100", "scan 100", "select 1024", "unique 1024", "select 1024", "unique 1024"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod fold;
 mod sandbox;
 mod sort;
 mod top_k;

@@ -3,6 +3,7 @@
 mod command;
 mod npy;
 mod output;
+mod scalar;
 mod terminal;
 
 use std::io;

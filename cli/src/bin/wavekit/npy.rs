@@ -1,54 +1,16 @@
 //! Reading and writing NumPy's `.npy` files.
 
-use std::fmt::Debug;
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use half::f16;
-use npyz::{AutoSerialize, DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
-use wavekit::Key;
+use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 
-/// A type that files hold.
-pub(crate) trait Scalar: AutoSerialize + Deserialize + Debug {
-    /// What stands for it on the device.
-    type Key: Key;
+use crate::scalar::Scalar;
 
-    fn into_key(self) -> Self::Key;
-    fn from_key(key: Self::Key) -> Self;
-}
-
-impl Scalar for bool {
-    type Key = u8;
-
-    fn into_key(self) -> u8 {
-        self.into()
-    }
-
-    fn from_key(key: u8) -> Self {
-        key != 0
-    }
-}
-
-macro_rules! numbers {
-    ($($number:ty)*) => {$(
-        impl Scalar for $number {
-            type Key = Self;
-
-            fn into_key(self) -> Self {
-                self
-            }
-
-            fn from_key(key: Self) -> Self {
-                key
-            }
-        }
-    )*};
-}
-numbers!(u8 u16 u32 u64 i8 i16 i32 i64 f16 f32 f64);
-
-/// An array with at least one axis, in C order.
+/// An array in C order. One that was read has at least one axis.
 pub(crate) struct Array<T: Scalar> {
     /// The type in the file, which has a byte order.
     pub(crate) dtype: DType,

@@ -6,8 +6,26 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use crate::npy::{Array, Scalar};
+use crate::npy::Array;
+use crate::scalar::Scalar;
 use crate::terminal;
+
+/// The option of a command that gives one array.
+#[derive(clap::Args)]
+pub(crate) struct Output {
+    /// Write the result to this .npy file. Without it, a preview is printed
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    path: Option<PathBuf>,
+}
+
+impl Output {
+    pub(crate) fn deliver<T: Scalar>(&self, title: &str, array: &Array<T>) -> Result<()> {
+        match &self.path {
+            Some(path) => Draft::write(path, array)?.publish(),
+            None => Ok(terminal::preview(title, array)?),
+        }
+    }
+}
 
 /// The options of a command that gives values and their indices.
 #[derive(clap::Args)]

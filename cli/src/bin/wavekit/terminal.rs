@@ -4,7 +4,8 @@ use std::io::{self, Write, stdout};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::npy::{Array, Scalar};
+use crate::npy::Array;
+use crate::scalar::Scalar;
 
 const PREVIEW_ROWS: usize = 4;
 const PREVIEW_COLUMNS: usize = 8;

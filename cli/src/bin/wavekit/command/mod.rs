@@ -1,7 +1,8 @@
-//! The subcommands, one a file.
+//! The subcommands.
 
 mod bench;
 mod devices;
+mod fold;
 mod route;
 mod selftest;
 mod sort;
@@ -18,6 +19,10 @@ pub(crate) enum Command {
     Topk(top_k::TopK),
     /// Choose k experts for each token of a mixture-of-experts layer
     Route(route::Route),
+    /// Combine each element with those before it along the last axis
+    Scan(fold::Scan),
+    /// Combine the elements along the last axis
+    Reduce(fold::Reduce),
     /// List the devices, and say why any cannot be used
     Devices,
     /// Check every operation on the device, and print a summary for a bug report
@@ -32,6 +37,8 @@ impl Command {
             Self::Sort(sort) => sort.run(device),
             Self::Topk(top_k) => top_k.run(device),
             Self::Route(route) => route.run(device),
+            Self::Scan(scan) => scan.run(device),
+            Self::Reduce(reduce) => reduce.run(device),
             Self::Devices => devices::run(device),
             Self::Selftest(selftest) => selftest.run(&open(device)?),
             Self::Bench(bench) => bench.run(&open(device)?.stream()?),

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail};
 use half::f16;
 use wavekit::DeviceSpec;
 
-use crate::npy::{self, Array, Scalar};
+use crate::npy::{self, Array};
 use crate::output::Outputs;
+use crate::scalar::Scalar;
 
 #[derive(clap::Args)]
 #[command(mut_arg("values", |arg| arg.value_name("WEIGHTS").help(WEIGHTS_HELP)))]

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use wavekit::DeviceSpec;
 
-use crate::npy::{self, Array, Scalar};
+use crate::npy::{self, Array};
 use crate::output::Outputs;
+use crate::scalar::Scalar;
 
 #[derive(clap::Args)]
 pub(crate) struct Sort {
@@ -42,7 +43,7 @@ impl npy::Visitor for Job<'_> {
         let mut indices = outputs.wants_indices().then(|| stream.zeros::<u32>(keys.len())).transpose()?;
 
         if !keys.is_empty() {
-            let mut sort = stream.sort_into(&keys, &mut sorted).rows(array.row_len());
+            let mut sort = stream.sort_into(&keys, &mut sorted).row_len(array.row_len());
             if *descending {
                 sort = sort.descending();
             }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use wavekit::DeviceSpec;
 
-use crate::npy::{self, Array, Scalar};
+use crate::npy::{self, Array};
 use crate::output::Outputs;
+use crate::scalar::Scalar;
 
 #[derive(clap::Args)]
 pub(crate) struct TopK {
@@ -41,7 +42,7 @@ impl npy::Visitor for (&TopK, DeviceSpec) {
         let (mut values, mut indices) = (stream.zeros(len)?, stream.zeros(len)?);
 
         if len > 0 {
-            let top_k = stream.top_k(&keys, k).rows(array.row_len()).values(&mut values).indices(&mut indices);
+            let top_k = stream.top_k(&keys, k).row_len(array.row_len()).values(&mut values).indices(&mut indices);
             if smallest { top_k.smallest() } else { top_k }.run()?;
         }
 

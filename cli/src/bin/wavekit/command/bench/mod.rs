@@ -1,5 +1,6 @@
 //! `wavekit bench`
 
+mod arrays;
 mod operation;
 mod selection;
 mod timing;
@@ -18,7 +19,8 @@ use self::operation::{Input, Operation};
 #[derive(clap::Args)]
 pub(crate) struct Bench {
     /// What to time
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "sort,argsort,topk,route")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(default_value = "sort,argsort,topk,route,reduce,scan,select,unique")]
     operations: Vec<Operation>,
 
     /// The lengths of a row
@@ -68,8 +70,9 @@ impl Bench {
         let copy = input.time_copy(stream)?;
         writeln!(out, "copy: {:.1} us, {:.1} GB/s", copy.seconds * 1e6, copy.bandwidth() / 1e9)?;
         writeln!(out, "operation   row length        rows   median us      ns/row   Gkeys/s     GB/s   of copy")?;
+        let whole = [input.len()];
         for &operation in &self.operations {
-            for &row_len in &self.lengths {
+            for &row_len in if operation.takes_rows() { &self.lengths[..] } else { &whole } {
                 let Some(measured) = input.time(stream, operation, row_len, self.k) else { continue };
                 let measured = measured.with_context(|| format!("{operation} of rows of {row_len}"))?;
                 let (rows, nanos) = (input.len() / row_len, measured.seconds * 1e9);

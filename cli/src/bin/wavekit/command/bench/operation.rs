@@ -26,6 +26,21 @@ pub(super) enum Operation {
     Topk,
     /// The best k experts and their weights, by sigmoid with a bias. Only for up to 1,024 logits of up to 32 bits
     Route,
+    /// The sum of each row. Not for integers of 8 or 16 bits
+    Reduce,
+    /// The running sums of each row. Not for integers of 8 or 16 bits
+    Scan,
+    /// A random half of all the keys, by flags
+    Select,
+    /// The first of each run of equal keys, among all the keys
+    Unique,
+}
+
+impl Operation {
+    /// Whether it works on rows, and not only on one array.
+    pub(super) fn takes_rows(self) -> bool {
+        !matches!(self, Self::Select | Self::Unique)
+    }
 }
 
 impl fmt::Display for Operation {
@@ -69,6 +84,9 @@ impl<K: Element + Key> Input<K> {
         match operation {
             Operation::Topk => Some(self.time_top_k(stream, row_len, k.min(row_len))),
             Operation::Route => self.time_route(stream, row_len, k.min(row_len)),
+            Operation::Reduce | Operation::Scan => self.time_sum(stream, row_len, operation == Operation::Scan),
+            Operation::Select => Some(self.time_select(stream)),
+            Operation::Unique => Some(self.time_unique(stream)),
             _ => Some(self.time_sort(stream, operation, row_len)),
         }
     }
@@ -87,10 +105,10 @@ impl<K: Element + Key> Input<K> {
 
         let bytes = (len + sorted.len()) * size_of::<K>() + (values.len() + indices.len()) * size_of::<u32>();
         let measurement = Measurement::take(stream, bytes, || match operation {
-            Operation::Sort => stream.sort_into(keys, &mut sorted).rows(row_len).run(),
-            Operation::Argsort => stream.sort_into(keys, &mut sorted).rows(row_len).indices(&mut indices).run(),
-            Operation::Indices => stream.argsort(keys, &mut indices).rows(row_len).run(),
-            _ => stream.sort_into(keys, &mut sorted).rows(row_len).values_into(&values, &mut indices).run(),
+            Operation::Sort => stream.sort_into(keys, &mut sorted).row_len(row_len).run(),
+            Operation::Argsort => stream.sort_into(keys, &mut sorted).row_len(row_len).indices(&mut indices).run(),
+            Operation::Indices => stream.argsort(keys, &mut indices).row_len(row_len).run(),
+            _ => stream.sort_into(keys, &mut sorted).row_len(row_len).values_into(&values, &mut indices).run(),
         })?;
 
         for row in checked_rows(rows) {

@@ -20,7 +20,7 @@ impl<K: Element + Key> Input<K> {
         let keys = self.device.slice(..rows * row_len)?;
         let (mut values, mut indices) = (stream.zeros(rows * k)?, stream.zeros(rows * k)?);
         let bytes = (keys.len() + values.len()) * size_of::<K>() + indices.len() * size_of::<u32>();
-        let call = || stream.top_k(keys, k).rows(row_len).values(&mut values).indices(&mut indices).run();
+        let call = || stream.top_k(keys, k).row_len(row_len).values(&mut values).indices(&mut indices).run();
         let measurement = Measurement::take(stream, bytes, call)?;
 
         for row in checked_rows(rows) {
