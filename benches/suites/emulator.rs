@@ -15,7 +15,7 @@ fn main() -> Result<()> {
     let keys = Distribution::Uniform.keys(KEYS);
     let (input, mut sorted) = (stream.upload(&keys)?, stream.upload(&vec![f32::NAN; KEYS])?);
     let sort = |sorted: &mut Buffer<f32>| {
-        stream.sort_into(&input, sorted).rows(ROW_LEN).run()?;
+        stream.sort_into(&input, sorted).row_len(ROW_LEN).run()?;
         stream.synchronize()
     };
     sort(&mut sorted)?;

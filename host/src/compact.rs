@@ -5,7 +5,7 @@ use wavekit_shared::chain;
 use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::{THREADS, tile_len};
 
-use crate::sort::layout::{Layout, Operand};
+use crate::layout::{Layout, Operand};
 use crate::{Arguments, Key, Launch, Result, Slice, SliceMut, Stream};
 
 impl Stream {

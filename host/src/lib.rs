@@ -15,6 +15,7 @@ mod event;
 mod fold;
 mod key;
 mod launch;
+mod layout;
 mod module;
 mod prebuilt;
 mod route;

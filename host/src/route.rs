@@ -5,7 +5,7 @@ use wavekit_shared::codec::Format;
 use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
 use wavekit_shared::selection::{Room, Seating};
 
-use crate::sort::layout::{Layout, Operand};
+use crate::layout::{Layout, Operand};
 use crate::top_k::{batches, teams};
 use crate::{Error, Key, Result, Slice, SliceMut, Stream};
 

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use wavekit_shared::ragged::{Header, THREADS, lists_offset};
 
-use crate::sort::layout::Operand;
+use crate::layout::Operand;
 use crate::{Device, Error, Launch, Result, Slice, Stream};
 
 /// The type of the offsets that cut an array into segments: `u32` or `u64`.

@@ -18,7 +18,7 @@ fn stream_on(index: u32) -> Result<Stream> {
 /// Sorts three rows of `len` that count down from `first`, and checks them.
 fn sort_and_check(stream: &Stream, first: u32, len: u32) -> Result<()> {
     let mut keys = stream.upload(&(first..first + len).rev().collect::<Vec<_>>().repeat(3))?;
-    stream.sort(&mut keys).rows(len as usize).run()?;
+    stream.sort(&mut keys).row_len(len as usize).run()?;
     assert_eq!(stream.download(&keys)?, (first..first + len).collect::<Vec<_>>().repeat(3));
     Ok(())
 }
@@ -71,9 +71,9 @@ fn a_warm_sort_only_launches() -> Result<()> {
     let stream = stream_on(0)?;
     let (keys, mut indices) = (stream.zeros::<f32>(8192)?, stream.zeros(8192)?);
     for row_len in [16, 8192] {
-        stream.argsort(&keys, &mut indices).rows(row_len).run()?;
+        stream.argsort(&keys, &mut indices).row_len(row_len).run()?;
         hip.take_calls();
-        stream.argsort(&keys, &mut indices).rows(row_len).run()?;
+        stream.argsort(&keys, &mut indices).row_len(row_len).run()?;
         assert_eq!(hip.take_calls(), ["hipGetDevice", "hipModuleLaunchKernel"]);
     }
     Ok(())

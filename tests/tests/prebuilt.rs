@@ -1,8 +1,10 @@
 //! The machine code of the built-in kernels.
 
+use std::path::PathBuf;
+
 use wavekit::Target;
 use wavekit_emulator::CodeObject;
-use wavekit_tests::{flaws, listing, prebuilt_images};
+use wavekit_tests::{flaws, listing, prebuilt_images, root};
 
 #[test]
 fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
@@ -24,4 +26,12 @@ fn the_sort_uses_dpp_and_workgroup_memory() {
     for wanted in ["quad_perm:", "row_mirror", "ds_read", "ds_write"] {
         assert!(code.iter().any(|text| text.contains(wanted)), "there is no `{wanted}`");
     }
+}
+
+#[test]
+fn all_modules_together_are_under_8_mb() {
+    let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+    let files = entries(root().join("host/prebuilt")).flat_map(entries);
+    let bytes: u64 = files.map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1..8_000_000).contains(&bytes), "{bytes} bytes");
 }

@@ -18,7 +18,7 @@ fn check<K: Key + Element>(stream: &Stream, data: &[K], len: usize, descending: 
     let order: Vec<_> = data.chunks(len).map(|row| oracle::argsort(row, descending)).collect();
     let expected: Vec<_> = data.chunks(len).zip(&order).map(|(row, order)| oracle::gather(row, order)).collect();
     let what = format!("{} rows of {len}, descending {descending}", std::any::type_name::<K>());
-    let run = |sort: wavekit::Sort| if descending { sort.descending() } else { sort }.rows(len).run().expect(&what);
+    let run = |sort: wavekit::Sort| if descending { sort.descending() } else { sort }.row_len(len).run().expect(&what);
 
     let mut keys = stream.upload(data).unwrap();
     let (mut sorted, mut indices) = (stream.zeros(data.len()).unwrap(), stream.zeros(data.len()).unwrap());
@@ -124,7 +124,7 @@ fn rows_may_be_gigabytes_apart() {
         stream.write(data, keys.slice_mut(row * stride..row * stride + 3).unwrap()).unwrap();
     }
     let mut sorted = stream.zeros(9).unwrap();
-    stream.sort_into(&keys, &mut sorted).rows(3).stride(stride).run().unwrap();
+    stream.sort_into(&keys, &mut sorted).row_len(3).stride(stride).run().unwrap();
     assert_eq!(stream.download(&sorted).unwrap(), [1, 2, 3, 4, 5, 6, 7, 8, 9]);
 }
 

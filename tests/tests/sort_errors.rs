@@ -20,11 +20,11 @@ fn refusal(sort: impl FnOnce(&Stream, &mut Buffer<i32>) -> Result<()>) -> Result
 #[test]
 fn rows_must_be_whole_and_apart() -> Result<()> {
     let partial = "6 elements are not a whole number of rows of";
-    assert!(refusal(|stream, keys| stream.sort(keys).rows(4).run())?.starts_with(partial));
-    assert!(refusal(|stream, keys| stream.sort(keys).rows(0).run())?.starts_with(partial));
-    assert!(refusal(|stream, keys| stream.sort(keys).rows(2).stride(5).run())?.starts_with(partial));
-    assert!(refusal(|stream, keys| stream.sort(keys).rows(usize::MAX).run())?.starts_with(partial));
-    let overlap = refusal(|stream, keys| stream.sort(keys).rows(3).stride(2).run())?;
+    assert!(refusal(|stream, keys| stream.sort(keys).row_len(4).run())?.starts_with(partial));
+    assert!(refusal(|stream, keys| stream.sort(keys).row_len(0).run())?.starts_with(partial));
+    assert!(refusal(|stream, keys| stream.sort(keys).row_len(2).stride(5).run())?.starts_with(partial));
+    assert!(refusal(|stream, keys| stream.sort(keys).row_len(usize::MAX).run())?.starts_with(partial));
+    let overlap = refusal(|stream, keys| stream.sort(keys).row_len(3).stride(2).run())?;
     assert_eq!(overlap, "rows of 3 elements would overlap if they started 2 apart");
     Ok(())
 }
@@ -32,7 +32,7 @@ fn rows_must_be_whole_and_apart() -> Result<()> {
 #[test]
 fn every_operand_must_hold_the_same_rows() -> Result<()> {
     let short = |what| format!("{what} should have 6 elements, not 3");
-    let indices = refusal(|stream, keys| stream.sort(keys).rows(3).indices(&mut stream.zeros(3)?).run())?;
+    let indices = refusal(|stream, keys| stream.sort(keys).row_len(3).indices(&mut stream.zeros(3)?).run())?;
     assert_eq!(indices, short("the indices"));
     let sorted = refusal(|stream, keys| stream.sort_into(&*keys, &mut stream.zeros(3)?).run())?;
     assert_eq!(sorted, short("the sorted keys"));
@@ -42,7 +42,7 @@ fn every_operand_must_hold_the_same_rows() -> Result<()> {
         refusal(|stream, keys| stream.sort(keys).values_into(&stream.zeros::<u32>(6)?, &mut stream.zeros(3)?).run())?;
     assert_eq!(sorted_values, short("the sorted values"));
     let strided = refusal(|stream, keys| {
-        stream.sort(keys).rows(3).indices(&mut stream.zeros(6)?).output_stride(usize::MAX).run()
+        stream.sort(keys).row_len(3).indices(&mut stream.zeros(6)?).output_stride(usize::MAX).run()
     })?;
     assert!(strided.starts_with("the indices should have"), "{strided}");
     Ok(())
@@ -70,10 +70,10 @@ fn there_may_be_nothing_to_sort() -> Result<()> {
     let stream = emulated()?;
     let (mut none, mut indices) = (stream.zeros::<f32>(0)?, stream.zeros(0)?);
     for len in [0, 5, 1 << 20] {
-        stream.sort(&mut none).rows(len).indices(&mut indices).run()?;
+        stream.sort(&mut none).row_len(len).indices(&mut indices).run()?;
     }
     let mut keys = stream.upload(&KEYS)?;
-    stream.sort(&mut keys).rows(0).stride(2).run()?;
+    stream.sort(&mut keys).row_len(0).stride(2).run()?;
     assert_eq!(stream.download(&keys)?, KEYS);
     Ok(())
 }

@@ -158,7 +158,7 @@ fn only_a_window_within_each_row_is_read() -> Result<()> {
         // Keys rise along each window, and all that lie outside are greater still.
         let key = |at: usize| if (3..3 + len).contains(&(at % stride)) { at as u32 } else { u32::MAX };
         let (keys, mut indices) = (stream.upload(&(0..2 * stride).map(key).collect::<Vec<_>>())?, stream.zeros(4)?);
-        stream.top_k(keys.slice(3..)?, 2).rows(len).stride(stride).indices(&mut indices).run()?;
+        stream.top_k(keys.slice(3..)?, 2).row_len(len).stride(stride).indices(&mut indices).run()?;
         assert_eq!(stream.download(&indices)?, [1, 2, 1, 2].map(|back| len as u32 - back));
     }
     Ok(())
@@ -170,7 +170,7 @@ fn scratch_is_a_small_share_of_the_keys() -> Result<()> {
     let keys = stream.zeros::<f32>(1 << 20)?;
     let scratch = |row_len: usize, k: usize| {
         let mut indices = stream.zeros(keys.len() / row_len * k)?;
-        stream.top_k(&keys, k).rows(row_len).indices(&mut indices).scratch_bytes()
+        stream.top_k(&keys, k).row_len(row_len).indices(&mut indices).scratch_bytes()
     };
     assert_eq!(scratch(16_384, 2048)?, 0);
     assert_eq!(scratch(131_072, 50)?, 4 * keys.len() / 64);
@@ -184,12 +184,12 @@ fn bad_calls_are_refused_and_write_nothing() -> Result<()> {
     let (stream, other) = (emulated(), emulated());
     let (keys, mut out) = (stream.upload(&[1, 2, 3, 4, 5, 6])?, stream.upload(&[9u32; 4])?);
     let (few, foreign) = (stream.zeros(1)?, other.zeros(2)?);
-    let top_k = |k| stream.top_k(&keys, k).rows(3);
+    let top_k = |k| stream.top_k(&keys, k).row_len(3);
     let refusals = [
         (top_k(2).run(), "there is no output"),
         (top_k(4).indices(&mut out).run(), "cannot choose 4 of 3"),
         (top_k(1).indices(&mut out).run(), "the indices should have 2 elements, not 4"),
-        (top_k(2).rows(4).indices(&mut out).run(), "not a whole number of rows"),
+        (top_k(2).row_len(4).indices(&mut out).run(), "not a whole number of rows"),
         (top_k(2).stride(2).indices(&mut out).run(), "would overlap"),
         (top_k(2).lengths(&few).indices(&mut out).run(), "the lengths should have 2 elements, not 1"),
         (top_k(2).lengths(&foreign).indices(&mut out).run(), "device"),
@@ -208,7 +208,7 @@ fn no_keys_and_a_k_of_zero_are_no_work() -> Result<()> {
     let (keys, mut none) = (stream.upload(&[1, 2, 3])?, stream.zeros(0)?);
     stream.top_k(&keys, 0).indices(&mut none).run()?;
     stream.top_k(keys.slice(..0)?, 0).indices(&mut none).run()?;
-    stream.top_k(keys.slice(..0)?, 2).rows(3).indices(&mut none).run()
+    stream.top_k(keys.slice(..0)?, 2).row_len(3).indices(&mut none).run()
 }
 
 proptest! {

@@ -75,8 +75,8 @@ impl Bench<'_> {
         let (stream, shape) = (self.stream, (data.len(), row_len));
         let (input, mut prefixes, mut totals) =
             (stream.upload(data)?, stream.zeros(data.len())?, stream.zeros(data.len() / row_len)?);
-        let reduce = |totals: &mut Buffer<T>| stream.reduce(&input, totals, Op::Sum).rows(row_len).run();
-        let scan = |prefixes: &mut Buffer<T>| stream.scan_into(&input, prefixes, Op::Sum).rows(row_len).run();
+        let reduce = |totals: &mut Buffer<T>| stream.reduce(&input, totals, Op::Sum).row_len(row_len).run();
+        let scan = |prefixes: &mut Buffer<T>| stream.scan_into(&input, prefixes, Op::Sum).row_len(row_len).run();
         reduce(&mut totals).and_then(|()| scan(&mut prefixes))?;
 
         let (found, found_totals) = (stream.download(&prefixes)?, stream.download(&totals)?);
@@ -97,7 +97,7 @@ impl Bench<'_> {
     fn sort<K: Key + Sync>(&mut self, name: &str, keys: &[K], row_len: usize, bits: fn(K) -> u64) -> Result<()> {
         let stream = self.stream;
         let (input, mut sorted) = (stream.upload(keys)?, stream.zeros(keys.len())?);
-        let sort = |sorted: &mut Buffer<K>| stream.sort_into(&input, sorted).rows(row_len).run();
+        let sort = |sorted: &mut Buffer<K>| stream.sort_into(&input, sorted).row_len(row_len).run();
         sort(&mut sorted)?;
         let offsets: Vec<_> = (0..=keys.len() as u32).step_by(row_len).collect();
         check_segments(keys, &stream.download(&sorted)?, &offsets, bits).with_context(|| format!("sort of {name}"))?;

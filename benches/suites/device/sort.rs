@@ -26,7 +26,7 @@ impl<'a> Sorts<'a> {
         let len = case.rows * row_len;
         let (input, mut sorted) = (self.input.slice(..len)?, self.sorted.blank(stream, len)?);
 
-        let sort = |sorted: &mut SliceMut<'_, f32>| stream.sort_into(input, sorted).rows(row_len).run();
+        let sort = |sorted: &mut SliceMut<'_, f32>| stream.sort_into(input, sorted).row_len(row_len).run();
         sort(&mut sorted)?;
         check_sort(&self.keys[..len], row_len, &stream.download(&sorted)?).context("sort")?;
         timer.measure(stream, case, || sort(&mut sorted));
@@ -40,7 +40,7 @@ impl<'a> Sorts<'a> {
         let (mut sorted, mut indices) = (self.sorted.blank(stream, len)?, self.indices.blank(stream, len)?);
 
         let argsort = |sorted: &mut SliceMut<'_, f32>, indices: &mut SliceMut<'_, u32>| {
-            stream.sort_into(input, sorted).rows(row_len).indices(indices).run()
+            stream.sort_into(input, sorted).row_len(row_len).indices(indices).run()
         };
         argsort(&mut sorted, &mut indices)?;
         check_argsort(&self.keys[..len], row_len, &stream.download(&sorted)?, &stream.download(&indices)?)

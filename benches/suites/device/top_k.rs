@@ -65,7 +65,7 @@ fn measure_one<K: Key + PartialOrd + Sync>(
     let input = stream.upload(keys)?;
     let (mut values, mut indices) = (stream.zeros(rows * k)?, stream.upload(&vec![u32::MAX; rows * k])?);
     let top_k = |values: &mut Buffer<K>, indices: &mut Buffer<u32>| {
-        stream.top_k(&input, k).rows(row_len).values(values).indices(indices).run()
+        stream.top_k(&input, k).row_len(row_len).values(values).indices(indices).run()
     };
     top_k(&mut values, &mut indices)?;
     check_top_k(keys, row_len, k, &stream.download(&values)?, &stream.download(&indices)?)

@@ -5,9 +5,9 @@ use wavekit_shared::tuning::fold::REDUCE;
 use wavekit_shared::tuning::{THREADS, items, tile_len};
 
 use super::operation::Operation;
+use crate::layout::{Layout, Operand, Placed};
 use crate::scratch::Parts;
 use crate::segments::{Planner, Segments};
-use crate::sort::layout::{Layout, Operand, Placed};
 use crate::{Launch, Result, Stream};
 
 /// The blocks that a multiprocessor holds at once. Each takes tile after tile.

@@ -5,7 +5,7 @@ use wavekit_shared::tuning::fold::REDUCE;
 
 use super::job::Request;
 use super::operation::{Number, Op, Operation};
-use crate::sort::layout::Operand;
+use crate::layout::Operand;
 use crate::{Kernel, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
@@ -16,7 +16,7 @@ impl Stream {
     ///
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let (input, mut totals) = (stream.upload(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0])?, stream.zeros(2)?);
-    /// stream.reduce(&input, &mut totals, Op::Sum).rows(3).run()?;
+    /// stream.reduce(&input, &mut totals, Op::Sum).row_len(3).run()?;
     /// assert_eq!(stream.download(&totals)?, [6.0, 15.0]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
@@ -51,7 +51,7 @@ impl Stream {
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let (input, mut indices) = (stream.upload(&[0.5, 2.0, f64::NAN, 9.0])?, stream.zeros(2)?);
-    /// stream.argmax(&input, &mut indices).rows(2).run()?;
+    /// stream.argmax(&input, &mut indices).row_len(2).run()?;
     /// assert_eq!(stream.download(&indices)?, [1, 0]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
@@ -108,7 +108,7 @@ impl<'a> Reduce<'a> {
     }
 
     /// Reduces each row of `len` elements by itself.
-    pub fn rows(self, len: usize) -> Self {
+    pub fn row_len(self, len: usize) -> Self {
         Self(Request { row_len: Some(len), ..self.0 })
     }
 

@@ -5,7 +5,7 @@ use wavekit_shared::tuning::fold::{EXCLUSIVE, INCLUSIVE};
 
 use super::job::Request;
 use super::operation::{Number, Op, Operation};
-use crate::sort::layout::Operand;
+use crate::layout::Operand;
 use crate::{Kernel, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
@@ -29,7 +29,7 @@ impl Stream {
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let (input, mut highs) = (stream.upload(&[1.0f32, 4.0, 2.0, 3.0, 1.0, 5.0])?, stream.zeros(6)?);
-    /// stream.scan_into(&input, &mut highs, wavekit::Op::Max).rows(3).run()?;
+    /// stream.scan_into(&input, &mut highs, wavekit::Op::Max).row_len(3).run()?;
     /// assert_eq!(stream.download(&highs)?, [1.0, 4.0, 4.0, 3.0, 3.0, 5.0]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
@@ -85,7 +85,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Scans each row of `len` elements by itself.
-    pub fn rows(self, len: usize) -> Self {
+    pub fn row_len(self, len: usize) -> Self {
         Self(Request { row_len: Some(len), ..self.0 })
     }
 

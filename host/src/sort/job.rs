@@ -5,10 +5,10 @@ use std::ops::Range;
 use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::MAX_ROW_LEN;
 
-use super::layout::{Layout, Placed};
 use super::radix::Radix;
 use super::short::Short;
 use super::{Output, Sort};
+use crate::layout::{Layout, Placed};
 use crate::segments::{Planner, Segments};
 use crate::{Error, Result, Stream};
 

@@ -1,7 +1,6 @@
 //! Sorting arrays, rows and segments.
 
 mod job;
-pub(crate) mod layout;
 mod radix;
 mod short;
 
@@ -11,7 +10,7 @@ use bytemuck::Pod;
 use wavekit_shared::codec::Format;
 
 use self::job::Job;
-use self::layout::Operand;
+use crate::layout::Operand;
 use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
@@ -20,7 +19,7 @@ impl Stream {
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let mut keys = stream.upload(&[3, 1, 2, 9, 7, 8])?;
-    /// stream.sort(&mut keys).rows(3).descending().run()?;
+    /// stream.sort(&mut keys).row_len(3).descending().run()?;
     /// assert_eq!(stream.download(&keys)?, [3, 2, 1, 9, 8, 7]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
@@ -107,7 +106,7 @@ impl<'a> Sort<'a> {
     }
 
     /// Sorts each row of `len` keys by itself.
-    pub fn rows(self, len: usize) -> Self {
+    pub fn row_len(self, len: usize) -> Self {
         Self { row_len: Some(len), ..self }
     }
 
@@ -176,7 +175,7 @@ impl<'a> Sort<'a> {
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let mut matrix = stream.upload(&[9, 5, 4, 9, 7, 6])?;
-    /// stream.sort(matrix.slice_mut(1..)?).rows(2).stride(3).run()?;
+    /// stream.sort(matrix.slice_mut(1..)?).row_len(2).stride(3).run()?;
     /// assert_eq!(stream.download(&matrix)?, [9, 4, 5, 9, 6, 7]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```

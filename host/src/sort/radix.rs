@@ -4,7 +4,7 @@ use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES, 
 use wavekit_shared::tuning::{THREADS, tile_len};
 
 use super::job::{Job, Shape};
-use super::layout::Placed;
+use crate::layout::Placed;
 use crate::scratch::Parts;
 use crate::segments::Planner;
 use crate::{Launch, Result, Stream};

@@ -4,7 +4,7 @@ use wavekit_shared::ragged::{CLASSES, MIN_LEVELS};
 use wavekit_shared::tuning::RowSort;
 
 use super::job::Job;
-use super::layout::Placed;
+use crate::layout::Placed;
 use crate::segments::Planner;
 use crate::{Launch, Result, Stream};
 

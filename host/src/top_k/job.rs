@@ -5,7 +5,7 @@ use std::ops::Range;
 use wavekit_shared::codec::Format;
 
 use super::Request;
-use crate::sort::layout::{Layout, Operand, Placed};
+use crate::layout::{Layout, Operand, Placed};
 use crate::{Error, Kernel, Result, Stream};
 
 /// A top-k whose operands have been checked.

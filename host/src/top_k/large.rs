@@ -75,7 +75,7 @@ impl<'a> Job<'a> {
     fn sort_chunks(self, level: Ranks) -> Sort<'a> {
         // SAFETY: the order is in the scratch, and nothing else refers to it.
         let order = unsafe { self.slice::<u32>(level.order, level).assume_exclusive() };
-        self.stream.sort(order).rows(self.k as usize).stride(level.stride as usize)
+        self.stream.sort(order).row_len(self.k as usize).stride(level.stride as usize)
     }
 
     fn argsort(self, ranks: Ranks) -> Sort<'a> {
@@ -92,7 +92,7 @@ impl<'a> Job<'a> {
         let (keys, order) =
             unsafe { (self.slice::<K>(ranks.address, ranks), self.slice(ranks.order, ranks).assume_exclusive()) };
         let (len, stride) = (ranks.len as usize, ranks.stride as usize);
-        self.stream.argsort(keys, order).rows(len).stride(stride).output_stride(stride)
+        self.stream.argsort(keys, order).row_len(len).stride(stride).output_stride(stride)
     }
 
     /// # Safety

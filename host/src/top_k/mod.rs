@@ -11,7 +11,7 @@ use wavekit_shared::codec::Format;
 
 use self::job::Job;
 pub(crate) use self::launch::{batches, teams};
-use crate::sort::layout::Operand;
+use crate::layout::Operand;
 use crate::{Key, Result, Slice, SliceMut, Stream};
 
 impl Stream {
@@ -21,7 +21,7 @@ impl Stream {
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let keys = stream.upload(&[0.5f32, 7.0, -1.0, 7.0, 3.0, 2.0, f32::NAN, 4.0])?;
     /// let (mut values, mut indices) = (stream.zeros(4)?, stream.zeros(4)?);
-    /// stream.top_k(&keys, 2).rows(4).values(&mut values).indices(&mut indices).run()?;
+    /// stream.top_k(&keys, 2).row_len(4).values(&mut values).indices(&mut indices).run()?;
     /// assert_eq!(stream.download(&indices)?, [1, 3, 2, 3]);
     /// assert_eq!(stream.download(&values)?[..2], [7.0, 7.0]);
     /// # Ok::<(), wavekit::Error>(())
@@ -70,7 +70,7 @@ struct Request<'a> {
 
 impl<'a, K: Key> TopK<'a, K> {
     /// Selects from each row of `len` keys by itself. `k` may be anything up to `len`.
-    pub fn rows(mut self, len: usize) -> Self {
+    pub fn row_len(mut self, len: usize) -> Self {
         self.request.row_len = Some(len);
         self
     }
@@ -102,7 +102,7 @@ impl<'a, K: Key> TopK<'a, K> {
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let (keys, lengths) = (stream.upload(&[1, 2, 3, 4, 5, 6])?, stream.upload(&[3, 1])?);
     /// let mut indices = stream.zeros(4)?;
-    /// stream.top_k(&keys, 2).rows(3).lengths(&lengths).indices(&mut indices).run()?;
+    /// stream.top_k(&keys, 2).row_len(3).lengths(&lengths).indices(&mut indices).run()?;
     /// assert_eq!(stream.download(&indices)?, [2, 1, 0, wavekit::NO_INDEX]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```

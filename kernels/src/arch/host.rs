@@ -21,6 +21,7 @@ pub(crate) fn on_host() -> ! {
     panic!("device code cannot run on the host: build it with wavekit-builder")
 }
 
+#[allow(clippy::extra_unused_type_parameters, reason = "the answer for NVIDIA depends on it")]
 pub(crate) const fn can_fetch<T>() -> bool {
     false
 }

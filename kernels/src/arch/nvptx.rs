@@ -71,12 +71,8 @@ unsafe extern "C" {
     pub(crate) safe fn shared_memory() -> *mut u8;
     #[link_name = "wavekit_join"]
     pub(crate) safe fn join(low: u32, high: u32) -> u64;
-    /// The same word, but the optimiser no longer knows how it was computed.
-    #[link_name = "wavekit_hide"]
-    pub(crate) safe fn hide(word: u32) -> u32;
-    /// The same word, but what is computed from it stays after this call, and is not shared with other calls.
-    #[link_name = "wavekit_pin"]
-    pub(crate) safe fn pin(word: u32) -> u32;
+    safe fn wavekit_hide(word: u32) -> u32;
+    safe fn wavekit_pin(word: u32) -> u32;
     /// [`pin`] for a word that is the same in every lane.
     #[link_name = "wavekit_pin"]
     pub(crate) safe fn pin_uniform(word: u32) -> u32;
@@ -138,6 +134,16 @@ pub(crate) fn matching_bits(word: u32, bits: u32) -> u64 {
 /// Four of the eight bytes of two words, counted from the lowest of `low`.
 pub(crate) fn pick_bytes(low: u32, high: u32, [a, b, c, d]: [u8; 4]) -> u32 {
     prmt(low, high, u32::from(u16::from_le_bytes([a | b << 4, c | d << 4])))
+}
+
+/// The same word, but the optimiser no longer knows how it was computed.
+pub(crate) fn hide(word: u32) -> u32 {
+    wavekit_hide(word)
+}
+
+/// The same word, but what is computed from it stays after this call, and is not shared with other calls.
+pub(crate) fn pin(word: u32) -> u32 {
+    wavekit_pin(word)
 }
 
 /// Whether [`fetch`] takes items of this type.

@@ -139,7 +139,7 @@ fn prefix<T, P: Item, const N: usize>(
     let sweep = rake::sweep(serial::reduce(*items, operator), totals, operator);
     if N > 2 && operator.undo(operator.identity(), operator.identity()).is_some() {
         // The optimiser would reuse the partial sums of integers, and hold them in registers across the barriers.
-        *items = items.map_words(|word| arch::hide(word));
+        *items = items.map_words(arch::hide);
     }
     sweep
 }

@@ -3,6 +3,7 @@
 //! What is public here serves only [`fold_kernel!`](crate::fold_kernel).
 
 #![allow(dead_code, unused_imports, reason = "each module is built alone, and uses only some of this")]
+#![allow(clippy::needless_range_loop, reason = "an index is an item's place, which is of use beyond its array")]
 #![allow(missing_docs)]
 
 mod chain;

@@ -296,5 +296,5 @@ where
 
 fn masked<W: Word + Item, const N: usize>(ranks: [W; N], mask: W) -> [W; N] {
     // Hiding keeps the branch, which most sorts take past this.
-    if mask == W::MAX { ranks } else { ranks.map(|rank| (rank & mask).map_words(|word| arch::hide(word))) }
+    if mask == W::MAX { ranks } else { ranks.map(|rank| (rank & mask).map_words(arch::hide)) }
 }

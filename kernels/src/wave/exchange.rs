@@ -26,7 +26,7 @@ pub(crate) fn keep<T: Item, O: Order<T>, const N: usize>(items: &mut [T; N], oth
     match O::ENDS {
         Some((start, end)) if arch::HAS_MEDIAN => {
             // The median of the two items and one end of the order.
-            let bound = if upper { end } else { start }.map_words(|word| arch::hide(word));
+            let bound = if upper { end } else { start }.map_words(arch::hide);
             each(&|own, other| {
                 let (first, last) = order.sorted(own, other);
                 order.sorted(first, order.sorted(last, bound).0).1

@@ -7,6 +7,8 @@ use bytemuck::cast;
 use fastrand::Rng;
 use half::{bf16, f16};
 
+type Generator = dyn Fn(&mut Rng, bool) -> Bits;
+
 /// An item's words, the first in the lowest bits.
 pub(crate) type Bits = u128;
 
@@ -14,7 +16,7 @@ pub(crate) struct Operator {
     /// The end of a kernel's name.
     pub(crate) name: String,
     /// Makes an item. Unless the flag asks for rough ones, any grouping of items gives the same result.
-    pub(crate) random: Box<dyn Fn(&mut Rng, bool) -> Bits>,
+    pub(crate) random: Box<Generator>,
     pub(crate) widen: Box<dyn Fn(Bits) -> Bits>,
     /// These two are on widened items.
     pub(crate) identity: Bits,

@@ -43,12 +43,18 @@ unsafe extern "C" {
     pub(crate) safe fn block_threads() -> u32;
     #[link_name = "wavekit_grid_blocks"]
     pub(crate) safe fn grid_blocks() -> u32;
-    #[link_name = "wavekit_pin"]
-    pub(crate) safe fn pin(word: u32) -> u32;
+    safe fn wavekit_pin(word: u32) -> u32;
     #[link_name = "wavekit_pin_uniform"]
     pub(crate) safe fn pin_uniform(word: u32) -> u32;
-    #[link_name = "wavekit_hide"]
-    pub(crate) safe fn hide(word: u32) -> u32;
+    safe fn wavekit_hide(word: u32) -> u32;
+}
+
+pub(crate) fn hide(word: u32) -> u32 {
+    wavekit_hide(word)
+}
+
+pub(crate) fn pin(word: u32) -> u32 {
+    wavekit_pin(word)
 }
 
 pub(crate) fn lane() -> u32 {
@@ -76,6 +82,7 @@ pub(crate) fn pick_bytes(low: u32, high: u32, bytes: [u8; 4]) -> u32 {
     perm(high, low, u32::from_le_bytes(bytes))
 }
 
+#[allow(clippy::extra_unused_type_parameters, reason = "the answer for NVIDIA depends on it")]
 pub(crate) const fn can_fetch<T>() -> bool {
     false
 }

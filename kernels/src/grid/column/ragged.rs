@@ -27,7 +27,7 @@ impl Ragged {
     fn run<const N: usize>(self) -> Run<N> {
         // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
         let run = Run::<N>::in_row(self.start, self.rows.len, self.rows.locate(block::thread() * N as u32).1);
-        Run { first: run.first.map_words(|word| arch::pin(word)), len: arch::pin(run.len) }
+        Run { first: run.first.map_words(arch::pin), len: arch::pin(run.len) }
     }
 
     unsafe fn load_as<E: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {

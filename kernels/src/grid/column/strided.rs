@@ -64,7 +64,7 @@ impl Column for Strided {
                 *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
             }
             // Or LLVM would merge these loads with those from the tile, into loads that could be from either.
-            return words.map(|word| arch::hide(word));
+            return words.map(arch::hide);
         }
         // SAFETY: the caller's promises are the same.
         unsafe { load_blocked(self, tile) }

@@ -47,7 +47,7 @@ macro_rules! float_sums {
 
             fn lower(self, partial: $float) -> $float {
                 // As bits, because the optimiser takes one NaN for as good as another.
-                let nan = $float::NAN.map_words(|word| arch::hide(word));
+                let nan = $float::NAN.map_words(arch::hide);
                 if partial.is_nan() { nan } else { partial }
             }
 

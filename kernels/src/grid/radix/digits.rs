@@ -41,7 +41,7 @@ impl<W: Word + Item> Ranking<W> {
         }
         // Pinned, so that integers do not pay for it.
         let codec = Codec::<W>::new(self.format.ascending());
-        finish(keys.map(|key| codec.rank(key.map_words(|word| arch::pin(word)))))
+        finish(keys.map(|key| codec.rank(key.map_words(arch::pin))))
     }
 }
 

@@ -71,7 +71,7 @@ impl<const N: usize> Extent<N> {
                     let own = first.cast::<W>().add(extent.first_slot as usize);
                     // Hidden, or LLVM would merge these loads with the others and lose their constant offsets.
                     let words: [W; N] = array::from_fn(|index| own.add(index * wave::SIZE as usize).read());
-                    words.map_words(|word| arch::hide(word))
+                    words.map_words(arch::hide)
                 }
                 8 if W::BITS == 64 => extent.load_clamped::<u64, W>(first),
                 1 => extent.load_clamped::<u8, W>(first),
@@ -82,8 +82,8 @@ impl<const N: usize> Extent<N> {
     }
 
     unsafe fn load_clamped<E: Word, W: Word>(self, first: *const u8) -> [W; N] {
-        // SAFETY: the caller vouches for the tile's elements.
         array::from_fn(|index| {
+            // SAFETY: the caller vouches for the tile's elements.
             unsafe { first.cast::<E>().add(self.slot(index).min(self.len - 1) as usize).read() }.align()
         })
     }

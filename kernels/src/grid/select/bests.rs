@@ -10,35 +10,37 @@ use crate::{block, wave};
 macro_rules! entry_point {
     ($feature:literal, $word:ty) => {
         #[cfg(feature = $feature)]
-        crate::kernel! {
-            /// Each row has `row_blocks` blocks. A chunk that its entry in `lengths` cuts off gets the last rank.
-            #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
-            unsafe fn bests(
-                from: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                to: *mut u8,
-                to_stride: u64,
-                chunk_bits: u32,
-                row_blocks: u32,
-                pending: *const u32,
-            ) {
-                let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
-                let (format, chunks) = (Format(format), Pyramid { chunk_bits, top: 1 }.len(1, len));
-                // SAFETY: the host has checked the keys against the rows, and laid out the levels.
-                unsafe {
-                    if row::is_done(pending, row) {
-                        return;
+        const _: () = {
+            crate::kernel! {
+                /// Each row has `row_blocks` blocks. A chunk that its entry in `lengths` cuts off gets the last rank.
+                #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
+                unsafe fn bests(
+                    from: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    to: *mut u8,
+                    to_stride: u64,
+                    chunk_bits: u32,
+                    row_blocks: u32,
+                    pending: *const u32,
+                ) {
+                    let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
+                    let (format, chunks) = (Format(format), Pyramid { chunk_bits, top: 1 }.len(1, len));
+                    // SAFETY: the host has checked the keys against the rows, and laid out the levels.
+                    unsafe {
+                        if row::is_done(pending, row) {
+                            return;
+                        }
+                        let from = Row::new(from, u64::from(row) * stride, len, format);
+                        let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
+                        let from = from.limited(row::length(lengths, row, len));
+                        summarise::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
                     }
-                    let from = Row::new(from, u64::from(row) * stride, len, format);
-                    let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
-                    let from = from.limited(row::length(lengths, row, len));
-                    summarise::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
                 }
             }
-        }
+        };
     };
 }
 entry_point!("top-k-long", u32);

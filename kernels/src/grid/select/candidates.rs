@@ -15,65 +15,72 @@ use crate::{Key, block};
 macro_rules! entry_points {
     ($feature:literal, $word:ty) => {
         #[cfg(feature = $feature)]
-        crate::kernel! {
-            /// Writes the ranks of the `count` candidates of each row. `chunks` may be null.
-            #[threads(THREADS)]
-            unsafe fn rank_candidates(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                chunks: *const u32,
-                chunks_stride: u32,
-                chunk_bits: u32,
-                ranks: *mut u8,
-                count: u32,
-            ) {
-                let ((row, positions), format) = (share(count), Format(format));
-                // SAFETY: the host has checked the keys against the rows, listed the chunks and laid out the ranks.
-                unsafe {
-                    let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                    let keys = keys.limited(row::length(lengths, row, len));
-                    let indices = locate(keys, chunks, u64::from(row) * u64::from(chunks_stride), chunk_bits, positions);
-                    let ranks = Row::new(ranks, u64::from(row) * u64::from(count), count, format);
-                    ranks.scatter(positions, rank::<$word>(keys, indices));
+        const _: () = {
+            crate::kernel! {
+                /// Writes the ranks of the `count` candidates of each row. `chunks` may be null.
+                #[threads(THREADS)]
+                unsafe fn rank_candidates(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    chunks: *const u32,
+                    chunks_stride: u32,
+                    chunk_bits: u32,
+                    ranks: *mut u8,
+                    count: u32,
+                ) {
+                    let ((row, positions), format) = (share(count), Format(format));
+                    // SAFETY: the host has checked the keys against the rows, listed the chunks and laid out the ranks.
+                    unsafe {
+                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
+                        let keys = keys.limited(row::length(lengths, row, len));
+                        let first_chunk = u64::from(row) * u64::from(chunks_stride);
+                        let indices = locate(keys, chunks, first_chunk, chunk_bits, positions);
+                        let ranks = Row::new(ranks, u64::from(row) * u64::from(count), count, format);
+                        ranks.scatter(positions, rank::<$word>(keys, indices));
+                    }
                 }
             }
-        }
+        };
 
         #[cfg(feature = $feature)]
-        crate::kernel! {
-            /// Writes the first `k` candidates of each row, given the `order` of all `count`.
-            #[threads(THREADS)]
-            unsafe fn take_candidates(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                chunks: *const u32,
-                chunks_stride: u32,
-                chunk_bits: u32,
-                order: *const u8,
-                count: u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                k: u32,
-            ) {
-                let ((row, places), format) = (share(k), Format(format));
-                let results = Results { values, indices, stride: output_stride, format };
-                // SAFETY: the host has checked the operands against the rows, listed the chunks and sorted the ranks.
-                unsafe {
-                    let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                    let keys = keys.limited(row::length(lengths, row, len));
-                    let positions = Row::new(order, u64::from(row) * u64::from(count), k, u32::FORMAT).gather(places);
-                    let indices = locate(keys, chunks, u64::from(row) * u64::from(chunks_stride), chunk_bits, positions);
-                    results.put(row, k, places, indices, keys.gather::<$word, _>(indices));
+        const _: () = {
+            crate::kernel! {
+                /// Writes the first `k` candidates of each row, given the `order` of all `count`.
+                #[threads(THREADS)]
+                unsafe fn take_candidates(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    chunks: *const u32,
+                    chunks_stride: u32,
+                    chunk_bits: u32,
+                    order: *const u8,
+                    count: u32,
+                    values: *mut u8,
+                    indices: *mut u32,
+                    output_stride: u64,
+                    k: u32,
+                ) {
+                    let ((row, places), format) = (share(k), Format(format));
+                    let results = Results { values, indices, stride: output_stride, format };
+                    // SAFETY: the host has checked the operands against the rows, listed the chunks and sorted the ranks.
+                    unsafe {
+                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
+                        let keys = keys.limited(row::length(lengths, row, len));
+                        let order = Row::new(order, u64::from(row) * u64::from(count), k, u32::FORMAT);
+                        let positions = order.gather(places);
+                        let first_chunk = u64::from(row) * u64::from(chunks_stride);
+                        let indices = locate(keys, chunks, first_chunk, chunk_bits, positions);
+                        results.put(row, k, places, indices, keys.gather::<$word, _>(indices));
+                    }
                 }
             }
-        }
+        };
     };
 }
 entry_points!("top-k-long", u32);

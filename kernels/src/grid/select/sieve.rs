@@ -66,7 +66,7 @@ fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
         return None;
     }
     let spacing = keys.len / (SAMPLE_LEN / RUN);
-    let spread = |position: u32| (position / RUN * spacing & !(RUN - 1)) + position % RUN;
+    let spread = |position: u32| ((position / RUN * spacing) & !(RUN - 1)) + position % RUN;
     let starts: [_; SAMPLED / VECTOR] = row::striped(0, team.thread, THREADS).map(spread);
     let ranks: [u32; SAMPLED] = keys.rank(keys.load(starts));
 

@@ -22,46 +22,49 @@ const HALF: usize = FILTERED / 2;
 macro_rules! entry_points {
     ($feature:literal, $word:ty, $room:expr, levels = $levels:literal, $($name:ident: $size:expr),*) => {$(
         #[cfg(feature = $feature)]
-        crate::kernel! {
-            /// The team holds the top level and the chunks of `k` keys, and has places for `k`.
-            #[threads(
-                TeamSize::or_max($size).block_threads(),
-                resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
-            )]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                rows: u32,
-                len: u32,
-                k: u32,
-                format: u32,
-                team_size: u32,
-                levels: *const u8,
-                levels_stride: u32,
-                chunk_bits: u32,
-                top: u32,
-                pending: *const u32,
-            ) {
-                let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
-                let results = Results { values, indices, stride: output_stride, format };
-                // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
-                unsafe {
-                    let team = Team::new($size, team_size, $room);
-                    let (row, own) = team.row(rows);
-                    if $levels && row::is_done(pending, row) {
-                        return;
+        const _: () = {
+            crate::kernel! {
+                /// The team holds the top level and the chunks of `k` keys, and has places for `k`.
+                #[threads(
+                    TeamSize::or_max($size).block_threads(),
+                    resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
+                )]
+                unsafe fn $name(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    values: *mut u8,
+                    indices: *mut u32,
+                    output_stride: u64,
+                    rows: u32,
+                    len: u32,
+                    k: u32,
+                    format: u32,
+                    team_size: u32,
+                    levels: *const u8,
+                    levels_stride: u32,
+                    chunk_bits: u32,
+                    top: u32,
+                    pending: *const u32,
+                ) {
+                    let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
+                    let results = Results { values, indices, stride: output_stride, format };
+                    // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
+                    unsafe {
+                        let team = Team::new($size, team_size, $room);
+                        let (row, own) = team.row(rows);
+                        if $levels && row::is_done(pending, row) {
+                            return;
+                        }
+                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
+                        let keys = keys.limited(row::length(lengths, row, len));
+                        let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
+                        let search = Search { team, keys, pyramid, levels, row, full_len: len };
+                        search.run::<$word, { $room.slots as usize }>(k, own, results);
                     }
-                    let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                    let keys = keys.limited(row::length(lengths, row, len));
-                    let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
-                    Search { team, keys, pyramid, levels, row, full_len: len }.run::<$word, { $room.slots as usize }>(k, own, results);
                 }
             }
-        }
+        };
     )*};
 }
 entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_4: Some(4), top_k_8: Some(8), top_k_16: Some(16));
@@ -206,7 +209,7 @@ impl Search {
         }
         // SAFETY: the slot is on the list of the level above.
         let chunk = unsafe { team.list(level.number + 1).add(slot as usize).read() };
-        chunk * (1 << chunk_bits) + (team.thread * VECTOR as u32 & !(u32::MAX << chunk_bits))
+        chunk * (1 << chunk_bits) + ((team.thread * VECTOR as u32) & !(u32::MAX << chunk_bits))
     }
 
     fn below(self, level: Level) -> Level {

@@ -67,7 +67,7 @@ fn extend<T: Item, O: Operator<T>>(left: T, own: T, applies: bool, kept: T, oper
     if O::ON_WORDS.is_some() || operator.undo(combined, own).is_some() {
         // On integers, the optimiser would choose between `left` and the identity first. That choice cannot be part of
         // the operation's instruction, as NVIDIA's predicate or AMD's DPP move can.
-        combined = combined.map_words(|word| arch::hide(word));
+        combined = combined.map_words(arch::hide);
     }
     if applies { combined } else { kept }
 }
