@@ -12,9 +12,11 @@ mod block_scan;
 mod block_sort;
 #[cfg(feature = "builder")]
 mod builder;
+#[cfg(feature = "fold")]
+mod fold;
 #[cfg(feature = "lanes")]
 mod lanes;
-#[cfg(any(feature = "block-scan", feature = "wave-scan"))]
+#[cfg(any(feature = "block-scan", feature = "fold", feature = "wave-scan"))]
 mod matrix;
 pub mod packed;
 mod refused;

@@ -1,0 +1,88 @@
+//! What all operations on whole arrays promise: any schedule, any size, any offsets, and little scratch.
+
+use wavekit::{Device, Op, Result, Target};
+use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::{Effort, Plan, large, oracle, suite};
+use wavekit_tests::on_each_spec;
+
+#[test]
+fn every_operation_survives_hostile_schedules() {
+    for (seed, &target) in (10..).zip(Target::AMD) {
+        let device = Device::hostile_emulator(target, seed).unwrap();
+        let report = suite::run(&device, &Plan::new(&device, Effort::Quick, seed).cases(), 1, |_| ()).unwrap();
+        assert!(report.passed(), "{target}: {report}");
+    }
+}
+
+/// At their full size they need a GPU. This keeps their formulas right.
+#[test]
+fn the_large_cases_pass_in_miniature() -> Result<()> {
+    let report = suite::run(&Device::open("emu".parse()?)?, &large::cases(16), 1, |_| ())?;
+    assert!(report.passed(), "{report}");
+    Ok(())
+}
+
+#[test]
+fn a_bit_range_may_reach_the_full_width() {
+    on_each_spec(|spec| {
+        let stream = Device::open(spec).unwrap().stream().unwrap();
+        for len in [100, 8193] {
+            let mut data = Kind::Bits.generate::<u64>(len, 0);
+            data.iter_mut().for_each(|key| *key &= 0xc000_0000_0000_03ff);
+            let mut keys = stream.upload(&data).unwrap();
+            stream.sort(&mut keys).bits(8..64).run().unwrap();
+            data.sort_by_key(|key| key >> 8);
+            oracle::check_identical(&stream.download(&keys).unwrap(), &data).unwrap();
+        }
+    });
+}
+
+#[test]
+fn offsets_beyond_the_array_are_clamped_and_backward_segments_are_empty() {
+    on_each_spec(|spec| {
+        let stream = Device::open(spec).unwrap().stream().unwrap();
+        let (mut keys, mut totals) = (stream.upload(&[9u32, 8, 7, 6, 5]).unwrap(), stream.zeros(4).unwrap());
+        let offsets = stream.upload(&[4, 2, 2, 77, u64::MAX]).unwrap();
+        stream.reduce(&keys, &mut totals, Op::Sum).segments(&offsets).run().unwrap();
+        stream.sort(&mut keys).segments(&offsets).run().unwrap();
+        assert_eq!(stream.download(&totals).unwrap(), [0, 0, 18, 0]);
+        assert_eq!(stream.download(&keys).unwrap(), [9, 8, 5, 6, 7]);
+    });
+}
+
+/// Their results are unspecified, but the emulator would report any access outside a buffer, and any hang.
+#[test]
+fn overlapping_segments_stay_within_their_buffers() -> Result<()> {
+    const LEN: u32 = 20_000;
+    let mut rng = fastrand::Rng::with_seed(0);
+    for &target in Target::AMD {
+        let stream = Device::hostile_emulator(target, 0)?.stream()?;
+        let data = Kind::Bits.generate::<u32>(LEN as usize + 1, 0);
+        let (mut buffer, mut indices) = (stream.upload(&data)?, stream.zeros(LEN as usize)?);
+        let offsets = stream.upload(&(0..40).map(|_| rng.u32(..LEN + 100)).collect::<Vec<_>>())?;
+        let within = ..LEN as usize;
+        stream.sort(buffer.slice_mut(within)?).segments(&offsets).run()?;
+        stream.sort(buffer.slice_mut(within)?).indices(&mut indices).segments(&offsets).run()?;
+        stream.scan(buffer.slice_mut(within)?, Op::Sum).segments(&offsets).run()?;
+        assert_eq!(stream.download(&buffer)?.last(), data.last());
+    }
+    Ok(())
+}
+
+#[test]
+fn scratch_is_within_its_bounds() -> Result<()> {
+    const LEN: usize = 1 << 24;
+    const BYTES: usize = 4 * LEN;
+    let stream = Device::open("emu".parse()?)?.stream()?;
+    let (mut keys, mut values) = (stream.zeros::<u32>(LEN)?, stream.zeros::<u32>(LEN)?);
+    assert_eq!(stream.sort(&mut keys).values(&mut values).row_len(8192).scratch_bytes()?, 0);
+    for len in [1 << 14, 1 << 17, LEN] {
+        let alone = stream.sort(&mut keys).row_len(len).scratch_bytes()?;
+        let pairs = stream.sort(&mut keys).values(&mut values).row_len(len).scratch_bytes()?;
+        assert!(alone <= BYTES * 11 / 10 && pairs <= 2 * BYTES * 11 / 10, "rows of {len}: {alone} and {pairs}");
+        let scan = stream.scan(&mut keys, Op::Sum).row_len(len).scratch_bytes()?;
+        let reduce = stream.reduce(&keys, values.slice_mut(..LEN / len)?, Op::Sum).row_len(len).scratch_bytes()?;
+        assert!(scan.max(reduce) < BYTES / 100, "rows of {len}: {scan} and {reduce}");
+    }
+    Ok(())
+}
