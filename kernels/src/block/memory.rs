@@ -91,13 +91,14 @@ pub unsafe fn load_guarded<T: Item, const N: usize>(
     fill: T,
     arrangement: Arrangement,
 ) -> [T; N] {
+    let mut items = [fill; N];
     if len >= threads() as usize * N {
         // SAFETY: the tile is whole.
-        return unsafe { load(from, arrangement) };
+        items = in_registers(unsafe { load(from, arrangement) });
+    } else {
+        // SAFETY: the place is below `len`.
+        for_places_below::<N>(len, arrangement, |index, place| items[index] = unsafe { from.add(place).read() });
     }
-    let mut items = [fill; N];
-    // SAFETY: the place is below `len`.
-    for_places_below::<N>(len, arrangement, |index, place| items[index] = unsafe { from.add(place).read() });
     in_registers(items)
 }
 

@@ -22,20 +22,23 @@ pub(crate) fn apply<T: Item, O: Order<T>, const N: usize>(network: &Network<N>, 
 
 /// One side of `N` compare-exchanges: the last of each two items in the `upper` thread, and the first in the other.
 pub(crate) fn keep<T: Item, O: Order<T>, const N: usize>(items: &mut [T; N], others: [T; N], upper: bool, order: O) {
-    let mut each = |choose: &dyn Fn(T, T) -> T| *items = array::from_fn(|index| choose(items[index], others[index]));
+    fn each<T: Item, const N: usize>(items: &mut [T; N], others: [T; N], choose: impl Fn(T, T) -> T) {
+        *items = array::from_fn(|index| choose(items[index], others[index]));
+    }
+
     match O::ENDS {
         Some((start, end)) if arch::HAS_MEDIAN => {
             // The median of the two items and one end of the order.
             let bound = if upper { end } else { start }.map_words(arch::hide);
-            each(&|own, other| {
+            each(items, others, |own, other| {
                 let (first, last) = order.sorted(own, other);
                 order.sorted(first, order.sorted(last, bound).0).1
             });
         }
         // Unlike a choice for each item, a branch lets every result overwrite its input.
-        Some(_) if upper => each(&|own, other| order.sorted(own, other).1),
-        Some(_) => each(&|own, other| order.sorted(own, other).0),
-        None => each(&|own, other| {
+        Some(_) if upper => each(items, others, |own, other| order.sorted(own, other).1),
+        Some(_) => each(items, others, |own, other| order.sorted(own, other).0),
+        None => each(items, others, |own, other| {
             // On a tie both threads keep their own, so neither item is lost.
             let take = (upper & order.precedes(own, other)) | (!upper & order.precedes(other, own));
             if take { other } else { own }
