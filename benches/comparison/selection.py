@@ -35,7 +35,7 @@ def torch_jobs(distribution: str) -> Jobs:
 def cub_jobs(distribution: str, folder: Path, arch: str, cccl: Path | None) -> Jobs:
     """The floors, and CUB's top-k if there are headers that have it."""
     sizes = ROUTED_BYTES | {rows * row_len * KEY_BYTES[keys] for keys, rows, row_len, _ in CASES}
-    commands = [[cub.build_one(folder, arch, "read"), *map(str, sorted(sizes))]]
+    commands: list[list[str | Path]] = [[cub.build_one(folder, arch, "read"), *map(str, sorted(sizes))]]
     if cccl:
         commands.append([cub.build_one(folder, arch, "top_k_calls", f"-I{cccl}"), distribution])
     else:

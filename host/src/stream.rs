@@ -140,7 +140,8 @@ impl Stream {
     /// Grows the stream's scratch memory to at least `bytes` now, so that no later call that needs less allocates.
     ///
     /// Operations share the scratch, grow it as they need, and say how much that is through their `scratch_bytes`. What it
-    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream.
+    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream. A top-k with
+    /// `k` above 2,048 has [memory of its own](crate::TopK::scratch_bytes) besides.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;

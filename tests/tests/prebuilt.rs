@@ -1,5 +1,6 @@
 //! The machine code of the built-in kernels.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use wavekit::Target;
@@ -17,6 +18,17 @@ fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn every_target_has_the_same_modules() {
+    let names = |target: Target| {
+        let files = root().join("host/prebuilt").join(target.name()).read_dir().unwrap();
+        files.map(|file| file.unwrap().path().file_prefix().unwrap().to_owned()).collect::<BTreeSet<_>>()
+    };
+    for &target in Target::AMD {
+        assert_eq!(names(target), names(Target::Sm80), "{target}");
+    }
 }
 
 #[test]

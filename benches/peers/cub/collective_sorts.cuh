@@ -1,4 +1,4 @@
-// Row sorts written by hand on CUB's warp and block sorts. `LANES` lanes sort a row, `ITEMS` keys each.
+// Custom row sorts on CUB's warp and block sorts. `LANES` lanes sort a row, `ITEMS` keys each.
 #pragma once
 
 #include <cmath>

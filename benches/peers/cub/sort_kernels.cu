@@ -1,4 +1,4 @@
-// The hand-written kernels worth trying at one row length. Built once a length, with -DBUILD_ROW_LEN=N.
+// The custom kernels worth trying at one row length. Built once a length, with -DBUILD_ROW_LEN=N.
 
 #include "collective_sorts.cuh"
 #include "sort_problem.cuh"

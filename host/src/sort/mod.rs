@@ -125,7 +125,7 @@ impl<'a> Sort<'a> {
 
     /// Orders integer keys by only these bits, counted from the lowest. Keys that tie on them keep their order.
     ///
-    /// A sign bit still puts negative keys first. Long rows take a pass for every 8 bits.
+    /// A sign bit still puts negative keys first. Long rows take a pass for every 8 bits, and in place an even number.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
