@@ -46,8 +46,9 @@ fn compare(target: Target, image: &[u8]) -> usize {
     let reassembled = disassemble(target, function(&image, "lines").1).unwrap();
     assert_eq!(reassembled.len(), 1 + respelled.len());
     for ((ours, theirs), again) in respelled.iter().zip(&reassembled[1..]) {
-        // A far branch backwards spells out a constant that has a shorter encoding. The sizes were compared above.
-        assert_eq!(again.text, theirs.replace("lit(0xffffffff)", "-1"), "{target}: decoded as `{ours}`");
+        // A far branch spells out the high word of its offset, which has a shorter encoding. Sizes were compared above.
+        let theirs = theirs.replace("lit(0x0)", "0").replace("lit(0xffffffff)", "-1");
+        assert_eq!(again.text, theirs, "{target}: decoded as `{ours}`");
     }
     count
 }
