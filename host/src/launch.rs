@@ -38,6 +38,15 @@ impl Launch {
         Self { shared_bytes: bytes, ..self }
     }
 
+    /// The first row, the number of rows and the shape of each launch that `rows` take, at `block_rows` a block.
+    pub(crate) fn covering(rows: u64, block_rows: u32, threads: u32) -> impl Iterator<Item = (u64, u64, Self)> {
+        let most = u64::from(u32::MAX / threads) * u64::from(block_rows);
+        (0..rows).step_by(most as usize).map(move |first| {
+            let rows = most.min(rows - first);
+            (first, rows, Self::new(rows.div_ceil(block_rows.into()) as u32, threads))
+        })
+    }
+
     pub(crate) fn check(self, max_shared_bytes: u32) -> Result<()> {
         let Self { grid, block, shared_bytes } = self;
         let threads: u128 = block.map(u128::from).iter().product();

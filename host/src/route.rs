@@ -159,7 +159,7 @@ impl<'a> Route<'a> {
         let (device, input, output) = (stream.device(), Layout::new(experts, self.stride)?, Layout::new(k, None)?);
         let tokens = input.rows(self.logits)?;
         let logits = self.logits.place(device, tokens, input)?;
-        let bias = self.bias.map(|bias| bias.place(device, experts, Layout::new(1, None)?)).transpose()?;
+        let bias = self.bias.map(|bias| bias.whole(device, experts)).transpose()?;
         let tokens = if k == 0 { 0 } else { tokens };
         let (weights, ids) = (self.weights.place(device, tokens, output)?, self.ids.place(device, tokens, output)?);
         if tokens == 0 {

@@ -9,6 +9,7 @@ use wavekit::{Device, DeviceSpec, NO_INDEX, Number, Op, Stream, Target};
 use super::cut::cut;
 use super::data::Kind;
 use super::{Case, Cut, Element, KeyType, Layout, Operand, Plan, oracle};
+use crate::with_key_type;
 
 /// Every type that can be reduced and scanned.
 pub const TYPES: [KeyType; 8] =
@@ -50,7 +51,7 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     for cut in cuts {
         for number_type in plan.some_of(&TYPES) {
             for scans in [false, true] {
-                let is_float = matches!(number_type, KeyType::F16 | KeyType::Bf16 | KeyType::F32 | KeyType::F64);
+                let is_float = with_key_type!(number_type, T => T::IS_FLOAT);
                 let op = plan.pick(
                     &[Op::Sum, Op::Sum, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor][..if is_float { 4 } else { 7 }],
                 );

@@ -133,7 +133,7 @@ impl Job<'_> {
         stream.with_scratch(parts.bytes as usize, |scratch| {
             // Even a thread with no items reads one.
             let input = if self.has_input { self.input } else { Placed { address: scratch, stride: 0, ..self.input } };
-            let launch = |blocks,
+            let launch = |shape,
                           first_row: u64,
                           (rows, len, run_rows): (u64, u32, u32),
                           (chain, plan, offsets): (u64, u64, u64)| {
@@ -144,21 +144,18 @@ impl Job<'_> {
                 );
                 // SAFETY: these are the arguments of a fold's kernel. The operands hold the rows, the output was borrowed
                 // mutably, and the scratch is prepared before each call.
-                unsafe { stream.launch(&kernel, Launch::new(blocks, THREADS), arguments) }
+                unsafe { stream.launch(&kernel, shape, arguments) }
             };
             match self.shape {
                 Shape::Rows { rows, len } if long_tiles == 0 => {
                     let (run_rows, block_rows) = self.short_rows(len);
-                    let most = u64::from(u32::MAX / THREADS) * block_rows;
-                    (0..rows).step_by(most as usize).try_for_each(|first| {
-                        let rows = most.min(rows - first);
-                        launch(rows.div_ceil(block_rows) as u32, first, (rows, len, run_rows), (0, 0, 0))
-                    })
+                    Launch::covering(rows, block_rows, THREADS)
+                        .try_for_each(|(first, rows, shape)| launch(shape, first, (rows, len, run_rows), (0, 0, 0)))
                 }
                 Shape::Rows { rows, len } => {
                     // SAFETY: that is the chain.
                     unsafe { stream.zero(scratch, plan_offset as usize) }?;
-                    launch(long_tiles.min(resident), 0, (rows, len, 1), (scratch, 0, 0))
+                    launch(Launch::new(long_tiles.min(resident), THREADS), 0, (rows, len, 1), (scratch, 0, 0))
                 }
                 Shape::Segments(planner) => {
                     // SAFETY: the plan follows the chain, and there is a segment.
@@ -168,7 +165,7 @@ impl Job<'_> {
                     }
                     let tiles = u64::from(long_tiles) + planner.max_batches(0, tile_len(self.item_bytes()));
                     launch(
-                        tiles.min(resident.into()) as u32,
+                        Launch::new(tiles.min(resident.into()) as u32, THREADS),
                         0,
                         (0, 0, 1),
                         (scratch, scratch + plan_offset, planner.segments.offsets),
@@ -179,10 +176,10 @@ impl Job<'_> {
     }
 
     /// The rows that a thread takes, and that a block does, where they fit a tile.
-    fn short_rows(self, len: u32) -> (u32, u64) {
+    fn short_rows(self, len: u32) -> (u32, u32) {
         let items = items(self.item_bytes()) as u32;
         let is_packed = self.input.stride == len.into() && (self.mode == REDUCE || self.output.stride == len.into());
         let run_rows = if is_packed && (1..items).contains(&len) { items / len } else { 1 };
-        (run_rows, (THREADS / len.div_ceil(items).next_power_of_two() * run_rows).into())
+        (run_rows, THREADS / len.div_ceil(items).next_power_of_two() * run_rows)
     }
 }

@@ -154,7 +154,7 @@ impl Radix {
     /// Where a pass writes the keys, the values and the indices: by turns to the copies and, last, to the outputs.
     fn outputs(self, pass: u32, scratch: u64) -> [Placed; 3] {
         let copy = |copy: Placed| {
-            if copy.element_bytes == 0 { Placed::default() } else { Placed { address: scratch + copy.address, ..copy } }
+            if copy.exists() { Placed { address: scratch + copy.address, ..copy } } else { Placed::default() }
         };
         let [keys, values, indices, spare_keys] = self.copies.map(copy);
         let Job { sorted_keys, sorted_values, indices: sorted_indices, .. } = self.job;

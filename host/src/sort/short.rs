@@ -115,14 +115,9 @@ impl Grid {
         Self { threads, shared_bytes: shape.shared_bytes(len), block_rows }
     }
 
-    /// The first row, the number of rows and the shape of each launch. One launch has fewer than 2³² threads.
     fn launches(self, rows: u64) -> impl Iterator<Item = (u64, u64, Launch)> {
-        let most = u64::from(u32::MAX / self.threads) * u64::from(self.block_rows);
-        (0..rows).step_by(most as usize).map(move |first| {
-            let rows = most.min(rows - first);
-            let blocks = rows.div_ceil(self.block_rows.into()) as u32;
-            (first, rows, Launch::new(blocks, self.threads).shared_bytes(self.shared_bytes))
-        })
+        Launch::covering(rows, self.block_rows, self.threads)
+            .map(move |(first, rows, launch)| (first, rows, launch.shared_bytes(self.shared_bytes)))
     }
 }
 

@@ -30,7 +30,7 @@ impl<'a> Job<'a> {
             return Err(Error::NoOutput);
         }
         let len = request.row_len.unwrap_or(keys.len());
-        let row_len = u32::try_from(len).map_err(|_| Error::RowTooLong { len, max: u32::MAX as usize })?;
+        let row_len = Layout::new(len, None)?.row_len()?;
         if k > len {
             return Err(Error::KTooLarge { k, len, max: len });
         }
