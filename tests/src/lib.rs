@@ -9,4 +9,4 @@ mod rig;
 pub use groups::{cached_build, group_image, image_name, root};
 pub use image::{any_image, prebuilt_images};
 pub use machine_code::{flaws, listing};
-pub use rig::{Rig, on_each_device, on_each_spec};
+pub use rig::{Rig, on_each_device, on_each_spec, stream};

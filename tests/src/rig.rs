@@ -33,6 +33,11 @@ pub fn on_each_spec(test: impl Fn(DeviceSpec) + Sync) {
     });
 }
 
+/// A stream on a device of its own.
+pub fn stream(spec: DeviceSpec) -> Stream {
+    Device::open(spec).unwrap().stream().unwrap()
+}
+
 /// A group of kernels, loaded on a device.
 pub struct Rig {
     stream: Stream,

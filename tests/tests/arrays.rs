@@ -3,7 +3,7 @@
 use wavekit::{Device, Op, Result, Target};
 use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::{Effort, Plan, large, oracle, suite};
-use wavekit_tests::on_each_spec;
+use wavekit_tests::{on_each_spec, stream};
 
 #[test]
 fn every_operation_survives_hostile_schedules() {
@@ -25,7 +25,7 @@ fn the_large_cases_pass_in_miniature() -> Result<()> {
 #[test]
 fn a_bit_range_may_reach_the_full_width() {
     on_each_spec(|spec| {
-        let stream = Device::open(spec).unwrap().stream().unwrap();
+        let stream = stream(spec);
         for len in [100, 8193] {
             let mut data = Kind::Bits.generate::<u64>(len, 0);
             data.iter_mut().for_each(|key| *key &= 0xc000_0000_0000_03ff);
@@ -40,7 +40,7 @@ fn a_bit_range_may_reach_the_full_width() {
 #[test]
 fn offsets_beyond_the_array_are_clamped_and_backward_segments_are_empty() {
     on_each_spec(|spec| {
-        let stream = Device::open(spec).unwrap().stream().unwrap();
+        let stream = stream(spec);
         let (mut keys, mut totals) = (stream.upload(&[9u32, 8, 7, 6, 5]).unwrap(), stream.zeros(4).unwrap());
         let offsets = stream.upload(&[4, 2, 2, 77, u64::MAX]).unwrap();
         stream.reduce(&keys, &mut totals, Op::Sum).segments(&offsets).run().unwrap();

@@ -5,11 +5,7 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use wavekit::{Device, DeviceSpec, Module, NO_INDEX, Op, Result, Stream, Target};
 use wavekit_cli::check::data::Kind;
-use wavekit_tests::{group_image, on_each_spec};
-
-fn stream(spec: DeviceSpec) -> Stream {
-    Device::open(spec).unwrap().stream().unwrap()
-}
+use wavekit_tests::{group_image, on_each_spec, stream};
 
 fn reduce(stream: &Stream, data: &[f32], op: Op) -> f32 {
     let mut total = stream.zeros(1).unwrap();

@@ -5,11 +5,7 @@ use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::route::RouteCase;
 use wavekit_cli::check::router::Router;
 use wavekit_cli::check::{Case, KeyType, Layout};
-use wavekit_tests::on_each_spec;
-
-fn stream(spec: DeviceSpec) -> Stream {
-    Device::open(spec).unwrap().stream().unwrap()
-}
+use wavekit_tests::{on_each_spec, stream};
 
 /// The weights and ids of each token.
 fn route(stream: &Stream, router: Router, logits: &[f32], bias: &[f32]) -> (Vec<f32>, Vec<u32>) {

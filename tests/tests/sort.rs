@@ -6,11 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use wavekit::{Device, DeviceSpec, Key, Stream, Target};
 use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::{Effort, Element, Plan, oracle, suite};
-use wavekit_tests::on_each_spec;
-
-fn stream(spec: DeviceSpec) -> Stream {
-    Device::open(spec).unwrap().stream().unwrap()
-}
+use wavekit_tests::{on_each_spec, stream};
 
 /// Sorts keys alone and with indices, which are different kernels, in one direction.
 #[track_caller]

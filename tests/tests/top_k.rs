@@ -9,7 +9,7 @@ use wavekit_cli::check::hard::Hard;
 use wavekit_cli::check::top_k::{TopKCase, Writes};
 use wavekit_cli::check::{Element, KeyType, Layout};
 use wavekit_shared::selection::{Room, TeamSize};
-use wavekit_tests::{on_each_spec, prebuilt_images};
+use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 
 /// A row length and `k` for each method: the network, teams within a wave and of a block, a level, two with no
 /// room to spare, the sieve, and the sort without a level and with one.
@@ -25,10 +25,6 @@ const METHODS: [(usize, usize); 10] = [
     (3000, 2049),
     (40_000, 2100),
 ];
-
-fn stream(spec: DeviceSpec) -> Stream {
-    Device::open(spec).unwrap().stream().unwrap()
-}
 
 fn emulated() -> Stream {
     stream(DeviceSpec::Emulator(Target::Gfx942))
