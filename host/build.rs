@@ -1,4 +1,4 @@
-//! Lists the kernels under `prebuilt/`, for `src/prebuilt.rs` to embed.
+//! Lists the kernels under `prebuilt/` that the features call for, for `src/prebuilt.rs` to embed.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for folder in entries(&root)?.iter().filter(|path| path.is_dir()) {
         let target = folder.file_name().ok_or("a target has no name")?;
+        let is_amd = target.as_encoded_bytes().starts_with(b"gfx");
+        if !if is_amd { cfg!(any(feature = "hip", feature = "emulator")) } else { cfg!(feature = "cuda") } {
+            continue;
+        }
         for file in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|end| end == "zst")) {
             let module = file.file_prefix().ok_or("a module has no name")?;
-            writeln!(table, "Image {{ target: {target:?}, module: {module:?}, zstd: include_bytes!({file:?}) }},")?;
+            let is_assembled = file.with_extension("").extension().is_some_and(|end| end == "cubin");
+            let fields = format!("target: {target:?}, is_assembled: {is_assembled}, module: {module:?}");
+            writeln!(table, "Image {{ {fields}, zstd: include_bytes!({file:?}) }},")?;
         }
     }
     table.push(']');

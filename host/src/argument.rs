@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use bytemuck::Pod;
 use half::{bf16, f16};
 
-use crate::{Buffer, Device, Result, Slice, SliceMut};
+use crate::{Buffer, Result, Slice, SliceMut, Stream};
 
 const MAX_ARGUMENTS: usize = 26;
 
@@ -24,11 +24,11 @@ pub(crate) trait Encode {
     const SIZE: usize;
 
     /// The parameter's bytes, in the low end of a word.
-    fn encode(&self, device: &Device) -> Result<u64>;
+    fn encode(&self, stream: &Stream) -> Result<u64>;
 }
 
 pub(crate) trait Pack {
-    fn pack(&self, device: &Device) -> Result<Packed>;
+    fn pack(&self, stream: &Stream) -> Result<Packed>;
 }
 
 /// Arguments laid out as the fields of a C struct would be, with no padding at the end.
@@ -74,7 +74,7 @@ macro_rules! numbers {
         impl Encode for $number {
             const SIZE: usize = size_of::<Self>();
 
-            fn encode(&self, _: &Device) -> Result<u64> {
+            fn encode(&self, _: &Stream) -> Result<u64> {
                 let mut word = [0; 8];
                 word[..Self::SIZE].copy_from_slice(&self.to_le_bytes());
                 Ok(u64::from_le_bytes(word))
@@ -90,8 +90,8 @@ macro_rules! pointers {
         impl<T: Pod> Encode for $pointer {
             const SIZE: usize = 8;
 
-            fn encode(&self, device: &Device) -> Result<u64> {
-                self.as_slice().address_on(device)
+            fn encode(&self, stream: &Stream) -> Result<u64> {
+                self.as_slice().address_on(stream)
             }
         }
 
@@ -99,8 +99,8 @@ macro_rules! pointers {
         impl<T: Pod> Encode for Option<$pointer> {
             const SIZE: usize = 8;
 
-            fn encode(&self, device: &Device) -> Result<u64> {
-                self.as_ref().map_or(Ok(0), |pointer| pointer.encode(device))
+            fn encode(&self, stream: &Stream) -> Result<u64> {
+                self.as_ref().map_or(Ok(0), |pointer| pointer.encode(stream))
             }
         }
     )*};
@@ -112,7 +112,7 @@ macro_rules! tuples {
     () => {
         impl Arguments for () {}
         impl Pack for () {
-            fn pack(&self, _: &Device) -> Result<Packed> {
+            fn pack(&self, _: &Stream) -> Result<Packed> {
                 Ok(Packed::EMPTY)
             }
         }
@@ -125,9 +125,9 @@ macro_rules! tuples {
         impl<$($name: Argument),*> Arguments for ($($name,)*) {}
         impl<$($name: Argument),*> Pack for ($($name,)*) {
             #[expect(non_snake_case)]
-            fn pack(&self, device: &Device) -> Result<Packed> {
+            fn pack(&self, stream: &Stream) -> Result<Packed> {
                 let ($($name,)*) = self;
-                Ok(Packed::EMPTY$(.with($name.encode(device)?, $name::SIZE))*)
+                Ok(Packed::EMPTY$(.with($name.encode(stream)?, $name::SIZE))*)
             }
         }
     };
@@ -137,14 +137,14 @@ tuples!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z);
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::DeviceSpec;
+    use crate::{Device, DeviceSpec};
 
     #[test]
     fn arguments_are_aligned_to_their_size() -> Result<()> {
-        let device = Device::open(DeviceSpec::DEFAULT_EMULATOR)?;
-        let buffer = device.stream()?.zeros::<u16>(4)?;
-        let address = buffer.as_slice().address_on(&device)? + 2;
-        let packed = (1u8, buffer.slice(1..)?, -2i16, 1.0f32, None::<Slice<u8>>, 7u32).pack(&device)?;
+        let stream = Device::open(DeviceSpec::DEFAULT_EMULATOR)?.stream()?;
+        let buffer = stream.zeros::<u16>(4)?;
+        let address = buffer.as_slice().address_on(&stream)? + 2;
+        let packed = (1u8, buffer.slice(1..)?, -2i16, 1.0f32, None::<Slice<u8>>, 7u32).pack(&stream)?;
 
         let words = [1, address, 0x3f80_0000_0000_fffe, 0, 7];
         assert_eq!(packed.bytes(), &bytemuck::bytes_of(&words)[..36]);

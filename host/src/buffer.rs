@@ -57,7 +57,7 @@ impl<T: Pod> Buffer<T> {
     pub fn as_slice(&self) -> Slice<'_, T> {
         let address = self.memory.as_ref().map_or(0, |memory| memory.handle().0);
         // SAFETY: the buffer owns these elements, and is borrowed for as long as the slice lives.
-        unsafe { Slice::from_raw_parts(&self.context, address, self.len) }
+        unsafe { Slice::at(&self.context, address, self.len) }
     }
 
     /// Borrows the whole buffer for writing.

@@ -1,9 +1,10 @@
 //! Finding and opening devices.
 
+use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::backend::{Backend, Properties, cuda, emulator, hip};
+use crate::backend::{self, Backend, Handle, Properties};
 use crate::context::Context;
 use crate::prebuilt::Prebuilt;
 use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
@@ -41,17 +42,21 @@ impl Device {
     /// # Errors
     ///
     /// The emulator stands in only where no driver sees a GPU. If there are GPUs and none is usable, the error is the
-    /// first one's.
+    /// first one's. Without the `emulator` feature, it is an error that there is no GPU.
     pub fn auto() -> Result<Self> {
-        let mut unusable = None;
+        let (mut unusable, mut absent) = (None, Vec::new());
         for (_, gpu) in Self::gpus() {
             match gpu {
                 Ok(device) => return Ok(device),
-                Err(Error::NoDriver { .. } | Error::NoDevice { .. }) => {}
+                Err(error @ (Error::NoDriver { .. } | Error::NoDevice { .. })) => absent.push(error.to_string()),
                 Err(error) => unusable = unusable.or(Some(error)),
             }
         }
-        unusable.map_or_else(|| Self::open(DeviceSpec::DEFAULT_EMULATOR), Err)
+        match unusable {
+            Some(error) => Err(error),
+            None if cfg!(feature = "emulator") => Self::open(DeviceSpec::DEFAULT_EMULATOR),
+            None => Err(Error::NoGpu { reasons: absent.join("; ") }),
+        }
     }
 
     /// Opens the device that `spec` names.
@@ -62,12 +67,17 @@ impl Device {
     /// # Ok::<(), wavekit::Error>(())
     /// ```
     pub fn open(spec: DeviceSpec) -> Result<Self> {
-        Ok(match spec {
-            DeviceSpec::Auto => Self::auto()?,
-            DeviceSpec::Hip(index) => Self::new(spec, hip::Hip::open(index)?),
-            DeviceSpec::Cuda(index) => Self::new(spec, cuda::Cuda::open(index)?),
-            DeviceSpec::Emulator(target) => Self::new(spec, emulator::Emulator::open(target, None)?),
-        })
+        match spec {
+            DeviceSpec::Auto => Self::auto(),
+            #[cfg(feature = "hip")]
+            DeviceSpec::Hip(index) => Ok(Self::new(spec, backend::hip::Hip::open(index)?)),
+            #[cfg(feature = "cuda")]
+            DeviceSpec::Cuda(index) => Ok(Self::new(spec, backend::cuda::Cuda::open(index)?)),
+            #[cfg(feature = "emulator")]
+            DeviceSpec::Emulator(target) => Ok(Self::new(spec, backend::emulator::Emulator::open(target, None)?)),
+            #[allow(unreachable_patterns, reason = "it depends on the features")]
+            _ => Err(Error::LeftOut { spec, feature: spec.feature() }),
+        }
     }
 
     /// Opens an emulator that looks for trouble: it starts blocks in random orders, only one to four at a time, and
@@ -82,35 +92,65 @@ impl Device {
     /// assert!(stream.download(&ones)?.into_iter().eq(1..=30_000));
     /// # Ok::<(), wavekit::Error>(())
     /// ```
+    #[cfg(feature = "emulator")]
     pub fn hostile_emulator(target: Target, seed: u64) -> Result<Self> {
-        Ok(Self::new(DeviceSpec::Emulator(target), emulator::Emulator::open(target, Some(seed))?))
+        Ok(Self::new(DeviceSpec::Emulator(target), backend::emulator::Emulator::open(target, Some(seed))?))
     }
 
     fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {
-        let prebuilt = Arc::new(Prebuilt::new(backend.properties().target));
+        let prebuilt = Arc::new(Prebuilt::new(backend.properties()));
         Self { context: Arc::new(Context { spec, backend: Box::new(backend) }), prebuilt }
     }
 
     /// Opens every device in turn: AMD GPUs, NVIDIA GPUs, then an emulator for each target.
     ///
-    /// A GPU that cannot be used comes with the reason, and so does number 0 of a vendor that has none.
+    /// A GPU that cannot be used comes with the reason, and so does number 0 of a vendor that has none. What the
+    /// crate's features leave out is not listed.
     pub fn all() -> impl Iterator<Item = (DeviceSpec, Result<Self>)> {
-        let emulators = Target::AMD.iter().copied().map(DeviceSpec::Emulator);
+        let emulators = Target::AMD.iter().copied().filter(|_| cfg!(feature = "emulator")).map(DeviceSpec::Emulator);
         Self::gpus().chain(emulators.map(|spec| (spec, Self::open(spec))))
     }
 
     /// Lazy, so that CUDA is not started when an AMD GPU will do.
     fn gpus() -> impl Iterator<Item = (DeviceSpec, Result<Self>)> {
         type Vendor = (fn() -> Result<u32>, fn(u32) -> DeviceSpec);
-        let vendors: [Vendor; 2] = [(hip::count, DeviceSpec::Hip), (cuda::count, DeviceSpec::Cuda)];
+        const VENDORS: &[Vendor] = &[
+            #[cfg(feature = "hip")]
+            (backend::hip::count, DeviceSpec::Hip),
+            #[cfg(feature = "cuda")]
+            (backend::cuda::count, DeviceSpec::Cuda),
+        ];
         // Where there is nothing to count, opening number 0 finds out why.
-        let specs = vendors.into_iter().flat_map(|(count, spec)| (0..count().unwrap_or(0).max(1)).map(spec));
+        let specs = VENDORS.iter().flat_map(|&(count, spec)| (0..count().unwrap_or(0).max(1)).map(spec));
         specs.map(|spec| (spec, Self::open(spec)))
     }
 
     /// Creates a queue for work. Streams run independently of each other.
     pub fn stream(&self) -> Result<Stream> {
         Stream::new(self)
+    }
+
+    /// Queues work on a `hipStream_t` or a `CUstream` that stays yours. Null is the device's default stream.
+    ///
+    /// ```
+    /// let device = wavekit::Device::auto()?;
+    /// # let theirs = device.stream()?;
+    /// # let mut memory = theirs.upload(&[3, 1, 2])?;
+    /// # let (handle, pointer, len) = (theirs.as_raw(), memory.as_slice_mut().as_mut_ptr(), 3);
+    /// // SAFETY: the stream and the keys are this device's, and outlive the sort.
+    /// let (stream, keys) =
+    ///     unsafe { (device.stream_from_raw(handle), wavekit::SliceMut::from_raw_parts(&device, pointer, len)) };
+    /// stream.sort(keys).run()?;
+    /// # assert_eq!(theirs.download(&memory)?, [1, 2, 3]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    ///
+    /// The handle must be null or a stream of this device, and outlive the result. With CUDA it must belong to the primary
+    /// context, which is the one that the CUDA runtime uses.
+    pub unsafe fn stream_from_raw(&self, handle: *mut c_void) -> Stream {
+        Stream::borrowed(self, Handle::from_ptr(handle))
     }
 
     /// Which device this is. It is never [`DeviceSpec::Auto`].

@@ -40,6 +40,16 @@ pub enum Error {
     #[non_exhaustive]
     NoDevice { spec: DeviceSpec, count: u32 },
 
+    /// No driver sees a GPU, and the emulator was left out.
+    #[error("there is no GPU: {reasons}")]
+    #[non_exhaustive]
+    NoGpu { reasons: String },
+
+    /// The crate was built without the feature for this kind of device.
+    #[error("cannot open {spec}: wavekit was built without its `{feature}` feature")]
+    #[non_exhaustive]
+    LeftOut { spec: DeviceSpec, feature: &'static str },
+
     /// No built-in kernels run on this GPU.
     #[error(
         "{name} ({architecture}) is not supported: wavekit has kernels for {}, and {} or later. To build them for \
@@ -59,6 +69,16 @@ pub enum Error {
     #[error("the {what} belongs to {owner}, but was used on another device, {user}")]
     #[non_exhaustive]
     WrongDevice { what: &'static str, owner: DeviceSpec, user: DeviceSpec },
+
+    /// Memory that another library lent to one stream was used on another.
+    #[error("the memory was lent to another stream")]
+    #[non_exhaustive]
+    WrongStream,
+
+    /// The scratch that a call was given is smaller than its `scratch_bytes`.
+    #[error("the scratch should have at least {needed} bytes, not {found}")]
+    #[non_exhaustive]
+    ScratchTooSmall { needed: usize, found: usize },
 
     /// An operand does not have the length that the others call for.
     #[error("{what} should have {expected} elements, not {found}")]

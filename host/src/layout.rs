@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::{Device, Error, Result, Slice};
+use crate::{Error, Result, Slice, Stream};
 
 /// A slice of elements of any type.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +37,9 @@ impl<'a> Operand<'a> {
         self.bytes.len() / self.element_bytes
     }
 
-    /// Checks that the operand is on `device` and holds exactly `rows` rows.
-    pub(crate) fn place(self, device: &Device, rows: usize, layout: Layout) -> Result<Placed> {
-        let address = self.bytes.address_on(device)?;
+    /// Checks that the operand is one that `stream` may use, and holds exactly `rows` rows.
+    pub(crate) fn place(self, stream: &Stream, rows: usize, layout: Layout) -> Result<Placed> {
+        let address = self.bytes.address_on(stream)?;
         if layout.count(self.len()) != Some(rows) {
             let expected = rows.saturating_mul(layout.stride);
             return Err(Error::LengthMismatch { what: self.what, expected, found: self.len() });
@@ -49,9 +49,9 @@ impl<'a> Operand<'a> {
         Ok(Placed { address, stride: stride as u64, element_bytes: self.element_bytes as u64 })
     }
 
-    /// Checks that the operand is on `device` and has exactly `len` elements. Each counts as a row.
-    pub(crate) fn whole(self, device: &Device, len: usize) -> Result<Placed> {
-        self.place(device, len, Layout { len: 1, stride: 1 })
+    /// Checks that the operand is one that `stream` may use, and has exactly `len` elements. Each counts as a row.
+    pub(crate) fn whole(self, stream: &Stream, len: usize) -> Result<Placed> {
+        self.place(stream, len, Layout { len: 1, stride: 1 })
     }
 }
 
@@ -91,6 +91,11 @@ impl Placed {
     /// The address of a row.
     pub(crate) fn row(self, row: u64) -> u64 {
         self.address + row * self.stride_bytes()
+    }
+
+    /// The same rows without their first `count` elements.
+    pub(crate) fn skip(self, count: u32) -> Self {
+        Self { address: self.address + u64::from(count) * self.element_bytes, ..self }
     }
 
     pub(crate) fn stride_bytes(self) -> u64 {

@@ -3,16 +3,43 @@
 //! A [`Device`] is an AMD GPU, an NVIDIA GPU, or an emulated AMD GPU. Its memory is held in [`Buffer`]s, and work is
 //! queued on a [`Stream`]. Drivers are loaded at run time and the kernels are built in. Your own kernels run through
 //! [`Module`].
+//!
+//! ```
+//! let stream = wavekit::Device::auto()?.stream()?;
+//! let scores = stream.upload(&[0.1f32, 0.9, 0.4, 0.7, 0.7, 0.2])?;
+//! let mut best = stream.zeros(4)?;
+//! stream.top_k(&scores, 2).row_len(3).indices(&mut best).run()?;
+//! assert_eq!(stream.download(&best)?, [1, 2, 0, 1]);
+//! # Ok::<(), wavekit::Error>(())
+//! ```
+//!
+//! | Feature | Default | What it adds |
+//! |---|---|---|
+//! | `hip` | Yes | AMD GPUs |
+//! | `cuda` | Yes | NVIDIA GPUs |
+//! | `emulator` | Yes | Emulated AMD GPUs, which [`Device::auto`] falls back on |
+//! | `cudarc` | No | `CudarcStream`, for that crate's streams and slices. Your own dependency on it picks its CUDA version |
+
+#![cfg_attr(
+    not(all(feature = "hip", feature = "cuda", feature = "emulator")),
+    allow(dead_code, reason = "each back end uses only some of what they share")
+)]
+
+#[cfg(not(any(feature = "hip", feature = "cuda", feature = "emulator")))]
+compile_error!("wavekit needs at least one of its features `hip`, `cuda` and `emulator`");
 
 mod argument;
 mod backend;
 mod buffer;
 mod compact;
 mod context;
+#[cfg(feature = "cudarc")]
+mod cudarc;
 mod device;
 mod error;
 mod event;
 mod fold;
+mod host_slice;
 mod key;
 mod launch;
 mod layout;
@@ -26,7 +53,9 @@ mod sort;
 mod spec;
 mod stream;
 mod target;
+mod tiling;
 mod top_k;
+mod tuning;
 
 pub use argument::{Argument, Arguments};
 pub use buffer::Buffer;
@@ -35,6 +64,7 @@ pub use device::{Device, Memory};
 pub use error::{Error, Result};
 pub use event::Event;
 pub use fold::{Number, Op, Reduce, Scan};
+pub use host_slice::sort;
 pub use key::Key;
 pub use launch::Launch;
 pub use module::{Kernel, Module};
@@ -46,3 +76,6 @@ pub use spec::DeviceSpec;
 pub use stream::Stream;
 pub use target::Target;
 pub use top_k::{NO_INDEX, TopK};
+
+#[cfg(feature = "cudarc")]
+pub use self::cudarc::{CudarcScope, CudarcStream};

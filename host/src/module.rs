@@ -36,6 +36,7 @@ pub struct Kernel {
 
 impl Module {
     /// Loads an image built for the device's [`target`](Device::target): an AMDGPU code object, or PTX text.
+    /// An NVIDIA GPU also takes a cubin that was assembled for it.
     pub fn load(device: &Device, image: &[u8]) -> Result<Self> {
         Ok(Self(Arc::new(Owned::module(device.context(), image)?)))
     }

@@ -6,11 +6,14 @@ use std::sync::{Mutex, PoisonError};
 
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::{Device, Error, Kernel, Module, Result, Target};
+use crate::backend::Properties;
+use crate::{Device, Error, Kernel, Module, Result};
 
 /// One file under `prebuilt/`.
 struct Image {
     target: &'static str,
+    /// Whether it is machine code that was assembled from another image's PTX.
+    is_assembled: bool,
     module: &'static str,
     zstd: &'static [u8],
 }
@@ -26,9 +29,12 @@ struct Loaded {
 }
 
 impl Prebuilt {
-    pub(crate) fn new(target: Target) -> Self {
-        let images = IMAGES.iter().filter(|image| image.target == target.name());
-        Self(images.map(|image| (image.module, (image, Mutex::default()))).collect())
+    pub(crate) fn new(device: &Properties) -> Self {
+        let portable = IMAGES.iter().filter(|image| !image.is_assembled && image.target == device.target.name());
+        let assembled =
+            IMAGES.iter().filter(|image| image.is_assembled && Some(image.target) == device.assembled_for.as_deref());
+        // The later image of a module wins. PTX takes the driver a second or two to compile.
+        Self(portable.chain(assembled).map(|image| (image.module, (image, Mutex::default()))).collect())
     }
 
     /// Finds a kernel. A failure is not remembered, so the next call tries again.

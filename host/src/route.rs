@@ -156,19 +156,25 @@ impl<'a> Route<'a> {
         let experts = self.experts.unwrap_or(self.logits.len());
         let [groups, group_len, kept] = self.checked_groups(experts)?;
 
-        let (device, input, output) = (stream.device(), Layout::new(experts, self.stride)?, Layout::new(k, None)?);
+        let (input, output) = (Layout::new(experts, self.stride)?, Layout::new(k, None)?);
         let tokens = input.rows(self.logits)?;
-        let logits = self.logits.place(device, tokens, input)?;
-        let bias = self.bias.map(|bias| bias.whole(device, experts)).transpose()?;
+        let logits = self.logits.place(stream, tokens, input)?;
+        let bias = self.bias.map(|bias| bias.whole(stream, experts)).transpose()?;
         let tokens = if k == 0 { 0 } else { tokens };
-        let (weights, ids) = (self.weights.place(device, tokens, output)?, self.ids.place(device, tokens, output)?);
+        let (weights, ids) = (self.weights.place(stream, tokens, output)?, self.ids.place(stream, tokens, output)?);
         if tokens == 0 {
             return Ok(());
         }
 
         let seating = Seating::new(groups, group_len);
         let team = seating.team(k as u32);
-        let entry = if team.0 <= 32 { &format!("route_{}", team.0) } else { "route" };
+        let entry = match team.0 {
+            4 => "route_4",
+            8 => "route_8",
+            16 => "route_16",
+            32 => "route_32",
+            _ => "route",
+        };
         batches(tokens as u64, team.0).try_for_each(|tokens| {
             let (first, count) = (tokens.start, (tokens.end - tokens.start) as u32);
             #[rustfmt::skip]
@@ -178,7 +184,9 @@ impl<'a> Route<'a> {
             );
             // SAFETY: these are the kernel's parameters and shape. Each operand holds these tokens, and the outputs were
             // borrowed mutably.
-            unsafe { stream.launch(&device.kernel("route", entry)?, teams(team, count, Room::ROUTE), arguments) }
+            unsafe {
+                stream.launch(&stream.device().kernel("route", entry)?, teams(team, count, Room::ROUTE), arguments)
+            }
         })
     }
 

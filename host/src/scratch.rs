@@ -3,10 +3,28 @@
 use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{Buffer, Error, Result, Stream};
+use crate::{Buffer, Error, Result, Slice, Stream};
 
 /// Up to this size, scratch grows by doubling. Beyond it, to exactly what a call needs.
 const DOUBLES_UP_TO: usize = 1 << 20;
+
+/// That of the widest access that a kernel makes.
+const ALIGNMENT: u64 = 16;
+
+/// Scratch that a call has borrowed mutably from its caller, if any.
+pub(crate) type Given<'a> = Option<Slice<'a, u8>>;
+
+/// The address of a caller's scratch, if it will do for a call that needs `bytes`.
+pub(crate) fn check(stream: &Stream, given: Slice<'_, u8>, bytes: usize) -> Result<u64> {
+    let address = given.address_on(stream)?;
+    if given.len() < bytes {
+        Err(Error::ScratchTooSmall { needed: bytes, found: given.len() })
+    } else if bytes > 0 && !address.is_multiple_of(ALIGNMENT) {
+        Err(Error::InvalidOptions { reason: format!("the scratch must start at a multiple of {ALIGNMENT} bytes") })
+    } else {
+        Ok(address)
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Scratch(Mutex<Buffers>);
@@ -36,7 +54,7 @@ impl Scratch {
                 result => result?,
             });
         }
-        enqueue(buffers.current.as_ref().map_or(Ok(0), |buffer| buffer.as_slice().address_on(stream.device()))?)
+        enqueue(buffers.current.as_ref().map_or(Ok(0), |buffer| buffer.as_slice().address_on(stream))?)
     }
 
     pub(crate) fn free_outgrown(&self) {

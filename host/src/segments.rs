@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use wavekit_shared::ragged::{Header, THREADS, lists_offset};
 
 use crate::layout::Operand;
-use crate::{Device, Error, Launch, Result, Slice, Stream};
+use crate::{Error, Launch, Result, Slice, Stream};
 
 /// The type of the offsets that cut an array into segments: `u32` or `u64`.
 ///
@@ -44,7 +44,7 @@ pub(crate) struct Segments {
 impl Segments {
     /// `row_options` are the call's row length and strides, which segments have no use for.
     pub(crate) fn new(
-        device: &Device,
+        stream: &Stream,
         offsets: Operand<'_>,
         elements: usize,
         row_options: &[Option<usize>],
@@ -56,7 +56,7 @@ impl Segments {
             let reason = format!("there must be 1 to {} offsets, not {}", MAX_SEGMENTS + 1, offsets.len());
             return Err(Error::InvalidOptions { reason });
         };
-        let (offset_bytes, offsets) = (offsets.element_bytes as u32, offsets.whole(device, offsets.len())?.address);
+        let (offset_bytes, offsets) = (offsets.element_bytes as u32, offsets.whole(stream, offsets.len())?.address);
         Ok(Self { offsets, offset_bytes, count: count as u32, elements: elements as u64 })
     }
 }

@@ -6,29 +6,54 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 
+use crate::backend::Handle;
 use crate::context::Context;
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, Stream};
 
-/// Elements of a [`Buffer`](crate::Buffer) that an operation may read: the device's `&[T]`.
+/// Device memory that an operation may read: the device's `&[T]`.
 #[derive(Clone, Copy)]
 pub struct Slice<'a, T> {
     context: &'a Context,
+    /// The only stream that may use it, if its owner keeps track of that.
+    lent_to: Option<Handle>,
     address: u64,
     len: usize,
     element: PhantomData<T>,
 }
 
-/// Elements of a [`Buffer`](crate::Buffer) that an operation may write: the device's `&mut [T]`.
+/// Device memory that an operation may write: the device's `&mut [T]`.
 ///
 /// No other slice overlaps it, so one operation's inputs and outputs never alias. Pass `&mut slice` to keep it.
 pub struct SliceMut<'a, T>(Slice<'a, T>);
 
 impl<'a, T: Pod> Slice<'a, T> {
+    /// Borrows device memory that another library allocated. [`Device::stream_from_raw`] has an example.
+    ///
+    /// # Safety
+    ///
+    /// `pointer` must be aligned, and `device` able to read `len` elements there. They must stay allocated for `'a`, and
+    /// until the work that is queued on them is done. No [`SliceMut`] may overlap them while the result lives.
+    pub unsafe fn from_raw_parts(device: &'a Device, pointer: *const T, len: usize) -> Self {
+        // SAFETY: the caller's promises are the same.
+        unsafe { Self::at(device.context(), Handle::from_ptr(pointer.cast_mut()).0, len) }
+    }
+
+    /// The device's address for the first element, to hand to another library.
+    pub fn as_ptr(&self) -> *const T {
+        Handle(self.address).as_ptr()
+    }
+
     /// # Safety
     ///
     /// `len` elements at `address` must stay allocated in `context` for `'a`, and for any work queued in that time.
-    pub(crate) unsafe fn from_raw_parts(context: &'a Context, address: u64, len: usize) -> Self {
-        Self { context, address, len, element: PhantomData }
+    pub(crate) unsafe fn at(context: &'a Context, address: u64, len: usize) -> Self {
+        Self { context, lent_to: None, address, len, element: PhantomData }
+    }
+
+    /// The same elements, which no other stream may use.
+    #[cfg(feature = "cudarc")]
+    pub(crate) fn lent_to(self, stream: &Stream) -> Self {
+        Self { lent_to: Some(stream.handle()), ..self }
     }
 
     /// # Safety
@@ -77,20 +102,37 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     pub(crate) fn as_bytes(&self) -> Slice<'a, u8> {
-        Slice { context: self.context, address: self.address, len: self.size_in_bytes(), element: PhantomData }
+        let Self { context, lent_to, address, .. } = *self;
+        Slice { context, lent_to, address, len: self.size_in_bytes(), element: PhantomData }
     }
 
     pub(crate) fn size_in_bytes(&self) -> usize {
         self.len * size_of::<T>()
     }
 
-    /// The address of the first element, if the memory is `device`'s.
-    pub(crate) fn address_on(&self, device: &Device) -> Result<u64> {
-        self.context.check_use("buffer", device.context()).map(|()| self.address)
+    /// The address of the first element, if `stream` may use it.
+    pub(crate) fn address_on(&self, stream: &Stream) -> Result<u64> {
+        self.context.check_use("buffer", stream.device().context())?;
+        if self.lent_to.is_none_or(|only| only == stream.handle()) { Ok(self.address) } else { Err(Error::WrongStream) }
     }
 }
 
 impl<'a, T: Pod> SliceMut<'a, T> {
+    /// Borrows for writing device memory that another library allocated. [`Device::stream_from_raw`] has an example.
+    ///
+    /// # Safety
+    ///
+    /// As [`Slice::from_raw_parts`]. The elements must also be writable, and no other slice may overlap them.
+    pub unsafe fn from_raw_parts(device: &'a Device, pointer: *mut T, len: usize) -> Self {
+        // SAFETY: the caller vouches for the elements, and that nothing else refers to them.
+        unsafe { Slice::from_raw_parts(device, pointer, len).assume_exclusive() }
+    }
+
+    /// The device's address for the first element, to hand to another library.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.0.as_ptr().cast_mut()
+    }
+
     /// The number of elements.
     pub fn len(&self) -> usize {
         self.0.len
@@ -125,9 +167,9 @@ impl<'a, T: Pod> SliceMut<'a, T> {
         self.0.slice(range).map(Self)
     }
 
-    /// The address of the first element, if the memory is `device`'s.
-    pub(crate) fn address_on(&self, device: &Device) -> Result<u64> {
-        self.0.address_on(device)
+    /// The address of the first element, if `stream` may use it.
+    pub(crate) fn address_on(&self, stream: &Stream) -> Result<u64> {
+        self.0.address_on(stream)
     }
 }
 

@@ -31,6 +31,15 @@ pub enum DeviceSpec {
 impl DeviceSpec {
     /// What `emu` means.
     pub(crate) const DEFAULT_EMULATOR: Self = Self::Emulator(Target::Gfx942);
+
+    /// The feature of this crate that the device needs.
+    pub(crate) fn feature(self) -> &'static str {
+        match self {
+            Self::Hip(_) => "hip",
+            Self::Cuda(_) => "cuda",
+            Self::Auto | Self::Emulator(_) => "emulator",
+        }
+    }
 }
 
 impl fmt::Display for DeviceSpec {

@@ -1,10 +1,12 @@
 //! Queueing work on a device.
 
+use std::ffi::c_void;
+
 use bytemuck::Pod;
 
-use crate::backend::{Command, Scope};
+use crate::backend::{Command, Handle, Scope};
 use crate::context::Owned;
-use crate::scratch::Scratch;
+use crate::scratch::{self, Given, Scratch};
 use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Slice, SliceMut};
 
 /// A queue of work that a device runs in order.
@@ -25,16 +27,27 @@ use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Sli
 /// ```
 #[derive(Debug)]
 pub struct Stream {
-    queue: Owned,
+    handle: Handle,
+    /// `None` if the handle is another library's.
+    _owned: Option<Owned>,
     device: Device,
     scratch: Scratch,
-    outer_scratch: Scratch,
 }
 
 impl Stream {
     pub(crate) fn new(device: &Device) -> Result<Self> {
-        let (scratch, outer_scratch) = Default::default();
-        Ok(Self { queue: Owned::stream(device.context())?, device: device.clone(), scratch, outer_scratch })
+        let owned = Owned::stream(device.context())?;
+        let handle = owned.handle();
+        Ok(Self { _owned: Some(owned), ..Self::borrowed(device, handle) })
+    }
+
+    pub(crate) fn borrowed(device: &Device, handle: Handle) -> Self {
+        Self { handle, _owned: None, device: device.clone(), scratch: Scratch::default() }
+    }
+
+    /// The `hipStream_t` or `CUstream`, to hand to another library. It is valid for as long as this stream lives.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.handle.as_ptr()
     }
 
     /// The device that runs this stream.
@@ -47,7 +60,7 @@ impl Stream {
         let buffer = Buffer::uninit(&self.device, len)?;
         let slice = buffer.as_slice();
         // SAFETY: the bytes are the new buffer's, and dropping it waits for the device.
-        unsafe { self.zero(slice.address_on(&self.device)?, slice.size_in_bytes()) }?;
+        unsafe { self.zero(slice.address_on(self)?, slice.size_in_bytes()) }?;
         Ok(buffer)
     }
 
@@ -70,21 +83,28 @@ impl Stream {
 
     /// Copies device memory to the host, once the work queued so far is done.
     pub fn download<'a, T: Pod>(&self, from: impl Into<Slice<'a, T>>) -> Result<Vec<T>> {
+        let from = from.into();
+        let mut data = bytemuck::try_zeroed_vec(from.len())
+            .map_err(|()| Error::OutOfMemory { place: "host", bytes: from.size_in_bytes() as u128 })?;
+        self.read(from, &mut data).map(|()| data)
+    }
+
+    /// The same as [`download`](Self::download), into host memory of the same length.
+    pub fn read<'a, T: Pod>(&self, from: impl Into<Slice<'a, T>>, to: &mut [T]) -> Result<()> {
         let slice = from.into();
-        let (from, bytes) = (slice.address_on(&self.device)?, slice.size_in_bytes());
-        let mut data = bytemuck::try_zeroed_vec(slice.len())
-            .map_err(|()| Error::OutOfMemory { place: "host", bytes: bytes as u128 })?;
-        if bytes > 0 {
-            // SAFETY: the two sides have the same length, and `data` is left alone until the copy is over.
-            unsafe { self.enqueue(Command::Read { from, to: bytemuck::cast_slice_mut(&mut data) }) }?;
+        let from = slice.address_on(self)?;
+        check_destination(to.len(), slice.len())?;
+        if size_of_val(to) > 0 {
+            // SAFETY: the two sides have the same length, and `to` stays borrowed until the copy is over.
+            unsafe { self.enqueue(Command::Read { from, to: bytemuck::cast_slice_mut(to) }) }?;
         }
-        self.synchronize().map(|()| data)
+        self.synchronize()
     }
 
     /// Queues a copy between device memory of the same length.
     pub fn copy<'a, T: Pod>(&self, from: impl Into<Slice<'a, T>>, to: impl Into<SliceMut<'a, T>>) -> Result<()> {
         let slice = from.into();
-        let (from, bytes) = (slice.address_on(&self.device)?, slice.size_in_bytes());
+        let (from, bytes) = (slice.address_on(self)?, slice.size_in_bytes());
         let to = self.destination(to.into(), slice.len())?;
         if bytes == 0 {
             return Ok(());
@@ -104,7 +124,7 @@ impl Stream {
     /// - It must write only through arguments that were borrowed mutably.
     pub unsafe fn launch(&self, kernel: &Kernel, shape: Launch, arguments: impl Arguments) -> Result<()> {
         let kernel = kernel.handle_on(&self.device)?;
-        let arguments = &arguments.pack(&self.device)?;
+        let arguments = &arguments.pack(self)?;
         shape.check(self.device.properties().max_shared_bytes)?;
         if shape.grid.contains(&0) {
             return Ok(());
@@ -131,17 +151,16 @@ impl Stream {
     /// Blocks until the work queued so far is done.
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the handle is a live stream of this back end.
-        unsafe { self.queue.context().backend.synchronize(Scope::Stream(self.queue.handle())) }?;
+        unsafe { self.device.context().backend.synchronize(Scope::Stream(self.handle)) }?;
         self.scratch.free_outgrown();
-        self.outer_scratch.free_outgrown();
         Ok(())
     }
 
     /// Grows the stream's scratch memory to at least `bytes` now, so that no later call that needs less allocates.
     ///
     /// Operations share the scratch, grow it as they need, and say how much that is through their `scratch_bytes`. What it
-    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream. A top-k with
-    /// `k` above 2,048 has [memory of its own](crate::TopK::scratch_bytes) besides.
+    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream. A call that is
+    /// given [scratch of its own](crate::Sort::scratch) leaves the stream's alone.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
@@ -152,7 +171,7 @@ impl Stream {
     /// # Ok::<(), wavekit::Error>(())
     /// ```
     pub fn reserve_scratch(&self, bytes: usize) -> Result<()> {
-        self.with_scratch(bytes, |_| Ok(()))
+        self.with_scratch(None, bytes, |_| Ok(()))
     }
 
     /// # Safety
@@ -163,22 +182,27 @@ impl Stream {
         if bytes == 0 { Ok(()) } else { unsafe { self.enqueue(Command::Zero { to, bytes }) } }
     }
 
-    /// Lends the stream's scratch memory to the work that `enqueue` queues. See [`Scratch::with`].
-    pub(crate) fn with_scratch(&self, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
-        self.scratch.with(self, bytes, enqueue)
+    /// Lends at least `bytes` to the work that `enqueue` queues: those that the caller has `given`, or else the stream's.
+    pub(crate) fn with_scratch(
+        &self,
+        given: Given<'_>,
+        bytes: usize,
+        enqueue: impl FnOnce(u64) -> Result<()>,
+    ) -> Result<()> {
+        match given {
+            Some(given) => enqueue(scratch::check(self, given, bytes)?),
+            None => self.scratch.with(self, bytes, enqueue),
+        }
     }
 
-    /// Lends other scratch memory, to work that is made of operations that use [`with_scratch`](Self::with_scratch).
-    pub(crate) fn with_outer_scratch(&self, bytes: usize, enqueue: impl FnOnce(u64) -> Result<()>) -> Result<()> {
-        self.outer_scratch.with(self, bytes, enqueue)
+    pub(crate) fn handle(&self) -> Handle {
+        self.handle
     }
 
     /// The address of `to`, if a copy of `len` elements on this stream fills it.
     fn destination<T: Pod>(&self, to: SliceMut<'_, T>, len: usize) -> Result<u64> {
-        if to.len() != len {
-            return Err(Error::LengthMismatch { what: "the destination", expected: len, found: to.len() });
-        }
-        to.address_on(&self.device)
+        check_destination(to.len(), len)?;
+        to.address_on(self)
     }
 
     /// # Safety
@@ -186,6 +210,10 @@ impl Stream {
     /// The command's handles must be this device's, and the memory it touches must stay valid until it has run.
     unsafe fn enqueue(&self, command: Command<'_>) -> Result<()> {
         // SAFETY: the handle is a live stream of this back end, and the caller vouches for the rest.
-        unsafe { self.queue.context().backend.enqueue(self.queue.handle(), command) }
+        unsafe { self.device.context().backend.enqueue(self.handle, command) }
     }
+}
+
+fn check_destination(found: usize, expected: usize) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(Error::LengthMismatch { what: "the destination", expected, found }) }
 }

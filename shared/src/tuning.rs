@@ -90,12 +90,27 @@ pub mod radix {
     /// The shared memory of a block that makes histograms: all that some GPUs have.
     pub const HISTOGRAM_SHARED_BYTES: u32 = 64 << 10;
 
+    /// That of a block that makes a pass is at most this.
+    pub const PASS_SHARED_BYTES: u32 = 48 << 10;
+
     /// From this length on, a place in a row and two flags no longer fit 32 bits.
     pub const WIDE_STATUS_LEN: u64 = 1 << 30;
 }
 
-/// What a launch of a fold writes.
+/// The shape of a pass that merges sorted runs.
+pub mod merge {
+    pub const ITEMS: u32 = 16;
+    /// The elements that a block writes. They never span two pairs of runs.
+    pub const TILE_LEN: u32 = super::THREADS * ITEMS;
+    const _: () = assert!(super::MAX_ROW_LEN.is_multiple_of(TILE_LEN));
+}
+
+/// The shape of a fold, and its arguments.
 pub mod fold {
+    /// The shared memory of a block is at most this: a tile, and a little for totals.
+    pub const SHARED_BYTES: u32 = 33 << 10;
+
+    /// What a launch writes.
     pub const REDUCE: u32 = 0;
     pub const INCLUSIVE: u32 = 1;
     pub const EXCLUSIVE: u32 = 2;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use wavekit_builder::{Build, Target};
 
+use crate::cubin::{self, Assembler};
 use crate::{setup, shell};
 
 /// The features of `wavekit-kernels` that each make a module.
@@ -19,6 +20,7 @@ const MODULES: &[&str] = &[
     "ragged-sort",
     "ragged-rank",
     "ragged-rank-wide",
+    "merge",
     "radix",
     "radix-wide",
     "plan",
@@ -27,6 +29,7 @@ const MODULES: &[&str] = &[
     "extreme",
     "bitwise",
     "compact",
+    "compact-rows",
     "top-k",
     "top-k-long",
     "top-k-wide",
@@ -64,12 +67,20 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         ensure!(fs::read_to_string(&stamp_path)? == stamp, "host/prebuilt is stale: run `cargo xtask kernels`");
     }
     let jobs: Vec<_> = targets.iter().flat_map(|&target| modules.iter().map(move |&module| (target, module))).collect();
+    let assembler = targets.contains(&Target::Sm80).then(Assembler::install).transpose()?;
     jobs.par_iter().with_max_len(1).try_for_each(|&(target, module)| {
-        let path = prebuilt().join(format!("{target}/{module}.{}.zst", target.extension()));
+        let keep = |folder: &str, extension: &str, image: &[u8]| {
+            let path = prebuilt().join(format!("{folder}/{module}.{extension}.zst"));
+            if options.check { compare(&path, image) } else { write(&path, image) }
+                .with_context(|| path.display().to_string())
+                .inspect(|()| eprintln!("{folder:>16} {module:<16} {extension:<5} {:>8} bytes", image.len()))
+        };
         let image = build("kernels", target).feature(module).run()?;
-        if options.check { compare(&path, &image) } else { write(&path, &image) }
-            .with_context(|| path.display().to_string())
-            .inspect(|()| eprintln!("{target:>16} {module:<12} {:>8} bytes", image.len()))
+        keep(target.name(), target.extension(), &image)?;
+        let Some(assembler) = assembler.as_ref().filter(|_| target == Target::Sm80) else { return Ok(()) };
+        cubin::PROCESSORS
+            .iter()
+            .try_for_each(|&processor| keep(processor, "cubin", &assembler.assemble(&image, processor)?))
     })?;
     // The stamp speaks for every file, so a partial build leaves it alone.
     if !options.check && options.targets.is_empty() && options.modules.is_empty() {

@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod counts;
+mod cubin;
 mod example;
 mod kernels;
 mod peers;

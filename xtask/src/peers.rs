@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::shell;
+use crate::{setup, shell};
 
 /// Debian's packages that together compile rocPRIM.
 const ROCPRIM: &[&str] = &["clang-22", "lld-22", "librocprim-dev", "libamdhip64-dev"];
@@ -49,14 +49,7 @@ pub(crate) fn install_rocprim() -> Result<()> {
 
 /// Installs the HIP runtime under `target/`, and returns its library.
 fn install_hip_runtime() -> Result<PathBuf> {
-    let prefix = shell::root().join("target/hip-runtime");
-    let (library, finished) = (prefix.join("lib/libamdhip64.so"), prefix.join(HIP_RUNTIME));
-    if !finished.exists() {
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-        shell::run(micromamba.arg(&prefix).arg(HIP_RUNTIME))
-            .with_context(|| format!("cannot install {HIP_RUNTIME}; {HIP_LIBRARY_VARIABLE} may name your own"))?;
-        fs::write(finished, "")?;
-    }
-    Ok(library)
+    let prefix = setup::conda_package(HIP_RUNTIME, &[])
+        .with_context(|| format!("{HIP_LIBRARY_VARIABLE} may name your own HIP"))?;
+    Ok(prefix.join("lib/libamdhip64.so"))
 }

@@ -1,6 +1,7 @@
 //! Installing what a kernel build needs.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -24,9 +25,24 @@ pub(crate) fn rust_src() -> Result<()> {
     let rustc = Command::new("rustc").arg("--version").output().context("cannot start rustc")?;
     let version = str::from_utf8(&rustc.stdout)?.split(' ').nth(1).context("rustc printed no version")?;
 
-    let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge", "--prefix"]);
-    shell::run(micromamba.arg(&prefix).arg(format!("rust-src={version}")))
+    shell::run(micromamba(&prefix, &format!("rust-src={version}")).arg("--no-deps"))
         .context("neither rustup nor micromamba could install rust-src")?;
     fs::rename(prefix.join("lib/rustlib/src/rust"), &path).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Installs one of conda-forge's packages, given as `NAME=VERSION`, under `target/`, and returns its prefix.
+pub(crate) fn conda_package(package: &str, flags: &[&str]) -> Result<PathBuf> {
+    let prefix = shell::root().join("target/conda").join(package.replace('=', "-"));
+    let finished = prefix.join("finished");
+    if !finished.exists() {
+        shell::run(micromamba(&prefix, package).args(flags)).with_context(|| format!("cannot install {package}"))?;
+        fs::write(finished, "")?;
+    }
+    Ok(prefix)
+}
+
+fn micromamba(prefix: &Path, package: &str) -> Command {
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(prefix).arg(package);
+    micromamba
 }

@@ -70,6 +70,12 @@ define void @wavekit_fetch_16(ptr %to, ptr %from) alwaysinline {
   ret void
 }
 
+define void @wavekit_prefetch(ptr %address) alwaysinline {
+  %global = addrspacecast ptr %address to ptr addrspace(1)
+  call void asm sideeffect "prefetch.global.L2 [$0];", "l"(ptr addrspace(1) %global) memory(inaccessiblemem: readwrite)
+  ret void
+}
+
 ; LLVM takes a shuffle for a side effect. These say that it is none, so that one whose result is unused is dropped.
 attributes #0 = { convergent memory(none) nounwind willreturn }
 

@@ -4,6 +4,7 @@ mod compact;
 pub mod cut;
 pub mod data;
 mod element;
+pub mod endurance;
 pub mod fold;
 pub mod hard;
 pub mod large;

@@ -99,10 +99,10 @@ impl<T: Element> Operand<T> {
         oracle::check_identical(&stream.download(&self.buffer)?, &self.before).context("an input was overwritten")
     }
 
-    /// Checks that the first row starts with `expected`, and that nothing else has changed.
-    pub fn check_starts_with(mut self, stream: &Stream, expected: &[T]) -> Result<()> {
-        self.rows = std::iter::once(self.span.start..self.span.start + expected.len()).collect();
-        oracle::check_identical(&self.read(stream)?, expected)
+    /// Checks that the first rows start with those `expected`, and that nothing else has changed.
+    pub fn check_rows_start_with(mut self, stream: &Stream, expected: &[Vec<T>]) -> Result<()> {
+        self.rows = self.rows.iter().zip(expected).map(|(row, start)| row.start..row.start + start.len()).collect();
+        oracle::check_identical(&self.read(stream)?, &expected.concat())
     }
 }
 

@@ -28,6 +28,8 @@ pub enum Effort {
     Quick,
     /// Every key type at every awkward length.
     Full,
+    /// One key type of each width, at a few lengths of any size, which the seed draws.
+    Random,
 }
 
 /// Chooses cases. It goes through what decides which kernel runs, and draws the rest at random.
@@ -43,10 +45,10 @@ impl Plan {
     /// A plan sized for `device`. The same seed gives the same cases on every GPU, and on every emulator.
     pub fn new(device: &Device, effort: Effort, seed: u64) -> Self {
         let elements = match (effort, device.spec()) {
-            (Effort::Quick, DeviceSpec::Emulator(_)) => 1 << 12,
+            (Effort::Quick | Effort::Random, DeviceSpec::Emulator(_)) => 1 << 12,
             (Effort::Full, DeviceSpec::Emulator(_)) => 1 << 13,
             (Effort::Quick, _) => 1 << 14,
-            (Effort::Full, _) => 1 << 16,
+            (Effort::Full | Effort::Random, _) => 1 << 16,
         };
         Self { effort, elements, rng: Rng::with_seed(seed) }
     }
@@ -59,20 +61,27 @@ impl Plan {
             .collect()
     }
 
-    pub(super) fn row_lens(&self, max: usize) -> Vec<usize> {
+    pub(super) fn row_lens(&mut self, max: usize) -> Vec<usize> {
         match self.effort {
             Effort::Quick => (1..=max.ilog2()).flat_map(|exponent| [(1 << exponent) - 1, 1 << exponent]).collect(),
             Effort::Full => awkward_lengths(max),
+            Effort::Random => (0..4).map(|_| self.any_len(1, max)).collect(),
         }
     }
 
     /// Lengths that take several blocks.
-    pub(super) fn long_lens(&self) -> Vec<usize> {
+    pub(super) fn long_lens(&mut self) -> Vec<usize> {
         match self.effort {
             Effort::Quick => vec![20_001],
-            // On a GPU, the last has enough tiles for two levels of a scan's tree.
-            Effort::Full => vec![8193, 16_384, 5 * self.elements + 77],
+            // The last is too long to be sorted by merging, and on a GPU has enough tiles for two levels of a scan's tree.
+            Effort::Full => vec![8193, 16_384, 22_222, 5 * self.elements + 77],
+            Effort::Random => vec![self.any_len(8193, 16 * self.elements)],
         }
+    }
+
+    /// A length for which every power of two is as likely as the next.
+    fn any_len(&mut self, least: usize, most: usize) -> usize {
+        (least as f64 * (most as f64 / least as f64).powf(self.rng.f64())).round() as usize
     }
 
     /// Rows of those lengths, and segments of every mix.
@@ -81,21 +90,26 @@ impl Plan {
         let rows = |len| Cut::Rows { rows: self.rng.usize(1..=if len < 20_000 { 3 } else { 1 }), len };
         let mut cuts: Vec<_> = lens.into_iter().map(rows).collect();
         let mixes = [(Mix::Edges, 6), (Mix::Uniform(0, 64), 1), (Mix::Uniform(1, 2048), 2), (Mix::PowerLaw, 1)];
-        for &(mix, scale) in &mixes[..if self.effort == Effort::Quick { 2 } else { mixes.len() }] {
+        let mixes = match self.effort {
+            Effort::Quick => mixes[..2].to_vec(),
+            Effort::Full => mixes.to_vec(),
+            Effort::Random => vec![self.pick(&mixes)],
+        };
+        for (mix, scale) in mixes {
             let (margin, wide_offsets, seed) = (self.pick(&[0, 1, 7]), self.rng.bool(), self.rng.u64(..));
             cuts.push(Cut::Segments { mix, elements: scale * self.elements, margin, wide_offsets, seed });
         }
         cuts
     }
 
-    /// All the choices, or two of them in a quick run.
+    /// All the choices, or two of them unless the run is full.
     pub(super) fn some_of<T: Copy>(&mut self, choices: &[T]) -> Vec<T> {
-        if self.effort == Effort::Quick { self.rng.choose_multiple(choices.iter().copied(), 2) } else { choices.into() }
+        if self.effort != Effort::Full { self.rng.choose_multiple(choices.iter().copied(), 2) } else { choices.into() }
     }
 
     pub(super) fn key_types(&mut self) -> Vec<KeyType> {
         match self.effort {
-            Effort::Quick => KeyType::BY_WIDTH.map(|types| self.pick(types)).into(),
+            Effort::Quick | Effort::Random => KeyType::BY_WIDTH.map(|types| self.pick(types)).into(),
             Effort::Full => KeyType::BY_WIDTH.concat(),
         }
     }

@@ -38,15 +38,30 @@ pub fn run(
     threads: usize,
     starting: impl Fn(&dyn Case) + Sync,
 ) -> wavekit::Result<Report> {
-    let streams = (0..threads).map(|_| device.stream()).collect::<wavekit::Result<Vec<_>>>()?;
+    let mut report = Report::default();
+    extend(&mut report, &streams(device, threads)?, cases, starting);
+    Ok(report)
+}
+
+pub(super) fn streams(device: &Device, count: usize) -> wavekit::Result<Vec<Stream>> {
+    (0..count).map(|_| device.stream()).collect()
+}
+
+/// The same as [`run`], with a thread for each of these streams, and a report that may have been started.
+pub(super) fn extend(
+    report: &mut Report,
+    streams: &[Stream],
+    cases: &[Box<dyn Case>],
+    starting: impl Fn(&dyn Case) + Sync,
+) {
     let outcomes: Vec<OnceLock<Result<()>>> = cases.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
-    let work = |stream: Stream| {
+    let work = |stream: &Stream| {
         while let index = next.fetch_add(1, Relaxed)
             && let Some(case) = cases.get(index)
         {
             starting(&**case);
-            if let Err(error) = outcomes[index].get_or_init(|| case.run(&stream))
+            if let Err(error) = outcomes[index].get_or_init(|| case.run(stream))
                 && let Some(Error::Driver { .. }) = error.downcast_ref()
             {
                 next.store(cases.len(), Relaxed);
@@ -59,7 +74,6 @@ pub fn run(
         }
     });
 
-    let mut report = Report::default();
     for (case, outcome) in cases.iter().zip(outcomes) {
         let tally = report.operations.entry(case.operation()).or_default();
         match outcome.into_inner() {
@@ -71,7 +85,6 @@ pub fn run(
             None => report.not_run += 1,
         }
     }
-    Ok(report)
 }
 
 impl Report {

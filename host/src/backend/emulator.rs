@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use wavekit_emulator::{self as emu, CodeObject, Machine, Schedule};
 
 use super::{Backend, Command, Handle, Kind, Properties, Scope};
+use crate::tuning::Tuning;
 use crate::{Error, Memory, Result, Target};
 
 /// The size of the emulated memory. Only what is written takes up the host's.
@@ -50,6 +51,8 @@ impl Emulator {
             target,
             max_shared_bytes: 64 << 10,
             multiprocessors: 1,
+            tuning: Tuning::EMULATED,
+            assembled_for: None,
         };
         Ok(Self {
             machine: Machine::with_capacity(CAPACITY),

@@ -1,13 +1,23 @@
 //! The few things that every kind of device must do. Nothing above this module names a vendor's API.
 
+#[cfg(any(feature = "cuda", feature = "hip"))]
+#[macro_use]
+mod functions;
+
+#[cfg(feature = "cuda")]
 pub(crate) mod cuda;
+#[cfg(any(feature = "cuda", feature = "hip"))]
+mod driver;
+#[cfg(feature = "emulator")]
 pub(crate) mod emulator;
+#[cfg(feature = "hip")]
 pub(crate) mod hip;
 
 use std::ffi::CStr;
 use std::time::Duration;
 
 use crate::argument::Packed;
+use crate::tuning::Tuning;
 use crate::{Launch, Memory, Result, Target};
 
 /// A back end's name for a stream, event, module or kernel, or the device address of memory.
@@ -15,11 +25,11 @@ use crate::{Launch, Memory, Result, Target};
 pub(crate) struct Handle(pub(crate) u64);
 
 impl Handle {
-    fn from_ptr<T>(pointer: *mut T) -> Self {
+    pub(crate) fn from_ptr<T>(pointer: *mut T) -> Self {
         Self(pointer.expose_provenance() as u64)
     }
 
-    fn as_ptr<T>(self) -> *mut T {
+    pub(crate) fn as_ptr<T>(self) -> *mut T {
         std::ptr::with_exposed_provenance_mut(self.0 as usize)
     }
 }
@@ -61,6 +71,9 @@ pub(crate) struct Properties {
     pub(crate) max_shared_bytes: u32,
     /// At least one. Only speed depends on it.
     pub(crate) multiprocessors: u32,
+    pub(crate) tuning: Tuning,
+    /// The processor for which modules may have been assembled ahead of time, if the target's own are not machine code.
+    pub(crate) assembled_for: Option<String>,
 }
 
 /// One open device. Any thread may call any method, and finds its own current device unchanged afterwards.
@@ -94,14 +107,4 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Releases a handle. Queued work may still use a stream or an event, but not memory or a module.
     unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()>;
-}
-
-/// Converts a driver's measure of the time between two events.
-fn duration_from_millis(millis: f32) -> Duration {
-    Duration::try_from_secs_f64(f64::from(millis) / 1e3).unwrap_or_default()
-}
-
-/// The text in a C character array, up to its first NUL.
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes)).into_owned()
 }

@@ -69,16 +69,20 @@ impl Operation<'_> {
             Self::BuiltIn { op, format, ends, wants_index } => (op, format, ends, if wants_index { INDEX } else { 0 }),
             Self::Custom(kernel) => return Ok((kernel.clone(), 0, 0)),
         };
-        let (module, option, worst) = match op {
-            Op::Sum if format.is_float() => ("float-sum", format.0, 0),
-            Op::Sum => ("sum", 0, 0),
-            Op::Min => ("extreme", format.0 | index, greatest),
-            Op::Max => ("extreme", format.descending().0 | index, least),
-            Op::And => ("bitwise", AND, 0),
-            Op::Or => ("bitwise", AND | XOR, 0),
-            Op::Xor => ("bitwise", XOR, 0),
+        // Entry points are for 16, 32 and 64 bits.
+        const SUM: (&str, [&str; 3]) = ("sum", ["", "sum_32", "sum_64"]);
+        const FLOAT_SUM: (&str, [&str; 3]) = ("float-sum", ["float_sum_16", "float_sum_32", "float_sum_64"]);
+        const EXTREME: (&str, [&str; 3]) = ("extreme", ["extreme_16", "extreme_32", "extreme_64"]);
+        const BITWISE: (&str, [&str; 3]) = ("bitwise", ["", "bitwise_32", "bitwise_64"]);
+        let ((module, entries), option, worst) = match op {
+            Op::Sum if format.is_float() => (FLOAT_SUM, format.0, 0),
+            Op::Sum => (SUM, 0, 0),
+            Op::Min => (EXTREME, format.0 | index, greatest),
+            Op::Max => (EXTREME, format.descending().0 | index, least),
+            Op::And => (BITWISE, AND, 0),
+            Op::Or => (BITWISE, AND | XOR, 0),
+            Op::Xor => (BITWISE, XOR, 0),
         };
-        let entry = format!("{}_{}", module.replace('-', "_"), format.bits());
-        Ok((device.kernel(module, &entry)?, option, worst))
+        Ok((device.kernel(module, entries[format.bits() as usize / 32])?, option, worst))
     }
 }

@@ -108,13 +108,15 @@ impl<'a> Reduce<'a> {
     }
 
     /// Reduces each row of `len` elements by itself.
-    pub fn row_len(self, len: usize) -> Self {
-        Self(Request { row_len: Some(len), ..self.0 })
+    pub fn row_len(mut self, len: usize) -> Self {
+        self.0.cut.row_len = Some(len);
+        self
     }
 
     /// Says that rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
-    pub fn stride(self, stride: usize) -> Self {
-        Self(Request { stride: Some(stride), ..self.0 })
+    pub fn stride(mut self, stride: usize) -> Self {
+        self.0.cut.stride = Some(stride);
+        self
     }
 
     /// Reduces each segment by itself. See [`Offset`].
@@ -127,11 +129,17 @@ impl<'a> Reduce<'a> {
     /// assert_eq!(stream.download(&totals)?, [6, 0, 4]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
-    pub fn segments<O: Offset>(self, offsets: impl Into<Slice<'a, O>>) -> Self {
-        Self(Request { offsets: Some(segments::operand(offsets.into())), ..self.0 })
+    pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
+        self.0.cut.offsets = Some(segments::operand(offsets.into()));
+        self
     }
 
-    /// The stream's [scratch](Stream::reserve_scratch) that this needs.
+    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
+    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+        Self(Request { scratch: Some(scratch.into().into()), ..self.0 })
+    }
+
+    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
     pub fn scratch_bytes(&self) -> Result<usize> {
         self.0.scratch_bytes()
     }

@@ -85,26 +85,35 @@ impl<'a> Scan<'a> {
     }
 
     /// Scans each row of `len` elements by itself.
-    pub fn row_len(self, len: usize) -> Self {
-        Self(Request { row_len: Some(len), ..self.0 })
+    pub fn row_len(mut self, len: usize) -> Self {
+        self.0.cut.row_len = Some(len);
+        self
     }
 
     /// Says that the input's rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
-    pub fn stride(self, stride: usize) -> Self {
-        Self(Request { stride: Some(stride), ..self.0 })
+    pub fn stride(mut self, stride: usize) -> Self {
+        self.0.cut.stride = Some(stride);
+        self
     }
 
     /// The same for an output that is not the input.
-    pub fn output_stride(self, stride: usize) -> Self {
-        Self(Request { output_stride: Some(stride), ..self.0 })
+    pub fn output_stride(mut self, stride: usize) -> Self {
+        self.0.cut.output_stride = Some(stride);
+        self
     }
 
     /// Scans each segment by itself. See [`Offset`].
-    pub fn segments<O: Offset>(self, offsets: impl Into<Slice<'a, O>>) -> Self {
-        Self(Request { offsets: Some(segments::operand(offsets.into())), ..self.0 })
+    pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
+        self.0.cut.offsets = Some(segments::operand(offsets.into()));
+        self
     }
 
-    /// The stream's [scratch](Stream::reserve_scratch) that this needs.
+    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
+    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+        Self(Request { scratch: Some(scratch.into().into()), ..self.0 })
+    }
+
+    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
     pub fn scratch_bytes(&self) -> Result<usize> {
         self.0.scratch_bytes()
     }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::MAX_ROW_LEN;
 
+use super::merge::Merge;
 use super::radix::Radix;
 use super::short::Short;
 use super::{Output, Sort};
 use crate::layout::{Layout, Placed};
+use crate::scratch::Given;
 use crate::segments::{Planner, Segments};
 use crate::{Error, Result, Stream};
 
@@ -32,21 +34,31 @@ pub(super) enum Shape {
     Segments(Segments),
 }
 
+enum Method {
+    /// A block sorts each row.
+    Short {
+        rows: u64,
+        len: u32,
+    },
+    Merge(Merge),
+    Radix(Radix),
+}
+
 impl Job {
     /// Checks a sort, and returns `None` if there is nothing to do.
     pub(super) fn new(sort: &Sort<'_>) -> Result<Option<Self>> {
-        let (device, format) = (sort.stream.device(), sort.format);
+        let (stream, format) = (sort.stream, sort.format);
         let row_options = [sort.row_len, sort.stride, sort.output_stride];
         let segments =
-            sort.offsets.map(|offsets| Segments::new(device, offsets, sort.keys.len(), &row_options)).transpose()?;
+            sort.offsets.map(|offsets| Segments::new(stream, offsets, sort.keys.len(), &row_options)).transpose()?;
         let bits = sort.bits.clone().map_or(Ok((0, format.bits())), |bits| check_bits(bits, format))?;
 
         let len = sort.row_len.unwrap_or(sort.keys.len());
         let (input, output) = (Layout::new(len, sort.stride)?, Layout::new(len, sort.output_stride)?);
         let rows = input.rows(sort.keys)?;
         let place = |operand: super::Operand<'_>, layout| match segments {
-            Some(_) => operand.whole(device, len),
-            None => operand.place(device, rows, layout),
+            Some(_) => operand.whole(stream, len),
+            None => operand.place(stream, rows, layout),
         };
         let place_output = |operand| match operand {
             Some(Output::InPlace(operand)) => place(operand, input),
@@ -68,28 +80,36 @@ impl Job {
         Ok(Some(Self { format, bits, shape, keys, values, sorted_keys, sorted_values, indices }))
     }
 
-    pub(super) fn scratch_bytes(self) -> usize {
-        match self.shape {
-            Shape::Rows { len: ..=MAX_ROW_LEN, .. } => 0,
-            _ => Radix::new(self).scratch_bytes() as usize,
+    pub(super) fn scratch_bytes(self, stream: &Stream) -> usize {
+        match self.method(stream) {
+            Method::Short { .. } => 0,
+            Method::Merge(merge) => merge.scratch_bytes(),
+            Method::Radix(radix) => radix.scratch_bytes(),
         }
     }
 
-    pub(super) fn enqueue(self, stream: &Stream) -> Result<()> {
-        if let Shape::Rows { rows, len: len @ ..=MAX_ROW_LEN } = self.shape {
-            return Short::new(self).enqueue_rows(stream, rows, len);
-        }
-        let radix = Radix::new(self);
-        // SAFETY: the scratch is of the size that the radix sort lays out, with the plan in it. The lists of the plan have
-        // served by the time that the passes write over them.
-        stream.with_scratch(radix.scratch_bytes() as usize, |scratch| unsafe {
-            radix.clear(stream, scratch)?;
-            if let Some(planner) = self.planner() {
-                planner.enqueue(stream, radix.plan(scratch))?;
-                Short::new(self).enqueue_segments(stream, planner, radix.plan(scratch))?;
+    pub(super) fn enqueue(self, stream: &Stream, given: Given<'_>) -> Result<()> {
+        // SAFETY: the scratch is of the size that the method lays out.
+        unsafe {
+            match self.method(stream) {
+                Method::Short { rows, len } => Short::new(self).enqueue_rows(stream, rows, len, 1),
+                Method::Merge(merge) => {
+                    stream.with_scratch(given, merge.scratch_bytes(), |at| merge.enqueue(stream, at))
+                }
+                Method::Radix(radix) => {
+                    stream.with_scratch(given, radix.scratch_bytes(), |at| radix.enqueue(stream, at))
+                }
             }
-            radix.enqueue(stream, scratch)
-        })
+        }
+    }
+
+    fn method(self, stream: &Stream) -> Method {
+        let Shape::Rows { rows, len } = self.shape else { return Method::Radix(Radix::new(self)) };
+        if len <= MAX_ROW_LEN {
+            return Method::Short { rows, len };
+        }
+        let most_passes = stream.device().properties().tuning.merges[Radix::passes(self) as usize - 1];
+        Merge::new(self, rows, len, most_passes).map_or_else(|| Method::Radix(Radix::new(self)), Method::Merge)
     }
 
     pub(super) fn planner(self) -> Option<Planner> {

@@ -1,7 +1,9 @@
 //! Sorting arrays, rows and segments.
 
 mod job;
+mod merge;
 mod radix;
+mod relay;
 mod short;
 
 use std::ops::Range;
@@ -11,6 +13,7 @@ use wavekit_shared::codec::Format;
 
 use self::job::Job;
 use crate::layout::Operand;
+use crate::scratch::Given;
 use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
@@ -85,6 +88,7 @@ pub struct Sort<'a> {
     output_stride: Option<usize>,
     offsets: Option<Operand<'a>>,
     bits: Option<Range<u32>>,
+    scratch: Given<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +106,20 @@ impl<'a> Output<'a> {
 impl<'a> Sort<'a> {
     fn new(stream: &'a Stream, keys: Operand<'a>, format: Format) -> Self {
         let (sorted_keys, values, indices, row_len, stride, output_stride, offsets, bits) = Default::default();
-        Self { stream, format, keys, sorted_keys, values, indices, row_len, stride, output_stride, offsets, bits }
+        Self {
+            stream,
+            format,
+            keys,
+            sorted_keys,
+            values,
+            indices,
+            row_len,
+            stride,
+            output_stride,
+            offsets,
+            bits,
+            scratch: None,
+        }
     }
 
     /// Sorts each row of `len` keys by itself.
@@ -188,9 +205,25 @@ impl<'a> Sort<'a> {
         Self { output_stride: Some(stride), ..self }
     }
 
-    /// The stream's [scratch](Stream::reserve_scratch) that this needs.
+    /// Works in this memory, and not in the stream's. It must have [`scratch_bytes`](Self::scratch_bytes) and start at a
+    /// multiple of 16 bytes. What it holds before and after means nothing.
+    ///
+    /// The call then allocates nothing and refers to no memory but yours, so it can be captured in a graph.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let mut keys = stream.zeros::<u32>(20_000)?;
+    /// let mut scratch = stream.zeros(stream.sort(&mut keys).scratch_bytes()?)?;
+    /// stream.sort(&mut keys).scratch(&mut scratch).run()?;
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+        Self { scratch: Some(scratch.into().into()), ..self }
+    }
+
+    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
     pub fn scratch_bytes(&self) -> Result<usize> {
-        Ok(Job::new(self)?.map_or(0, Job::scratch_bytes))
+        Ok(Job::new(self)?.map_or(0, |job| job.scratch_bytes(self.stream)))
     }
 
     /// Queues the sort, without waiting for it.
@@ -200,7 +233,7 @@ impl<'a> Sort<'a> {
     /// Nothing is changed if the operands do not hold the same whole number of rows, if one belongs to another device,
     /// if the options make no sense together, or if there is no memory for the scratch.
     pub fn run(self) -> Result<()> {
-        Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream))
+        Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream, self.scratch))
     }
 
     fn value_operand<V: Pod>(values: Slice<'a, V>) -> Operand<'a> {

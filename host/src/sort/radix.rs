@@ -1,23 +1,45 @@
-//! The launches and the scratch of the radix sort, which takes rows and segments that no block can hold.
+//! The launches and the scratch of the radix sort, which takes the longest rows, and segments.
 
 use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES, WIDE_STATUS_LEN};
 use wavekit_shared::tuning::{THREADS, tile_len};
 
 use super::job::{Job, Shape};
+use super::relay::Relay;
+use super::short::Short;
+use crate::backend::Properties;
 use crate::layout::Placed;
 use crate::scratch::Parts;
 use crate::segments::Planner;
 use crate::{Launch, Result, Stream};
 
-/// The blocks that a multiprocessor holds at once. Each takes tile after tile.
-const RESIDENT_BLOCKS: u32 = 4;
-/// The same for the blocks that make histograms.
-const COUNTING_BLOCKS: u32 = 3;
-
 /// All passes are counted in one reading of the keys, unless their histograms exceed both this and a 64th of the keys.
 const SMALL_HISTOGRAMS: u64 = 256 << 10;
 
 const HISTOGRAM_BYTES: u64 = 4 * DIGITS as u64;
+
+#[derive(Clone, Copy)]
+struct Kernels {
+    module: &'static str,
+    word_bits: u32,
+    histogram: &'static str,
+    /// For rows and for segments, each without and with pairs.
+    passes: [[&'static str; 2]; 2],
+}
+
+const KERNELS: [Kernels; 2] = [
+    Kernels {
+        module: "radix",
+        word_bits: 32,
+        histogram: "histogram",
+        passes: [["keys_pass", "pairs_pass"], ["ragged_keys_pass", "ragged_pairs_pass"]],
+    },
+    Kernels {
+        module: "radix-wide",
+        word_bits: 64,
+        histogram: "histogram_wide",
+        passes: [["keys_pass_wide", "pairs_pass_wide"], ["ragged_keys_pass_wide", "ragged_pairs_pass_wide"]],
+    },
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Radix {
@@ -34,14 +56,20 @@ pub(super) struct Radix {
     plan: u64,
     /// What is before this must start as zero.
     cleared: u64,
-    /// For the keys, the values and the indices, where they lie between passes. Keys with no output need a fourth.
-    copies: [Placed; 4],
+    relay: Relay,
     bytes: u64,
 }
 
 impl Radix {
     pub(super) fn tile_len(job: Job) -> u32 {
         tile_len(if job.is_wide() { 8 } else { 4 })
+    }
+
+    /// Passes go back and forth, so what is sorted in place needs an even number. Sorting by a digit again changes nothing.
+    pub(super) fn passes(job: Job) -> u32 {
+        let in_place = job.keys.address == job.sorted_keys.address
+            || (job.values.exists() && job.values.address == job.sorted_values.address);
+        digits(job).next_multiple_of(if in_place { 2 } else { 1 })
     }
 
     pub(super) fn new(job: Job) -> Self {
@@ -59,10 +87,7 @@ impl Radix {
                 (long.into(), tiles, segments.elements, if long == 0 { 0 } else { segments.elements }, 1)
             }
         };
-        // Passes go back and forth, so what is sorted in place needs an even number. Sorting by a digit again changes nothing.
-        let in_place = job.keys.address == job.sorted_keys.address
-            || (job.values.exists() && job.values.address == job.sorted_values.address);
-        let passes = digits(job).next_multiple_of(if in_place { 2 } else { 1 });
+        let passes = Self::passes(job);
         let room = SMALL_HISTOGRAMS.max(elements * job.keys.element_bytes / 64);
         let counted_together = if long_rows * u64::from(passes) * HISTOGRAM_BYTES <= room { passes } else { 1 };
         let status_bytes = if max_len < wide_status_len { 4 } else { 8 };
@@ -74,56 +99,53 @@ impl Radix {
         let plan = parts.add(job.planner().map_or(0, Planner::table_bytes));
         let (cleared, plan_end) =
             job.planner().map_or((plan, plan), |planner| (plan + Planner::HEADER_BYTES, plan + planner.bytes()));
-        let spare_keys = if job.sorted_keys.exists() || passes <= 2 { Placed::default() } else { job.keys };
-        let copies = [job.keys, job.values, job.indices, spare_keys].map(|like| {
-            let address = parts.add(if passes > 1 { elements * like.element_bytes } else { 0 });
-            Placed { address, stride, ..like }
-        });
+        let relay = Relay::new(job, passes, elements, stride, &mut parts);
         let bytes = parts.bytes.max(plan_end);
-        Self { job, tiles, passes, counted_together, status_bytes, histograms, statuses, plan, cleared, copies, bytes }
+        Self { job, tiles, passes, counted_together, status_bytes, histograms, statuses, plan, cleared, relay, bytes }
     }
 
-    pub(super) fn scratch_bytes(self) -> u64 {
-        self.bytes
-    }
-
-    /// Where the plan of the segments goes, or null for rows.
-    pub(super) fn plan(self, scratch: u64) -> u64 {
-        if matches!(self.job.shape, Shape::Segments(_)) { scratch + self.plan } else { 0 }
+    pub(super) fn scratch_bytes(self) -> usize {
+        self.bytes as usize
     }
 
     /// # Safety
     ///
     /// `scratch` must have [`scratch_bytes`](Self::scratch_bytes).
-    pub(super) unsafe fn clear(self, stream: &Stream, scratch: u64) -> Result<()> {
-        // SAFETY: that is the start of the scratch.
-        unsafe { stream.zero(scratch, self.cleared as usize) }
+    pub(super) unsafe fn enqueue(self, stream: &Stream, scratch: u64) -> Result<()> {
+        // SAFETY: the plan is in the scratch. Its lists have served by the time that the passes write over them.
+        unsafe {
+            stream.zero(scratch, self.cleared as usize)?;
+            let Some(planner) = self.job.planner() else { return self.enqueue_passes(stream, scratch, 0) };
+            let plan = scratch + self.plan;
+            planner.enqueue(stream, plan)?;
+            Short::new(self.job).enqueue_segments(stream, planner, plan)?;
+            self.enqueue_passes(stream, scratch, plan)
+        }
     }
 
     /// # Safety
     ///
-    /// The scratch must have been [cleared](Self::clear), and any plan made.
-    pub(super) unsafe fn enqueue(self, stream: &Stream, scratch: u64) -> Result<()> {
+    /// The scratch must have been cleared, and `plan` be null for rows or else whole.
+    unsafe fn enqueue_passes(self, stream: &Stream, scratch: u64, plan: u64) -> Result<()> {
         let Self { job, tiles, passes, counted_together, status_bytes, .. } = self;
         if tiles == 0 {
             return Ok(());
         }
-        let (module, word_bits, entries) = match job.is_wide() {
-            false => ("radix", 32, ["histogram", "keys_pass", "pairs_pass"]),
-            true => ("radix-wide", 64, ["histogram_wide", "keys_pass_wide", "pairs_pass_wide"]),
-        };
-        let device = stream.device();
-        let (count, sweep) =
-            (device.kernel(module, entries[0])?, device.kernel(module, entries[1 + usize::from(job.has_pairs())])?);
-        let launch = |blocks: u32| Launch::new(tiles.min(blocks * device.properties().multiprocessors), THREADS);
+        let (device, is_ragged) = (stream.device(), plan != 0);
+        let Properties { tuning, multiprocessors, .. } = *device.properties();
+        let Kernels { module, word_bits, histogram, passes: entries } = KERNELS[usize::from(job.is_wide())];
+        let count = device.kernel(module, histogram)?;
+        let sweep = device.kernel(module, entries[usize::from(is_ragged)][usize::from(job.has_pairs())])?;
+        let resident = |blocks: u32| Launch::new(tiles.min(blocks * multiprocessors), THREADS);
+        let sweep_launch = if is_ragged { resident(tuning.radix_blocks) } else { Launch::new(tiles, THREADS) };
         let row_len = if let Shape::Rows { len, .. } = job.shape { len } else { 0 };
-        let (plan, format, mask) = (self.plan(scratch), job.format.0, job.mask());
+        let (format, mask) = (job.format.0, job.mask());
         let lowest_bit = word_bits - job.format.bits() + job.bits.0.min(job.format.bits() - 1);
         let shift = |pass: u32| lowest_bit + pass.min(digits(job) - 1) * DIGIT_BITS;
 
         let mut from = [job.keys, job.values, Placed::default()];
         for pass in 0..passes {
-            let (to, histograms) = (self.outputs(pass, scratch), scratch + self.histograms);
+            let (to, histograms) = (self.relay.outputs(pass, scratch), scratch + self.histograms);
             // SAFETY: the arguments are those of the entry points. The operands and their copies hold the rows, no pass
             // writes what it reads, and the tables have room for every tile and long row.
             unsafe {
@@ -133,7 +155,11 @@ impl Radix {
                         from[0].address, from[0].stride, plan, tiles, row_len,
                         histograms, counted_together, shift(pass), shift(passes), format, mask,
                     );
-                    stream.launch(&count, launch(COUNTING_BLOCKS).shared_bytes(HISTOGRAM_SHARED_BYTES), arguments)?;
+                    stream.launch(
+                        &count,
+                        resident(tuning.histogram_blocks).shared_bytes(HISTOGRAM_SHARED_BYTES),
+                        arguments,
+                    )?;
                 }
                 #[rustfmt::skip]
                 let arguments = (
@@ -144,25 +170,11 @@ impl Radix {
                     histograms + u64::from(pass % counted_together) * HISTOGRAM_BYTES, counted_together * DIGITS,
                     scratch + self.statuses, status_bytes, pass, shift(pass), format, mask,
                 );
-                stream.launch(&sweep, launch(RESIDENT_BLOCKS), arguments)?;
+                stream.launch(&sweep, sweep_launch, arguments)?;
             }
             from = to;
         }
         Ok(())
-    }
-
-    /// Where a pass writes the keys, the values and the indices: by turns to the copies and, last, to the outputs.
-    fn outputs(self, pass: u32, scratch: u64) -> [Placed; 3] {
-        let copy = |copy: Placed| {
-            if copy.exists() { Placed { address: scratch + copy.address, ..copy } } else { Placed::default() }
-        };
-        let [keys, values, indices, spare_keys] = self.copies.map(copy);
-        let Job { sorted_keys, sorted_values, indices: sorted_indices, .. } = self.job;
-        match self.passes - 1 - pass {
-            left if left % 2 == 1 => [keys, values, indices],
-            left if left > 0 && !sorted_keys.exists() => [spare_keys, sorted_values, sorted_indices],
-            _ => [sorted_keys, sorted_values, sorted_indices],
-        }
     }
 }
 
@@ -186,9 +198,7 @@ mod tests {
             let radix = Radix::with_wide_status_from(Job::new(&stream.sort(&mut keys))?.expect("there are keys"), 0);
             assert_eq!(radix.status_bytes, 8);
             // SAFETY: the scratch has the size that was asked for, and the keys outlive the work.
-            stream.with_scratch(radix.scratch_bytes() as usize, |scratch| unsafe {
-                radix.clear(&stream, scratch).and_then(|()| radix.enqueue(&stream, scratch))
-            })?;
+            stream.with_scratch(None, radix.scratch_bytes(), |scratch| unsafe { radix.enqueue(&stream, scratch) })?;
             expected.sort_unstable();
             assert!(stream.download(&keys)? == expected, "{target}");
         }

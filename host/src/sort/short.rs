@@ -8,13 +8,11 @@ use crate::layout::Placed;
 use crate::segments::Planner;
 use crate::{Launch, Result, Stream};
 
-/// The blocks for each multiprocessor in a launch for segments. Each takes batch after batch.
-const SEGMENT_BLOCKS: u32 = 64;
-
 /// A sort, and the kernel that suits its operands.
 pub(super) struct Short {
     job: Job,
-    module: &'static str,
+    /// The module and the entry point, for rows and for segments.
+    kernels: [(&'static str, &'static str); 2],
     shape: RowSort,
     /// Whether that is the kernel for keys alone, which is not stable.
     keys_alone: bool,
@@ -23,26 +21,31 @@ pub(super) struct Short {
 impl Short {
     pub(super) fn new(job: Job) -> Self {
         let keys_alone = !job.is_wide() && !job.has_pairs() && job.mask() == u64::MAX;
-        let (module, shape) = match (keys_alone, job.is_wide()) {
-            (true, _) => ("sort", RowSort::SORT),
-            (false, false) => ("rank", RowSort::RANK),
-            (false, true) => ("rank-wide", RowSort::RANK_WIDE),
+        let (kernels, shape) = match (keys_alone, job.is_wide()) {
+            (true, _) => ([("sort", "sort"), ("ragged-sort", "ragged_sort")], RowSort::SORT),
+            (false, false) => ([("rank", "rank"), ("ragged-rank", "ragged_rank")], RowSort::RANK),
+            (false, true) => {
+                ([("rank-wide", "rank_wide"), ("ragged-rank-wide", "ragged_rank_wide")], RowSort::RANK_WIDE)
+            }
         };
-        Self { job, module, shape, keys_alone }
+        Self { job, kernels, shape, keys_alone }
     }
 
-    pub(super) fn enqueue_rows(&self, stream: &Stream, rows: u64, len: u32) -> Result<()> {
+    /// Sorts the first `runs` of `len` in each row. If there are several, each fills a block, and one launch holds them all.
+    pub(super) fn enqueue_rows(&self, stream: &Stream, rows: u64, len: u32, runs: u32) -> Result<()> {
         let job @ Job { format, keys, values, sorted_keys, sorted_values, indices, .. } = self.job;
-        let kernel = stream.device().kernel(self.module, &self.module.replace('-', "_"))?;
+        let kernel = stream.device().kernel(self.kernels[0].0, self.kernels[0].1)?;
         let grid = Grid::new(self.shape, len, job.operands().map(Placed::stride_bytes).into_iter().fold(0, u64::max));
 
         for (first, rows, launch) in grid.launches(rows) {
+            let launch = Launch { grid: [launch.grid[0] * runs, 1, 1], ..launch };
             let [from, from_values, to, to_values, to_indices] = job.operands().map(|operand| operand.row(first));
             // SAFETY: the arguments are those of the entry points in `wavekit-kernels`, at the shape that they are built
             // for. Each operand holds these rows, and the outputs were borrowed mutably.
             unsafe {
                 if self.keys_alone {
-                    let arguments = (from, keys.stride, to, sorted_keys.stride, rows, len, grid.block_rows, format.0);
+                    let arguments =
+                        (from, keys.stride, to, sorted_keys.stride, rows, len, grid.block_rows, runs, format.0);
                     stream.launch(&kernel, launch, arguments)
                 } else {
                     #[rustfmt::skip]
@@ -51,7 +54,7 @@ impl Short {
                         to, sorted_keys.stride,
                         to_values, sorted_values.stride,
                         to_indices, indices.stride,
-                        rows, len, grid.block_rows, format.0, job.mask(), values.element_bytes as u32,
+                        rows, len, grid.block_rows, runs, format.0, job.mask(), values.element_bytes as u32,
                     );
                     stream.launch(&kernel, launch, arguments)
                 }
@@ -66,9 +69,10 @@ impl Short {
     ///
     /// `plan` must have been made by `planner`.
     pub(super) unsafe fn enqueue_segments(&self, stream: &Stream, planner: Planner, plan: u64) -> Result<()> {
-        let (job, offsets, module) = (self.job, planner.segments.offsets, format!("ragged-{}", self.module));
-        let kernel = stream.device().kernel(&module, &module.replace('-', "_"))?;
+        let (job, offsets, (module, entry)) = (self.job, planner.segments.offsets, self.kernels[1]);
+        let kernel = stream.device().kernel(module, entry)?;
         let [keys, values, sorted_keys, sorted_values, indices] = job.operands().map(|operand| operand.address);
+        let device = stream.device().properties();
         let pitch = |class: u32| 1 << (MIN_LEVELS + class);
         let block = |class: u32| (self.shape.threads(pitch(class)), self.shape.shared_bytes(pitch(class)));
 
@@ -78,7 +82,7 @@ impl Short {
                 (classes[0], classes[0] + classes.len() as u32, block(classes[0]));
             let batches =
                 planner.max_batches(if first == 0 { 0 } else { pitch(first - 1) }, threads * self.shape.items);
-            let blocks = batches.min((SEGMENT_BLOCKS * stream.device().properties().multiprocessors).into());
+            let blocks = batches.min((device.tuning.segment_blocks * device.multiprocessors).into());
             let (launch, format) = (Launch::new(blocks as u32, threads).shared_bytes(shared_bytes), job.format.0);
             // SAFETY: as for rows, and the plan keeps segments within the operands.
             unsafe {

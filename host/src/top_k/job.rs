@@ -6,6 +6,7 @@ use wavekit_shared::codec::Format;
 
 use super::Request;
 use crate::layout::{Layout, Operand, Placed};
+use crate::scratch::Given;
 use crate::{Error, Kernel, Result, Stream};
 
 /// A top-k whose operands have been checked.
@@ -20,11 +21,12 @@ pub(super) struct Job<'a> {
     pub(super) lengths: Placed,
     pub(super) values: Placed,
     pub(super) indices: Placed,
+    pub(super) scratch: Given<'a>,
 }
 
 impl<'a> Job<'a> {
     /// `None` if there is nothing to do.
-    pub(super) fn new(stream: &'a Stream, request: &Request<'_>) -> Result<Option<Self>> {
+    pub(super) fn new(stream: &'a Stream, request: &Request<'a>) -> Result<Option<Self>> {
         let Request { keys, k, format, values, indices, lengths, .. } = *request;
         if values.is_none() && indices.is_none() {
             return Err(Error::NoOutput);
@@ -36,9 +38,9 @@ impl<'a> Job<'a> {
         }
 
         let (input, output) = (Layout::new(len, request.stride)?, Layout::new(k, request.output_stride)?);
-        let (device, rows) = (stream.device(), input.rows(keys)?);
+        let rows = input.rows(keys)?;
         let place = |operand: Option<Operand<'_>>, rows, layout| {
-            operand.map_or(Ok(Placed::default()), |operand| operand.place(device, rows, layout))
+            operand.map_or(Ok(Placed::default()), |operand| operand.place(stream, rows, layout))
         };
         let output_rows = if k == 0 { 0 } else { rows };
         let job = Self {
@@ -47,11 +49,12 @@ impl<'a> Job<'a> {
             rows: rows as u64,
             len: row_len,
             k: k as u32,
-            keys: keys.place(device, rows, input)?,
+            keys: keys.place(stream, rows, input)?,
             // Empty rows cannot be counted, so any number of lengths will do for them.
             lengths: place(lengths.filter(|_| len > 0), rows, Layout::new(1, None)?)?,
             values: place(values, output_rows, output)?,
             indices: place(indices, output_rows, output)?,
+            scratch: request.scratch,
         };
         Ok((output_rows > 0).then_some(job))
     }

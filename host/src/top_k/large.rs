@@ -19,13 +19,21 @@ struct Ranks {
 impl<'a> Job<'a> {
     /// Sorts the keys that can be among the best: those of the best `k` chunks if there is a level, or else all.
     pub(super) fn sort_candidates(self, pyramid: Pyramid) -> Result<()> {
-        self.stream.with_outer_scratch(self.lay_out(pyramid, 0).1 as usize, |scratch| {
-            let ([level, candidates], _) = self.lay_out(pyramid, scratch);
+        let bytes = self.candidates_bytes(pyramid)?;
+        self.stream.with_scratch(self.scratch, bytes, |scratch| {
+            let ([level, candidates], used) = self.lay_out(pyramid, scratch);
+            let sort = |sort: Sort<'a>| {
+                // SAFETY: the rest of the scratch serves one sort at a time.
+                let rest = unsafe {
+                    Slice::at(self.stream.device().context(), scratch + used, bytes - used as usize).assume_exclusive()
+                };
+                sort.scratch(rest).run()
+            };
             let (chunks, count) = (if pyramid.top == 0 { 0 } else { level.order }, candidates.len);
             if pyramid.top > 0 {
                 self.build(pyramid, level.address, 0)?;
-                self.argsort(level).run()?;
-                self.sort_chunks(level).run()?;
+                sort(self.argsort(level))?;
+                sort(self.sort_chunks(level))?;
             }
             let Self { stream, keys, lengths, values, indices, len, k, format, .. } = self;
             let launch = |count: u32| Launch::new(self.rows as u32 * count.div_ceil(THREADS * PLACES), THREADS);
@@ -37,7 +45,7 @@ impl<'a> Job<'a> {
             );
             // SAFETY: these are the kernel's parameters and shape, and the scratch has room for the ranks.
             unsafe { stream.launch(&self.kernel("top-k-long", "rank_candidates")?, launch(count), arguments) }?;
-            self.argsort(candidates).run()?;
+            sort(self.argsort(candidates))?;
 
             #[rustfmt::skip]
             let arguments = (
@@ -50,14 +58,15 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The stream's scratch that those sorts need.
-    pub(super) fn sort_scratch_bytes(self, pyramid: Pyramid) -> Result<usize> {
-        let ([level, candidates], _) = self.lay_out(pyramid, 0);
-        let bytes = self.argsort(candidates).scratch_bytes()?;
-        if pyramid.top == 0 {
-            return Ok(bytes);
+    /// The scratch for that: the ranks, and then what their sorts need.
+    pub(super) fn candidates_bytes(self, pyramid: Pyramid) -> Result<usize> {
+        let ([level, candidates], used) = self.lay_out(pyramid, 0);
+        let mut for_sorts = self.argsort(candidates).scratch_bytes()?;
+        if pyramid.top > 0 {
+            for_sorts =
+                for_sorts.max(self.argsort(level).scratch_bytes()?).max(self.sort_chunks(level).scratch_bytes()?);
         }
-        Ok(bytes.max(self.argsort(level).scratch_bytes()?).max(self.sort_chunks(level).scratch_bytes()?))
+        Ok(used as usize + for_sorts)
     }
 
     /// The level and the candidates in memory that begins at `start`, and their size.
@@ -68,7 +77,7 @@ impl<'a> Job<'a> {
             let mut add = |element_bytes| start + parts.add(self.rows * u64::from(stride) * element_bytes);
             Ranks { address: add(self.keys.element_bytes), order: add(4), len, stride }
         });
-        (both, parts.bytes)
+        (both, parts.add(0))
     }
 
     /// Makes the numbers of each row's best `k` chunks ascend.
@@ -98,10 +107,10 @@ impl<'a> Job<'a> {
     /// # Safety
     ///
     /// `address` must be that of the ranks or of their order, and `T` their type. Work on the slice may be queued only if
-    /// they were laid out in the stream's scratch.
+    /// they were laid out in scratch.
     unsafe fn slice<T: Pod>(self, address: u64, ranks: Ranks) -> Slice<'a, T> {
         let len = self.rows * u64::from(ranks.stride);
-        // SAFETY: the stream keeps its scratch for as long as it has work.
-        unsafe { Slice::from_raw_parts(self.stream.device().context(), address, len as usize) }
+        // SAFETY: scratch is kept for as long as there is work on it.
+        unsafe { Slice::at(self.stream.device().context(), address, len as usize) }
     }
 }

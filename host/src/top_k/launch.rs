@@ -10,6 +10,12 @@ use crate::{Launch, Result};
 
 /// The keys that one block of the `bests` kernel reads.
 const BLOCK_KEYS: u32 = THREADS * ITEMS;
+/// Its most blocks for a row that has been through the sieve.
+const SIEVED_ROW_BLOCKS: u32 = 4;
+
+/// The entry point for each size of team.
+const ENTRIES: [&str; 8] =
+    ["top_k_4", "top_k_8", "top_k_16", "top_k_32", "top_k_64", "top_k_128", "top_k_256", "top_k_512"];
 
 impl Job<'_> {
     pub(super) fn enqueue(self) -> Result<()> {
@@ -17,23 +23,25 @@ impl Job<'_> {
         self.parts(method).try_for_each(|part| match method {
             Method::Network { lanes } => part.sort_in_registers(lanes),
             Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0, 0),
-            Method::Team(team, pyramid) => self.stream.with_scratch(part.descent_bytes(pyramid), |levels| {
-                let pending = if part.sieves() { part.sieve(levels + part.level_bytes(pyramid))? } else { 0 };
-                part.build(pyramid, levels, pending)?;
-                part.select(team, pyramid, levels, pending)
-            }),
+            Method::Team(team, pyramid) => {
+                self.stream.with_scratch(self.scratch, part.descent_bytes(pyramid), |levels| {
+                    let pending = if part.sieves() { part.sieve(levels + part.level_bytes(pyramid))? } else { 0 };
+                    part.build(pyramid, levels, pending)?;
+                    part.select(team, pyramid, levels, pending)
+                })
+            }
             Method::Sort(pyramid) => part.sort_candidates(pyramid),
         })
     }
 
     pub(super) fn scratch_bytes(self) -> Result<usize> {
         let method = Method::choose(self.len, self.k);
-        // No part is larger than the first.
-        self.parts(method).next().map_or(Ok(0), |part| match method {
+        let needs = |part: Self| match method {
             Method::Network { .. } | Method::Team(_, Pyramid::NONE) => Ok(0),
             Method::Team(_, pyramid) => Ok(part.descent_bytes(pyramid)),
-            Method::Sort(pyramid) => part.sort_scratch_bytes(pyramid),
-        })
+            Method::Sort(pyramid) => part.candidates_bytes(pyramid),
+        };
+        self.parts(method).try_fold(0, |most, part| Ok(needs(part)?.max(most)))
     }
 
     /// Runs of rows that are few enough for one launch.
@@ -95,7 +103,8 @@ impl Job<'_> {
         for level in 1..=pyramid.top {
             let (address, stride, lengths, len, format) = from;
             let to = levels + u64::from(pyramid.offset(level, self.len)) * self.keys.element_bytes;
-            let row_blocks = len.div_ceil(BLOCK_KEYS);
+            // After the sieve most blocks only find that their row is done, so there are few.
+            let row_blocks = len.div_ceil(BLOCK_KEYS).min(if pending == 0 { u32::MAX } else { SIEVED_ROW_BLOCKS });
             let arguments =
                 (address, stride, lengths, len, format.0, to, to_stride, pyramid.chunk_bits, row_blocks, pending);
             // SAFETY: these are the kernel's parameters and shape, and the scratch has room for these rows' levels.
@@ -107,7 +116,7 @@ impl Job<'_> {
 
     fn select(self, team: TeamSize, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
         let Self { keys, lengths, values, indices, len, k, format, .. } = self;
-        let entry = if self.is_wide() { "top_k" } else { &format!("top_k_{}", team.0) };
+        let entry = if self.is_wide() { "top_k" } else { ENTRIES[(team.0 / TeamSize::MIN.0).ilog2() as usize] };
         let (module, room) = if pyramid.top == 0 { ("top-k", Room::SHORT) } else { ("top-k-long", Room::LONG) };
         let (kernel, room) = (self.kernel(module, entry)?, if self.is_wide() { Room::WIDE } else { room });
         #[rustfmt::skip]

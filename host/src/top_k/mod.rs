@@ -12,6 +12,7 @@ use wavekit_shared::codec::Format;
 use self::job::Job;
 pub(crate) use self::launch::{batches, teams};
 use crate::layout::Operand;
+use crate::scratch::Given;
 use crate::{Key, Result, Slice, SliceMut, Stream};
 
 impl Stream {
@@ -28,9 +29,9 @@ impl Stream {
     /// ```
     pub fn top_k<'a, K: Key>(&'a self, keys: impl Into<Slice<'a, K>>, k: usize) -> TopK<'a, K> {
         let keys = Operand::new("the keys", keys.into());
-        let (values, indices, lengths, row_len, stride, output_stride) = Default::default();
+        let (values, indices, lengths, row_len, stride, output_stride, scratch) = Default::default();
         let format = K::FORMAT.descending();
-        let request = Request { keys, k, format, values, indices, lengths, row_len, stride, output_stride };
+        let request = Request { keys, k, format, values, indices, lengths, row_len, stride, output_stride, scratch };
         TopK { stream: self, request, key: PhantomData }
     }
 }
@@ -66,6 +67,7 @@ struct Request<'a> {
     row_len: Option<usize>,
     stride: Option<usize>,
     output_stride: Option<usize>,
+    scratch: Given<'a>,
 }
 
 impl<'a, K: Key> TopK<'a, K> {
@@ -125,8 +127,13 @@ impl<'a, K: Key> TopK<'a, K> {
         self
     }
 
-    /// The stream's [scratch](Stream::reserve_scratch) that this needs. With a `k` above 2,048, the stream also keeps the
-    /// candidates that it sorts, in memory that it allocates when it first needs it.
+    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
+    pub fn scratch(mut self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+        self.request.scratch = Some(scratch.into().into());
+        self
+    }
+
+    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
     pub fn scratch_bytes(&self) -> Result<usize> {
         Job::new(self.stream, &self.request)?.map_or(Ok(0), Job::scratch_bytes)
     }

@@ -32,6 +32,8 @@ pub(crate) unsafe fn fetch<T>(_to: *mut T, _from: *const T) {
 
 pub(crate) fn finish_fetches() {}
 
+pub(crate) fn prefetch(_address: *const u8) {}
+
 macro_rules! device_only {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {$(
         pub(crate) fn $name($(_: $parameter),*) $(-> $result)? {

@@ -71,6 +71,9 @@ unsafe extern "C" {
     pub(crate) safe fn shared_memory() -> *mut u8;
     #[link_name = "wavekit_join"]
     pub(crate) safe fn join(low: u32, high: u32) -> u64;
+    /// Starts to bring a cache line into the cache that all blocks share.
+    #[link_name = "wavekit_prefetch"]
+    pub(crate) safe fn prefetch(address: *const u8);
     safe fn wavekit_hide(word: u32) -> u32;
     safe fn wavekit_pin(word: u32) -> u32;
     /// [`pin`] for a word that is the same in every lane.

@@ -58,8 +58,11 @@ impl<T: Item, const N: usize> Tile<T, N> {
         self.offset(first).offset(index as u32 * wave::SIZE * width)
     }
 
-    pub(crate) fn as_ptr(self) -> *mut T {
-        self.start
+    /// The same memory, for items that are no larger.
+    #[allow(dead_code, reason = "only the built-in kernels reuse a tile")]
+    pub(crate) fn cast<U: Item>(self) -> Tile<U, N> {
+        const { assert!(size_of::<U>() <= size_of::<T>()) };
+        Tile { start: self.start.cast() }
     }
 
     /// The tile from `count * slots` on, where `slots` is a multiple of 128 bytes and so has its share of padding.

@@ -8,10 +8,12 @@
 
 mod chain;
 mod column;
-#[cfg(feature = "compact")]
 mod compact;
 mod deal;
 mod fold;
+#[cfg(feature = "merge")]
+mod merge;
+mod operand;
 mod plan;
 #[cfg(feature = "plan")]
 mod planner;
@@ -26,6 +28,8 @@ mod scratch;
 mod select;
 mod sort;
 mod stage;
+mod tiling;
 
 pub use fold::{Fold, Launch, Plain};
+pub use tiling::{Lines, Slots, Tiling};
 pub use wavekit_shared::tuning::{THREADS, items};

@@ -44,11 +44,12 @@ macro_rules! entry_points {
                 total_rows: u64,
                 len: u32,
                 rows_per_block: u32,
+                runs: u32,
                 format: u32,
                 mask: u64,
                 value_bytes: u32,
             ) {
-                let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block), Format(format));
+                let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
                 let column = |(start, stride), bytes| Strided::new(start, stride, bytes, rows);
                 let outputs =
                     [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];

@@ -11,6 +11,8 @@ use crate::{arch, block};
 pub(super) struct Rows {
     /// The number of the first, among those of the launch.
     pub(super) first: u64,
+    /// The elements of that row that belong to other blocks, and come first.
+    pub(super) skipped: u32,
     pub(super) count: u32,
     /// That of this thread's rows. Segments differ in it, and where the block has none for the thread it is zero.
     pub(super) len: u32,
@@ -22,10 +24,13 @@ pub(super) struct Rows {
 
 impl Rows {
     /// This block's share of `total` rows of `len` elements.
-    pub(super) fn of_block(total: u64, len: u32, per_block: u32) -> Self {
-        let first = u64::from(block::index()) * u64::from(per_block);
-        let count = (total - first).min(per_block.into()) as u32;
-        Self { first, count, len, levels: u32::BITS - (len - 1).leading_zeros(), has_padding: !len.is_power_of_two() }
+    ///
+    /// If `runs` is above 1, each row of the operands is so many of those side by side, and a block takes one.
+    pub(super) fn of_block(total: u64, len: u32, per_block: u32, runs: u32) -> Self {
+        let (block, run) = if runs == 1 { (block::index(), 0) } else { (block::index() / runs, block::index() % runs) };
+        let first = u64::from(block) * u64::from(per_block);
+        let (count, levels) = ((total - first).min(per_block.into()) as u32, u32::BITS - (len - 1).leading_zeros());
+        Self { first, skipped: run * len, count, len, levels, has_padding: !len.is_power_of_two() }
     }
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
@@ -34,7 +39,14 @@ impl Rows {
         while let Ok(batch) = plan.batch(tile, classes.clone(), tile_len) {
             let (_, start, len) = plan.segment_of_thread(batch, items);
             work(
-                Self { first: 0, count: tile_len >> batch.levels, len, levels: batch.levels, has_padding: true },
+                Self {
+                    first: 0,
+                    skipped: 0,
+                    count: tile_len >> batch.levels,
+                    len,
+                    levels: batch.levels,
+                    has_padding: true,
+                },
                 start,
             );
             block::sync();

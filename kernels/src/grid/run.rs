@@ -2,7 +2,7 @@
 //!
 //! A wave's runs take `N` slots each. Its lanes move those slots striped, and ask each slot's owner where it is.
 
-use crate::wave;
+use crate::{arch, wave};
 
 /// The elements of one thread, at most `N`.
 #[derive(Clone, Copy)]
@@ -19,34 +19,31 @@ impl<const N: usize> Run<N> {
         Self { first: start + if len == 0 { 0 } else { place.into() }, len }
     }
 
-    /// The index of the element for one of this lane's slots. A slot beyond its run gets that of a nearby element.
-    ///
-    /// Clamping needs no branch, so all of a lane's loads can be in flight together.
-    pub(super) fn source(self, item: usize) -> usize {
-        let (Self { first, len: last }, place) = Self { len: self.len.saturating_sub(1), ..self }.owner(item);
-        first as usize + place.min(last) as usize
+    /// The index of the element for one of the wave's slots, if that is within its run.
+    pub(super) fn index(self, slot: u32) -> Option<usize> {
+        let (Self { first, len }, place) = self.owner(slot);
+        (place < len).then_some(first as usize + place as usize)
     }
 
-    /// The index of the element for one of this lane's slots, if that is within its run.
-    pub(super) fn destination(self, item: usize) -> Option<usize> {
-        let (Self { first, len }, place) = self.owner(item);
-        (place < len).then_some(first as usize + place as usize)
+    /// The same, where a slot beyond its run gets the index of a nearby element. That needs no branch.
+    pub(super) fn clamped_index(self, slot: u32) -> usize {
+        let (Self { first, len: last }, place) = Self { len: self.len.saturating_sub(1), ..self }.owner(slot);
+        first as usize + place.min(last) as usize
     }
 
     /// Whether the wave's runs are whole, and each starts where the one before it ends.
     pub(super) fn are_contiguous(self) -> bool {
         wave::all(
             (self.len == N as u32)
-                & (self.first == wave::broadcast(self.first, 0) + u64::from(wave::lane()) * N as u64),
+                & (self.first == wave::broadcast(self.first, 0) + u64::from(arch::pin(wave::lane()) * N as u32)),
         )
     }
 
-    /// The run that one of this lane's slots is in, and its place there.
-    fn owner(self, item: usize) -> (Self, u32) {
+    /// The run that one of the wave's slots is in, and its place there.
+    fn owner(self, slot: u32) -> (Self, u32) {
         /// The length travels in bits that no index needs.
         const LEN_SHIFT: u32 = 56;
 
-        let slot = item as u32 * wave::SIZE + wave::lane();
         let packed = wave::shuffle(self.first | u64::from(self.len) << LEN_SHIFT, slot / N as u32);
         (Self { first: packed & ((1 << LEN_SHIFT) - 1), len: (packed >> LEN_SHIFT) as u32 }, slot % N as u32)
     }

@@ -26,9 +26,10 @@ crate::kernel! {
         total_rows: u64,
         len: u32,
         rows_per_block: u32,
+        runs: u32,
         format: u32,
     ) {
-        let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block), Format(format));
+        let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
         let column = |start, stride| Strided::new(start, stride, format.bytes(), rows);
         // SAFETY: the host has checked the operands against the rows.
         unsafe { sort_rows(column(keys, stride), column(sorted, sorted_stride), rows, format) }

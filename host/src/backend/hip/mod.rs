@@ -1,6 +1,5 @@
 //! AMD GPUs, through HIP.
 
-mod image;
 mod runtime;
 mod sys;
 
@@ -11,7 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use self::runtime::Runtime;
-use super::{Backend, Command, Handle, Kind, Properties, Scope, duration_from_millis};
+use super::driver::{check_image, duration_from_millis};
+use super::{Backend, Command, Handle, Kind, Properties, Scope};
 use crate::argument::Packed;
 use crate::{Error, Launch, Memory, Result};
 
@@ -124,7 +124,7 @@ impl Backend for Hip {
 
     fn load(&self, image: &[u8]) -> Result<Handle> {
         let (mut module, image) = (ptr::null_mut(), image.to_vec());
-        image::check(&image)?;
+        check_image(&image, object::elf::EM_AMDGPU, "AMDGPU code object")?;
         // SAFETY: the image is whole, and is kept until the module is unloaded.
         self.enter(|| unsafe { call!(self.hipModuleLoadData(&mut module, image.as_ptr().cast())) }).map_err(
             |error| match error {

@@ -1,7 +1,6 @@
 //! Finding HIP's library, and deciding whether it can run our kernels on a GPU.
 
 use std::env;
-use std::error::Error as _;
 use std::ffi::{CStr, c_int};
 use std::fmt;
 use std::mem::ManuallyDrop;
@@ -10,7 +9,9 @@ use std::path::{Path, PathBuf};
 use libloading::Library;
 
 use super::sys::{self, Api, Probe, hipError_t};
-use crate::backend::{Properties, text};
+use crate::backend::Properties;
+use crate::backend::driver::{cause, text};
+use crate::tuning::Tuning;
 use crate::{DeviceSpec, Error, Result, Target};
 
 /// The environment variable that names the library outright.
@@ -80,7 +81,8 @@ impl Runtime {
         }
         let max_shared_bytes = u32::try_from(raw.sharedMemPerBlock).unwrap_or(u32::MAX);
         let multiprocessors = raw.multiProcessorCount.max(1).cast_unsigned();
-        Ok((api, Properties { name, driver: version.to_string(), target, max_shared_bytes, multiprocessors }))
+        let (driver, tuning) = (version.to_string(), Tuning::of(target));
+        Ok((api, Properties { name, driver, target, max_shared_bytes, multiprocessors, tuning, assembled_for: None }))
     }
 }
 
@@ -115,11 +117,6 @@ fn bad_driver(reason: String) -> Error {
 
 fn unusable(error: libloading::Error) -> Error {
     bad_driver(cause(&error))
-}
-
-/// The dynamic loader's own words, which name the file or symbol.
-fn cause(error: &libloading::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), ToString::to_string)
 }
 
 /// A version of HIP. Its major and minor numbers are ROCm's, and its third is a build number.

@@ -1,12 +1,10 @@
 //! The part of HIP's C interface that wavekit uses, under HIP's own names.
 //!
-//! This file depends on nothing else in the crate, so that a test can compile it beside generated bindings and compare.
+//! This file needs only `functions!`, so that a test can compile it beside generated bindings and compare.
 
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
 use std::ffi::{c_char, c_int, c_uchar, c_uint, c_void};
-
-use libloading::Library;
 
 pub(crate) type hipError_t = c_uint;
 pub(crate) const hipSuccess: hipError_t = 0;
@@ -41,26 +39,6 @@ pub(crate) struct hipDeviceProp_tR0600 {
     _features: [u8; 768],
     pub(crate) gcnArchName: [u8; 256],
     _after: [u8; 56],
-}
-
-/// Declares a table of functions that are looked up by name.
-macro_rules! functions {
-    ($(#[$doc:meta])* $table:ident { $(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)* }) => {
-        $(#[$doc])*
-        pub(crate) struct $table {
-            $(pub(crate) $name: unsafe extern "C" fn($($argument: $type),*) -> $result,)*
-        }
-
-        impl $table {
-            /// # Safety
-            ///
-            /// `library` must be HIP's, and stay loaded for as long as the table is used.
-            pub(crate) unsafe fn resolve(library: &Library) -> Result<Self, libloading::Error> {
-                // SAFETY: these are the types that HIP's header gives the functions.
-                unsafe { Ok(Self { $($name: *library.get(stringify!($name))?,)* }) }
-            }
-        }
-    };
 }
 
 functions! {

@@ -93,6 +93,8 @@ pub(crate) unsafe fn fetch<T>(_to: *mut T, _from: *const T) {
 
 pub(crate) fn finish_fetches() {}
 
+pub(crate) fn prefetch(_address: *const u8) {}
+
 pub(crate) fn active_lanes() -> u64 {
     ballot(true)
 }

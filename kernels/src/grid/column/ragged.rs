@@ -8,7 +8,7 @@ use super::{Column, Half, unblock};
 use crate::block::{self, Tile};
 use crate::grid::rows::Rows;
 use crate::grid::run::Run;
-use crate::{Item, arch};
+use crate::{Item, arch, wave};
 
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct Ragged {
@@ -34,7 +34,8 @@ impl Ragged {
         let run = self.run::<N>();
         // SAFETY: the caller vouches for the segments, and the lanes' stripes share out the wave's part of the tile.
         unsafe {
-            let elements: [E; N] = array::from_fn(|item| self.elements.cast::<E>().add(run.source(item)).read());
+            let elements: [E; N] =
+                array::from_fn(|item| self.elements.cast::<E>().add(run.clamped_index(stripe(item))).read());
             (0..N).for_each(|item| tile.wave_stripe(1, item).write(0, half.of(elements[item])));
         }
     }
@@ -44,7 +45,7 @@ impl Ragged {
         unsafe {
             let (elements, run) = (unblock::<W, E, N>(items, tile, |item| tile.wave_stripe(1, item)), self.run::<N>());
             for item in 0..N {
-                if let Some(index) = run.destination(item) {
+                if let Some(index) = run.index(stripe(item)) {
                     self.elements.cast::<E>().add(index).write(elements[item]);
                 }
             }
@@ -84,4 +85,9 @@ impl Column for Ragged {
             }
         }
     }
+}
+
+/// One of this lane's striped slots, among those of its wave.
+fn stripe(item: usize) -> u32 {
+    item as u32 * wave::SIZE + wave::lane()
 }

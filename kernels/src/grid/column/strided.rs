@@ -79,8 +79,11 @@ impl Column for Strided {
 impl Strided {
     /// The block's part of the operand at `start`.
     pub(in crate::grid) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
-        let start = start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize);
-        Self { start, stride: stride as u32, bytes, rows }
+        let start = start
+            .cast_mut()
+            .wrapping_add(((rows.first * stride + u64::from(rows.skipped)) * u64::from(bytes)) as usize);
+        // The stride of a lone row means nothing, and should not keep it from the fastest path.
+        Self { start, stride: if rows.count == 1 { rows.len } else { stride as u32 }, bytes, rows }
     }
 
     unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {

@@ -1,28 +1,19 @@
 //! Reducing and scanning rows, in one pass. A reduction is a scan that writes only each row's last result.
 //!
-//! Each thread folds a run of a row from left to right. The runs are then combined across 32 lanes, across the block, and
-//! along the [chain](super::chain) of the row's tiles. Every step is fixed by an item's place in its row alone, so floats
+//! Each thread folds its run from left to right, and the runs are combined as the [tiling](super::tiling) fixes. So floats
 //! round the same way on every device, in every run, and whatever else is in the call.
 
 mod built_in;
 mod entry;
-mod share;
-mod transfer;
 
 use core::array;
 
-use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::fold::{EXCLUSIVE, REDUCE};
 
 pub use self::entry::Launch;
-use self::share::Share;
-use crate::block::{self, Tile};
+use super::tiling::{Share, Slots, transfer};
 use crate::item::in_registers;
-use crate::wave::{Group, Lowering};
-use crate::{Accumulate, Item, Operator, arch};
-
-/// The lanes that scan together: a wave of the narrowest kind, so that wider ones round no differently.
-const LANES: u32 = 32;
+use crate::{Accumulate, Item, Operator, arch, wave};
 
 /// The items that a thread takes from the tile at a time.
 const BATCH: usize = 8;
@@ -73,37 +64,42 @@ impl<T, O: Accumulate<T, Partial: Item>> Fold<T> for Plain<O> {
 ///
 /// # Safety
 ///
-/// The share must be of this launch, and the tile free.
+/// The share must be of this launch, and the slots free.
 unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
     launch: Launch<T>,
     share: Share<N>,
     fold: F,
-    tile: Tile<T, N>,
+    slots: Slots<T, N>,
 ) {
     let operator = fold.operator();
-    // SAFETY: the run is within the input.
-    unsafe { transfer::load(launch.input, share.input, tile) };
-    // The items stay in the tile, so that few registers are needed and many blocks can wait at once.
-    let own = tile.offset(block::thread() * N as u32);
+    // Memory then stays busy while this block computes or waits, and the block that gets there waits less for its items.
+    if launch.ahead > 0 && share.input.len > 0 && share.input.first + launch.ahead < launch.input_len {
+        arch::prefetch(launch.input.wrapping_add((share.input.first + launch.ahead) as usize).cast());
+    }
+    let has_items = wave::any(share.input.len > 0);
+    if has_items {
+        // SAFETY: the run is within the input.
+        unsafe { transfer::load(launch.input, share.input, slots.pinned(), fold.lower(operator.identity())) };
+    }
+    // The items stay in their slots, so that few registers are needed and many blocks can wait at once.
     // SAFETY: the wave has filled the thread's slots.
-    let item = |index: usize| in_registers(unsafe { own.read(index as u32) });
+    let item = |slots: Slots<T, N>, index: usize| in_registers(unsafe { slots.own(index).read() });
 
     let mut before = operator.identity();
     if share.row_threads > 1 {
-        let lift = |index: usize| fold.lift(item(index), share.place + index as u32);
-        let run_total = (1..N).fold(lift(0), |total, index| operator.combine(total, lift(index)));
-        let (within_tile, tile_total) = across_threads(run_total, share.row_threads, operator);
-        before = within_tile;
-        if let Some(link) = share.link {
-            let wanted = launch.mode != REDUCE || share.ends_row;
-            before = operator.combine(link.pass(tile_total, operator, wanted), before);
-        }
+        let slots = slots.pinned();
+        let lift = |index: usize| fold.lift(item(slots, index), share.place + index as u32);
+        let run_total = match has_items {
+            true => (1..N).fold(lift(0), |total, index| operator.combine(total, lift(index))),
+            false => operator.identity(),
+        };
+        before = share.before(run_total, operator, launch.mode != REDUCE || share.ends_row);
     }
 
     // The inclusive results for the next batch of items. Adding `before` last loses fewer of a small float's bits.
-    let (mut running, mut place) = (operator.identity(), share.place);
+    let (slots, mut running, mut place) = (slots.pinned(), operator.identity(), share.place);
     let mut scan_batch = |first: usize| {
-        let items: [T; BATCH] = array::from_fn(|offset| item(first + offset));
+        let items: [T; BATCH] = array::from_fn(|offset| item(slots, first + offset));
         array::from_fn::<_, BATCH, _>(|offset| {
             let local = operator.combine(running, fold.lift(items[offset], place));
             (running, place) = if share.ends(first + offset) { (operator.identity(), 0) } else { (local, place + 1) };
@@ -138,6 +134,9 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
         return;
     }
 
+    if !has_items {
+        return;
+    }
     let empty = fold.lower(fold.empty());
     let mut previous = if share.place == 0 { empty } else { fold.lower(before) };
     for first in batches {
@@ -145,36 +144,10 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
         for offset in 0..BATCH {
             let result = if launch.mode == EXCLUSIVE { previous } else { results[offset] };
             // SAFETY: the slot is the thread's own, and has been read.
-            unsafe { own.write((first + offset) as u32, in_registers(result)) }
+            unsafe { slots.own(first + offset).write(in_registers(result)) }
             previous = if share.ends(first + offset) { empty } else { results[offset] };
         }
     }
     // SAFETY: the run is within the output.
-    unsafe { transfer::store(launch.output, share.output_run(), tile) }
-}
-
-/// The totals of the row's earlier threads combined, and, for a row that fills the block, those of all.
-fn across_threads<P: Item>(total: P, row_threads: u32, operator: impl Operator<P>) -> (P, P) {
-    const GROUPS: u32 = THREADS / LANES;
-
-    let near = Group::new(row_threads.min(LANES)).lowered(Lowering::Butterfly).sweep(total, operator);
-    if row_threads <= LANES {
-        return (near.before, near.total);
-    }
-    let totals = block::shared!([u128; GROUPS as usize]).cast::<P>();
-    let thread = arch::pin(block::thread());
-    let (own, first) = (thread / LANES, (thread & !(row_threads - 1)) / LANES);
-    if thread.is_multiple_of(LANES) {
-        // SAFETY: each group has a slot, and the block syncs between tiles.
-        unsafe { totals.add(own as usize).write(near.total) }
-    }
-    block::sync();
-    let (mut far, mut all) = (operator.identity(), operator.identity());
-    for group in 0..GROUPS {
-        // SAFETY: every slot was written before the barrier.
-        let total = in_registers(unsafe { totals.add(group as usize).read() });
-        far = if (first..own).contains(&group) { operator.combine(far, total) } else { far };
-        all = operator.combine(all, total);
-    }
-    (operator.combine(far, near.before), all)
+    unsafe { transfer::store(launch.output, share.output_run(share.place, share.input.len), slots.pinned()) }
 }

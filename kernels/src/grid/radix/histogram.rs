@@ -8,8 +8,9 @@ use wavekit_shared::tuning::{THREADS, items, tile_len};
 use wavekit_shared::word::Word;
 
 use super::digits::{Ranking, bits_from};
-use super::{Column, Extent, add_shared};
+use super::{Extent, add_shared};
 use crate::arch::{self, global};
+use crate::grid::operand::Operand;
 use crate::grid::plan::LongRows;
 use crate::{Item, block};
 
@@ -33,7 +34,7 @@ macro_rules! entry_point {
                 mask: u64,
             ) {
                 const N: usize = items(size_of::<$word>());
-                let (keys, ranking) = (Column::new(keys, stride, Format(format).bytes()), Ranking::new(Format(format), mask));
+                let (keys, ranking) = (Operand::new(keys, stride, Format(format).bytes()), Ranking::new(Format(format), mask));
                 let shift = |pass: u32| (first_shift + pass * DIGIT_BITS).min(last_shift);
                 // SAFETY: the host has checked the keys against the rows, and made room for the histograms.
                 unsafe {
@@ -50,7 +51,7 @@ entry_point!("radix-wide", histogram_wide, u64);
 /// Each block takes a stretch of tiles, and adds its counts to a row's when it leaves that row.
 unsafe fn count_tiles<W: Word + Item, const N: usize>(
     rows: LongRows,
-    keys: Column,
+    keys: Operand,
     ranking: Ranking<W>,
     histograms: *mut u32,
     passes: u32,

@@ -15,6 +15,7 @@ use wavekit_shared::ragged::LongTile;
 use wavekit_shared::tuning::THREADS;
 use wavekit_shared::word::Word;
 
+use super::operand::Operand;
 use crate::block::Arrangement;
 use crate::{Item, arch, wave};
 
@@ -56,58 +57,23 @@ impl<const N: usize> Extent<N> {
         (index as i32 * wave::SIZE as i32) < self.len as i32 - self.first_slot as i32
     }
 
-    /// This thread's elements of a column, at the top of words. Slots beyond the end get the last.
+    /// This thread's elements of an operand, at the top of words. Slots beyond the end get the last.
     ///
     /// # Safety
     ///
-    /// The column must be readable, with elements no wider than `W`.
-    unsafe fn load<W: Word + Item>(self, column: Column) -> [W; N] {
-        let first = column.row(self.origin).wrapping_add(self.start as usize * column.bytes as usize);
+    /// The operand must be readable, with elements no wider than `W`.
+    unsafe fn load<W: Word + Item>(self, operand: Operand) -> [W; N] {
         let extent = self.pinned();
-        // SAFETY: each type has the size of the column's elements, and the slots are within the row.
+        // SAFETY: the slots are within the row.
         unsafe {
-            match column.bytes {
-                bytes if bytes == W::BITS / 8 && self.is_full() => {
-                    let own = first.cast::<W>().add(extent.first_slot as usize);
-                    // Hidden, or LLVM would merge these loads with the others and lose their constant offsets.
-                    let words: [W; N] = array::from_fn(|index| own.add(index * wave::SIZE as usize).read());
-                    words.map_words(arch::hide)
-                }
-                8 if W::BITS == 64 => extent.load_clamped::<u64, W>(first),
-                1 => extent.load_clamped::<u8, W>(first),
-                2 => extent.load_clamped::<u16, W>(first),
-                _ => extent.load_clamped::<u32, W>(first),
+            if operand.bytes == W::BITS / 8 && self.is_full() {
+                let own = operand.at(self.origin, self.start).cast::<W>().add(extent.first_slot as usize);
+                // Hidden, or LLVM would merge these loads with the others and lose their constant offsets.
+                let words: [W; N] = array::from_fn(|index| own.add(index * wave::SIZE as usize).read());
+                return words.map_words(arch::hide);
             }
+            operand.skip(self.start).gather(self.origin, array::from_fn(|index| extent.slot(index).min(self.len - 1)))
         }
-    }
-
-    unsafe fn load_clamped<E: Word, W: Word>(self, first: *const u8) -> [W; N] {
-        array::from_fn(|index| {
-            // SAFETY: the caller vouches for the tile's elements.
-            unsafe { first.cast::<E>().add(self.slot(index).min(self.len - 1) as usize).read() }.align()
-        })
-    }
-}
-
-/// Keys, values or indices, on one side of a pass.
-#[derive(Clone, Copy)]
-struct Column {
-    start: *mut u8,
-    stride: u64,
-    bytes: u32,
-}
-
-impl Column {
-    fn new(start: *const u8, stride: u64, bytes: u32) -> Self {
-        Self { start: start.cast_mut(), stride, bytes }
-    }
-
-    fn row(self, origin: u64) -> *mut u8 {
-        self.start.wrapping_add((origin * self.stride * u64::from(self.bytes)) as usize)
-    }
-
-    fn exists(self) -> bool {
-        !self.start.is_null()
     }
 }
 

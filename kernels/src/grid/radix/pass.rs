@@ -7,21 +7,25 @@ use wavekit_shared::ragged::LongTile;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
+use super::Extent;
 use super::digits::Ranking;
 use super::sorter::{Memory, Sorter};
 use super::status::Status;
-use super::{Column, Extent};
 use crate::grid::chain::take_ticket;
+use crate::grid::operand::Operand;
 use crate::grid::plan::LongRows;
 use crate::{Item, block};
 
 macro_rules! entry_point {
-    ($feature:literal, $name:ident, $word:ty, $pairs:literal, $blocks:literal) => {
+    ($feature:literal, $name:ident, $word:ty, pairs = $pairs:literal, ragged = $ragged:literal) => {
         #[cfg(feature = $feature)]
         crate::kernel! {
             /// Any output may be null. Indices with no input are made here. The histograms of this pass start
             /// `histogram_stride` words apart, and are left zero.
-            #[threads(THREADS, resident_blocks = $blocks)]
+            ///
+            /// Equal rows have a block for each tile, which spares the registers that a loop takes. The host does not know
+            /// the tiles of segments, so there each block takes one after another.
+            #[threads(THREADS, resident_blocks = if $pairs { 3 } else { 4 })]
             unsafe fn $name(
                 keys: *const u8,
                 keys_stride: u64,
@@ -51,13 +55,13 @@ macro_rules! entry_point {
             ) {
                 const N: usize = items(size_of::<$word>());
                 let (key_bytes, value_bytes) = (Format(format).bytes(), if value_bytes == 8 { 8 } else { 4 });
-                let columns = |from, from_stride, to: *mut u8, to_stride, bytes| {
-                    (Column::new(from, from_stride, bytes), Column::new(to, to_stride, bytes))
+                let operands = |from, from_stride, to: *mut u8, to_stride, bytes| {
+                    (Operand::new(from, from_stride, bytes), Operand::new(to, to_stride, bytes))
                 };
                 let pass = Pass::<$word> {
-                    keys: columns(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
-                    values: columns(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
-                    indices: columns(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
+                    keys: operands(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
+                    values: operands(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
+                    indices: operands(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
                     ranking: Ranking::new(Format(format), mask),
                     shift,
                 };
@@ -65,7 +69,7 @@ macro_rules! entry_point {
                 assert!(block::threads() == THREADS);
                 // SAFETY: the host has checked the operands against the rows, and prepared the tables.
                 unsafe {
-                    let rows = LongRows::new(plan, max_tiles, row_len, Extent::<N>::TILE_LEN);
+                    let rows = LongRows::new(if $ragged { plan } else { core::ptr::null_mut() }, max_tiles, row_len, Extent::<N>::TILE_LEN);
                     while block::index() < rows.tiles
                         && let ticket = take_ticket(tickets)
                         && ticket < rows.tiles
@@ -74,7 +78,7 @@ macro_rules! entry_point {
                         let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
                         let status = Status::new(statuses, status_bytes == 8, number, ticket);
                         pass.run::<N, $pairs>(tile, histogram, status, memory);
-                        if rows.tiles <= block::count() {
+                        if !$ragged || rows.tiles <= block::count() {
                             break;
                         }
                     }
@@ -83,17 +87,21 @@ macro_rules! entry_point {
         }
     };
 }
-entry_point!("radix", keys_pass, u32, false, 4);
-entry_point!("radix", pairs_pass, u32, true, 3);
-entry_point!("radix-wide", keys_pass_wide, u64, false, 4);
-entry_point!("radix-wide", pairs_pass_wide, u64, true, 3);
+entry_point!("radix", keys_pass, u32, pairs = false, ragged = false);
+entry_point!("radix", pairs_pass, u32, pairs = true, ragged = false);
+entry_point!("radix", ragged_keys_pass, u32, pairs = false, ragged = true);
+entry_point!("radix", ragged_pairs_pass, u32, pairs = true, ragged = true);
+entry_point!("radix-wide", keys_pass_wide, u64, pairs = false, ragged = false);
+entry_point!("radix-wide", pairs_pass_wide, u64, pairs = true, ragged = false);
+entry_point!("radix-wide", ragged_keys_pass_wide, u64, pairs = false, ragged = true);
+entry_point!("radix-wide", ragged_pairs_pass_wide, u64, pairs = true, ragged = true);
 
-/// The columns are pairs of an input and an output.
+/// The operands are pairs of an input and an output.
 #[derive(Clone, Copy)]
 struct Pass<W> {
-    keys: (Column, Column),
-    values: (Column, Column),
-    indices: (Column, Column),
+    keys: (Operand, Operand),
+    values: (Operand, Operand),
+    indices: (Operand, Operand),
     ranking: Ranking<W>,
     shift: u32,
 }
@@ -108,7 +116,7 @@ impl<W: Word + Item> Pass<W> {
         memory: *mut Memory,
     ) {
         let extent = Extent::<N>::new(tile);
-        // SAFETY: the caller vouches for the columns and the tables, and the sorter's steps are taken in order.
+        // SAFETY: the caller vouches for the operands and the tables, and the sorter's steps are taken in order.
         unsafe {
             let mut sorter = Sorter::<W, N>::new(memory, extent);
             let mut first_place = 0;
@@ -128,9 +136,10 @@ impl<W: Word + Item> Pass<W> {
             // They arrive while the block looks back and writes the keys.
             let follower = if self.values.1.exists() { self.values } else { self.indices };
             let elements = PAIRS.then(|| Self::load(follower.0, extent));
-            // By now the earlier tiles have had time to publish.
+            // By now the earlier tiles have had time to publish. Pairs leave the cache too busy for statuses to be read ahead.
             if tile.number > 0 {
-                first_place = status.look_back(tile.number);
+                first_place =
+                    if PAIRS { status.look_back::<1>(tile.number) } else { status.look_back::<3>(tile.number) };
                 status.publish_end(first_place.wrapping_add(count));
             }
             // The bound matters only if another stream has changed the keys since they were counted.
@@ -146,11 +155,11 @@ impl<W: Word + Item> Pass<W> {
         }
     }
 
-    /// This thread's values or indices. Indices that have no column yet are made here.
-    unsafe fn load<const N: usize>(column: Column, extent: Extent<N>) -> [W; N] {
-        if column.exists() {
-            // SAFETY: the caller vouches for the column.
-            return unsafe { extent.load(column) };
+    /// This thread's values or indices. Indices that have no operand yet are made here.
+    unsafe fn load<const N: usize>(operand: Operand, extent: Extent<N>) -> [W; N] {
+        if operand.exists() {
+            // SAFETY: the caller vouches for the operand.
+            return unsafe { extent.load(operand) };
         }
         let extent = extent.pinned();
         array::from_fn(|index| (extent.start + extent.slot(index)).align())

@@ -6,14 +6,15 @@ use core::array;
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, PASS_SHARED_BYTES};
 use wavekit_shared::tuning::{THREADS, tile_len};
 use wavekit_shared::word::Word;
 use wavekit_shared::{exclusive_scan, reduce};
 
 use super::digits::{Digits, Slots};
-use super::{Column, Extent, add_shared};
+use super::{Extent, add_shared};
 use crate::block::{self, Totals};
+use crate::grid::operand::Operand;
 use crate::{Sum, arch, wave};
 
 const WAVES: usize = (THREADS / wave::SIZE) as usize;
@@ -24,7 +25,7 @@ const BATCH: usize = 8;
 
 #[repr(C, align(16))]
 pub(super) struct Memory {
-    tile: [u32; MAX_TILE_LEN],
+    tile: [u32; MAX_TILE_LEN + MAX_TILE_LEN / 16],
     /// For each wave and digit, first a count of keys and then the slot for the next. At last, each slot's digit.
     counters: [u32; MAX_TILE_LEN / 4],
     /// What takes a key of each digit from its slot to its place in the row.
@@ -44,6 +45,7 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     ///
     /// The block must have synced since it last used the memory, and take the steps in order.
     pub(super) unsafe fn new(memory: *mut Memory, extent: Extent<N>) -> Self {
+        const { assert!(size_of::<Memory>() <= PASS_SHARED_BYTES as usize) };
         const { assert!(WAVES * DIGITS as usize <= MAX_TILE_LEN / 4) };
         // SAFETY: that part of the memory is for nothing else.
         let totals = unsafe { Totals::new(memory.wrapping_byte_add(offset_of!(Memory, totals)).cast()) };
@@ -124,14 +126,14 @@ impl<W: Word, const N: usize> Sorter<W, N> {
         block::sync();
     }
 
-    /// Writes the keys, if they have a column. Their digits are kept if anything is to `FOLLOW` them.
+    /// Writes the keys, if they have an operand. Their digits are kept if anything is to `FOLLOW` them.
     ///
     /// # Safety
     ///
-    /// The column must be null or writable, and the leaps must keep to the row.
+    /// The operand must be null or writable, and the leaps must keep to the row.
     pub(super) unsafe fn store_keys<const FOLLOW: bool>(
         &self,
-        to: Column,
+        to: Operand,
         digits: impl Fn([W; BATCH]) -> Digits<BATCH>,
     ) {
         // SAFETY: a thread keeps digits in a place of its own, among counters that have served.
@@ -151,7 +153,7 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     /// # Safety
     ///
     /// As [`store_keys`](Self::store_keys).
-    pub(super) unsafe fn follow(&self, elements: [W; N], slots: Slots<N>, to: Column) {
+    pub(super) unsafe fn follow(&self, elements: [W; N], slots: Slots<N>, to: Operand) {
         // SAFETY: the slots are those that the keys had, and barriers fence in the writing of them.
         unsafe {
             block::sync();
@@ -164,28 +166,23 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     }
 
     /// Writes out the tile, striped over the block. A loop needs fewer registers than unrolled code would take.
-    unsafe fn store(&self, to: Column, digits: impl Fn(u32, [W; BATCH]) -> Digits<BATCH>) {
-        let (row, len) = (to.row(self.extent.origin), self.extent.len);
+    unsafe fn store(&self, to: Operand, digits: impl Fn(u32, [W; BATCH]) -> Digits<BATCH>) {
+        let Extent { origin, len, .. } = self.extent;
         for batch in 0..arch::pin_uniform(len.div_ceil(BATCH as u32 * THREADS)) {
             let first = batch * BATCH as u32 * THREADS + block::thread();
             let slot = |index: usize| first + index as u32 * THREADS;
-            // SAFETY: the slots below `len` are written, and each type has the size of the column's elements.
+            // SAFETY: the slots below `len` are written, and their leaps keep to the row.
             unsafe {
                 let is_whole = (batch + 1) * BATCH as u32 * THREADS <= len;
                 let words: [W; BATCH] = match is_whole {
-                    true => array::from_fn(|index| self.slot(first).add(index * THREADS as usize).read()),
+                    true => array::from_fn(|index| self.slot(first).add(index * Self::padded(THREADS) as usize).read()),
                     false => array::from_fn(|index| self.slot(arch::hide(slot(index).min(len - 1))).read()),
                 };
                 let digits = digits(batch, words);
                 let place = |index| self.leap(digits.get(index)).read().wrapping_add(slot(index));
-                let (places, count) = (array::from_fn(place), len.saturating_sub(first).div_ceil(THREADS));
-                match to.bytes {
-                    _ if !to.exists() => {}
-                    bytes if bytes == W::BITS / 8 && is_whole => write(row.cast::<W>(), places, words, BATCH as u32),
-                    8 if W::BITS == 64 => write(row.cast::<u64>(), places, words, count),
-                    1 => write(row, places, words, count),
-                    2 => write(row.cast::<u16>(), places, words, count),
-                    _ => write(row.cast::<u32>(), places, words, count),
+                let count = if is_whole { BATCH as u32 } else { len.saturating_sub(first).div_ceil(THREADS) };
+                if to.exists() {
+                    to.scatter(origin, array::from_fn(place), words, count);
                 }
             }
         }
@@ -202,7 +199,13 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     }
 
     fn slot(&self, slot: u32) -> *mut W {
-        self.memory.cast::<W>().wrapping_add(slot as usize)
+        self.memory.cast::<W>().wrapping_add(arch::hide(Self::padded(slot)) as usize)
+    }
+
+    /// Evenly spread keys, as sorted ones are, go to slots a power of two apart. A gap after each line of the tile puts
+    /// those in different banks.
+    fn padded(slot: u32) -> u32 {
+        slot + slot / (128 / size_of::<W>() as u32)
     }
 
     fn counter(&self, wave: u32, digit: u32) -> *mut u32 {
@@ -216,16 +219,6 @@ impl<W: Word, const N: usize> Sorter<W, N> {
 
     fn leap(&self, digit: u32) -> *mut u32 {
         self.memory.wrapping_byte_add(offset_of!(Memory, leaps)).cast::<u32>().wrapping_add(digit as usize)
-    }
-}
-
-/// Writes the first `count` words.
-unsafe fn write<E: Word, W: Word>(row: *mut E, places: [u32; BATCH], words: [W; BATCH], count: u32) {
-    for index in 0..BATCH {
-        if (index as u32) < count {
-            // SAFETY: the caller vouches for the places.
-            unsafe { row.add(places[index] as usize).write(words[index].align()) }
-        }
     }
 }
 

@@ -10,9 +10,6 @@ use wavekit_shared::tuning::radix::DIGITS;
 use crate::arch::global::{self, Atomic};
 use crate::block;
 
-/// The statuses that are asked for at once. Tiles finish faster than single loads could walk past them.
-const BATCH: usize = 4;
-
 /// The two lowest bits of a status say what the rest is. Zero is nothing yet.
 const COUNT: u32 = 1;
 /// Passes take turns with this and the next, so the ends of one are nothing to the next and need no clearing.
@@ -45,15 +42,23 @@ impl Status {
 
     /// Where the keys of the tile before this one end.
     ///
+    /// It asks for `BATCH` statuses at once, as tiles may finish faster than single loads walk past them.
+    ///
     /// # Safety
     ///
     /// The `earlier` tickets before this one, at least one, must be of the same row. The first must publish only its end.
-    pub(super) unsafe fn look_back(self, earlier: u32) -> u32 {
+    pub(super) unsafe fn look_back<const BATCH: usize>(self, earlier: u32) -> u32 {
         // SAFETY: the caller's promises are passed on.
-        unsafe { if self.is_wide { self.look_back_as::<u64>(earlier) } else { self.look_back_as::<u32>(earlier) } }
+        unsafe {
+            if self.is_wide {
+                self.look_back_as::<u64, BATCH>(earlier)
+            } else {
+                self.look_back_as::<u32, BATCH>(earlier)
+            }
+        }
     }
 
-    unsafe fn look_back_as<S: Atomic + Into<u64>>(self, earlier: u32) -> u32 {
+    unsafe fn look_back_as<S: Atomic + Into<u64>, const BATCH: usize>(self, earlier: u32) -> u32 {
         let (mut sum, mut distance) = (0u32, 1);
         loop {
             // SAFETY: the tile is of this row, and all access to the table is atomic.

@@ -4,15 +4,16 @@ use wavekit_shared::codec::Format;
 use wavekit_shared::selection::{Pyramid, THREADS};
 
 use super::row::{self, Row};
+use super::team::repeat;
 use super::{ITEMS, RESIDENT_THREADS, Rank, VECTOR, VECTORS, vector_bests};
-use crate::{block, wave};
+use crate::{arch, block, wave};
 
 macro_rules! entry_point {
     ($feature:literal, $word:ty) => {
         #[cfg(feature = $feature)]
         const _: () = {
             crate::kernel! {
-                /// Each row has `row_blocks` blocks. A chunk that its entry in `lengths` cuts off gets the last rank.
+                /// Each row has `row_blocks` blocks, which take its keys by turns. A chunk that its entry in `lengths` cuts off gets the last rank.
                 #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
                 unsafe fn bests(
                     from: *const u8,
@@ -33,10 +34,11 @@ macro_rules! entry_point {
                         if row::is_done(pending, row) {
                             return;
                         }
-                        let from = Row::new(from, u64::from(row) * stride, len, format);
+                        let from = Row::among(from, stride, lengths, row, len, format);
                         let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
-                        let from = from.limited(row::length(lengths, row, len));
-                        summarise::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
+                        repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
+                            summarise::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
+                        });
                     }
                 }
             }
@@ -52,7 +54,7 @@ entry_point!("top-k-wide", u64);
 ///
 /// `to` must be writable, and no other block may have the same keys.
 unsafe fn summarise<W: Rank>(from: Row, to: Row, first: u32, chunk_bits: u32) {
-    let starts: [_; VECTORS] = row::striped(first, block::thread(), THREADS);
+    let starts: [_; VECTORS] = row::striped(first, arch::pin(block::thread()), THREADS);
     let (lanes, mut bests) = ((1 << chunk_bits) / VECTOR as u32, [W::MAX; VECTORS]);
     if first < from.len {
         bests = vector_bests(&from.ranks::<W, _, ITEMS>(starts).0);

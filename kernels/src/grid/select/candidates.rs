@@ -8,7 +8,7 @@ use core::array;
 use wavekit_shared::codec::Format;
 use wavekit_shared::selection::THREADS;
 
-use super::row::{self, Results, Row};
+use super::row::{Results, Row};
 use super::{NONE, PLACES, Rank};
 use crate::{Key, block};
 
@@ -34,8 +34,7 @@ macro_rules! entry_points {
                     let ((row, positions), format) = (share(count), Format(format));
                     // SAFETY: the host has checked the keys against the rows, listed the chunks and laid out the ranks.
                     unsafe {
-                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                        let keys = keys.limited(row::length(lengths, row, len));
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
                         let first_chunk = u64::from(row) * u64::from(chunks_stride);
                         let indices = locate(keys, chunks, first_chunk, chunk_bits, positions);
                         let ranks = Row::new(ranks, u64::from(row) * u64::from(count), count, format);
@@ -70,8 +69,7 @@ macro_rules! entry_points {
                     let results = Results { values, indices, stride: output_stride, format };
                     // SAFETY: the host has checked the operands against the rows, listed the chunks and sorted the ranks.
                     unsafe {
-                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                        let keys = keys.limited(row::length(lengths, row, len));
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
                         let order = Row::new(order, u64::from(row) * u64::from(count), k, u32::FORMAT);
                         let positions = order.gather(places);
                         let first_chunk = u64::from(row) * u64::from(chunks_stride);

@@ -41,13 +41,10 @@ trait Rank: Word + Item {
     fn better() -> impl Operator<Self>;
 }
 
-impl Rank for u32 {
-    fn better() -> impl Operator<Self> {
-        Min
-    }
-}
-
-impl Rank for u64 {
+impl<W: Word + Item> Rank for W
+where
+    Min: Operator<W>,
+{
     fn better() -> impl Operator<Self> {
         Min
     }

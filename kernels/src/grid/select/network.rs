@@ -36,8 +36,7 @@ macro_rules! entry_point {
                     let (row, k, format) = (row.min(rows - 1), if row < rows { k } else { 0 }, Format(format));
                     // SAFETY: the host has checked the operands against the rows.
                     unsafe {
-                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                        let keys = keys.limited(row::length(lengths, row, len));
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
                         let (places, sorted) = sort::<$word>(keys, lanes);
                         let results = Results { values, indices, stride: output_stride, format };
                         let wanted = array::from_fn(|item| if places[item] < k { sorted[item] } else { NONE });

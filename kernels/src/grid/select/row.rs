@@ -73,6 +73,26 @@ impl Row {
         Self { start, len, format, vectors }
     }
 
+    /// One of the rows of `len` that start `stride` apart, cut to its entry in `lengths` unless that is null.
+    ///
+    /// # Safety
+    ///
+    /// As [`new`](Self::new), and any `lengths` must have an element for the row.
+    pub(super) unsafe fn among(
+        keys: *const u8,
+        stride: u64,
+        lengths: *const u32,
+        row: u32,
+        len: u32,
+        format: Format,
+    ) -> Self {
+        // SAFETY: the caller vouches for the keys and the length.
+        unsafe {
+            let limit = if lengths.is_null() { len } else { lengths.add(row as usize).read() };
+            Self::new(keys, u64::from(row) * stride, len, format).limited(limit)
+        }
+    }
+
     /// The same row, cut short if it is longer than `len`.
     pub(super) fn limited(self, len: u32) -> Self {
         Self { len: self.len.min(len), ..self }
@@ -172,16 +192,6 @@ impl Row {
 /// The starts of a thread's vectors, where `threads` take turns from `first` on.
 pub(super) fn striped<const V: usize>(first: u32, thread: u32, threads: u32) -> [u32; V] {
     array::from_fn(|vector| first + (vector as u32 * threads + thread) * VECTOR as u32)
-}
-
-/// How many keys of a row count: its entry in `lengths` unless that is null, and at most `len`.
-///
-/// # Safety
-///
-/// `lengths` must be null or have an element for the row.
-pub(super) unsafe fn length(lengths: *const u32, row: u32, len: u32) -> u32 {
-    // SAFETY: the caller vouches for the element.
-    if lengths.is_null() { len } else { unsafe { lengths.add(row as usize).read() }.min(len) }
 }
 
 /// Whether a row has been dealt with: its entry in `pending` is zero, and that is not null.

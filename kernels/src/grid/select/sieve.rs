@@ -13,7 +13,7 @@ use super::row::{self, Results, Row};
 use super::shortlist::Shortlist;
 use super::team::Team;
 use super::{Entry, ITEMS, NONE, RESIDENT_THREADS, VECTOR, VECTORS, mask};
-use crate::{Min, block};
+use crate::{Min, arch, block};
 
 const THREADS: u32 = TeamSize::MAX.0;
 const SLOTS: usize = Room::LONG.slots as usize;
@@ -41,7 +41,7 @@ crate::kernel! {
         // SAFETY: the host has checked the operands against the rows, and shaped the launch.
         unsafe {
             let team = Team::new(Some(THREADS), THREADS, Room::LONG);
-            let keys = Row::new(keys, u64::from(row) * stride, len, format).limited(row::length(lengths, row, len));
+            let keys = Row::among(keys, stride, lengths, row, len, format);
             let (count, bound) = guess(team, keys, k).map_or((0, 0), |bound| (keep(team, keys, bound), bound));
             let failed = team.must(count < k || count > team.list_len());
             if team.thread == 0 {
@@ -54,11 +54,6 @@ crate::kernel! {
         }
     }
 }
-
-/// A key's index and its bits.
-#[derive(Clone, Copy)]
-#[repr(C, align(8))]
-struct Kept(u32, u32);
 
 /// A rank that a third more than `k` keys are likely to meet, unless ties make it likely that too many do.
 fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
@@ -77,23 +72,30 @@ fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
     (!team.must(window.through > in_sample(team.list_len()))).then_some(window.high)
 }
 
-/// Puts the keys that meet `bound` in the team's tile, and syncs. Returns how many, which is too many if any did not fit.
+/// Lists the indices of the keys that meet `bound`, and their bits on the other list, and syncs.
+///
+/// Returns how many, which is too many if any did not fit.
 fn keep(team: Team, keys: Row, bound: u32) -> u32 {
     team.clear_counters();
     let (mut first, mut full) = (0, false);
     while first < keys.len && !full {
         let starts: [_; VECTORS] = row::striped(first, team.thread, THREADS);
-        let ranks: [u32; ITEMS] = keys.rank(keys.load(starts));
-        let mut chosen = keys.present(starts) & mask(&ranks, |rank| rank <= bound);
-        while chosen != 0 && !full {
-            let (item, slot) = (chosen.ilog2(), team.count(0));
-            let index = starts[0] + item / VECTOR as u32 * THREADS * VECTOR as u32 + item % VECTOR as u32;
-            (chosen, full) = (chosen ^ 1 << item, slot >= team.list_len());
-            if !full {
-                // Registers cannot be indexed, but the key is still in the cache.
-                let [key] = keys.gather([index]);
-                // SAFETY: the slot is in the tile, and the counter gave it to this thread alone.
-                unsafe { team.tile().cast::<Kept>().add(slot as usize).write(Kept(index, key)) };
+        let loaded: [u32; ITEMS] = keys.load(starts);
+        let chosen = keys.present(starts) & mask(&loaded, |key| keys.rank([key])[0] <= bound);
+        let slot = team.add(0, chosen.count_ones());
+        full = slot + chosen.count_ones() > team.list_len();
+        let (chosen, mut next) = (arch::pin(if full { 0 } else { chosen }), team.list(0).wrapping_add(slot as usize));
+        // Hidden, or the indices would wait in registers ever since the keys were loaded.
+        let own = arch::add_aside(starts[0], arch::pin(0));
+        for item in 0..ITEMS {
+            if chosen >> item & 1 != 0 {
+                let index = own + (item / VECTOR) as u32 * THREADS * VECTOR as u32 + (item % VECTOR) as u32;
+                // SAFETY: the slots are on the lists, and the counter gave them to this thread alone.
+                unsafe {
+                    next.write(index);
+                    next.add(team.list_len() as usize).write(loaded[item]);
+                }
+                next = next.wrapping_add(1);
             }
         }
         first += THREADS * ITEMS as u32;
@@ -107,13 +109,14 @@ fn keep(team: Team, keys: Row, bound: u32) -> u32 {
 ///
 /// # Safety
 ///
-/// Those must be in the team's tile.
+/// Those must be on the team's lists.
 unsafe fn order(team: Team, keys: Row, count: u32, bound: u32) -> ([u32; SLOTS], [u32; SLOTS], [u32; SLOTS]) {
-    let kept: [_; SLOTS] = team.slots().map(|slot| {
+    let read = |list: u32, absent: u32| {
         // SAFETY: the caller vouches for the slot.
-        if slot < count { unsafe { team.tile().cast::<Kept>().add(slot as usize).read() } } else { Kept(NONE, 0) }
-    });
-    let (indices, bits) = (kept.map(|kept| kept.0), kept.map(|kept| kept.1));
+        team.slots::<SLOTS>()
+            .map(|slot| if slot < count { unsafe { team.list(list).add(slot as usize).read() } } else { absent })
+    };
+    let (indices, bits) = (read(0, NONE), read(1, 0));
     let ranks = keys.rank(bits);
     let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }.or_padding());
     // This also syncs, so all have read the count and the tile before ordering overwrites them.

@@ -121,8 +121,13 @@ impl Team {
 
     /// Adds one to a counter, and returns what it held. Numbers beyond the last go to spare counters.
     pub(super) fn count(self, counter: u32) -> u32 {
+        self.add(counter, 1)
+    }
+
+    /// The same for any amount.
+    pub(super) fn add(self, counter: u32, amount: u32) -> u32 {
         // SAFETY: the counter is the team's, and until the next sync all access to it is atomic.
-        unsafe { AtomicU32::from_ptr(self.counter(counter.min(self.spare_counter()))) }.fetch_add(1, Relaxed)
+        unsafe { AtomicU32::from_ptr(self.counter(counter.min(self.spare_counter()))) }.fetch_add(amount, Relaxed)
     }
 
     /// Syncs, and reads this thread's counters.

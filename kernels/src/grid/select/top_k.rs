@@ -56,8 +56,7 @@ macro_rules! entry_points {
                         if $levels && row::is_done(pending, row) {
                             return;
                         }
-                        let keys = Row::new(keys, u64::from(row) * stride, len, format);
-                        let keys = keys.limited(row::length(lengths, row, len));
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
                         let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
                         let search = Search { team, keys, pyramid, levels, row, full_len: len };
                         search.run::<$word, { $room.slots as usize }>(k, own, results);

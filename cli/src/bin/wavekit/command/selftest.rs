@@ -2,11 +2,11 @@
 
 use std::env::consts::{ARCH, OS};
 use std::io::{Write, stdout};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use wavekit::Device;
-use wavekit_cli::check::{Effort, Plan, large, suite};
+use wavekit_cli::check::{Effort, Plan, endurance, large, suite};
 
 use crate::terminal;
 
@@ -19,6 +19,10 @@ pub(crate) struct Selftest {
     /// Run only cases of more than 2^30 elements, one at a time. They need a GPU with 17 GiB free
     #[arg(long, conflicts_with_all = ["quick", "seed", "threads"])]
     large: bool,
+
+    /// Run random cases for so long, and check that device memory does not grow. No other program may use the GPU
+    #[arg(long, value_name = "SECONDS", conflicts_with_all = ["quick", "large", "only"])]
+    endure: Option<u32>,
 
     /// Another seed gives other data, row counts, directions and layouts
     #[arg(long, default_value_t = 0)]
@@ -35,6 +39,28 @@ pub(crate) struct Selftest {
 
 impl Selftest {
     pub(super) fn run(self, device: &Device) -> Result<()> {
+        // The heading goes first, so that it is there to paste even if a kernel hangs.
+        let (mut out, start) = (stdout(), Instant::now());
+        writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
+        writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
+        let (summary, passed) = match self.endure {
+            Some(seconds) => self.endure(device, seconds)?,
+            None => self.run_plan(device)?,
+        };
+        writeln!(out, "{summary}{} in {:.1?}", if passed { "passed" } else { "FAILED" }, start.elapsed())?;
+        ensure!(passed, "the selftest failed: please put the summary above in a bug report");
+        Ok(())
+    }
+
+    fn endure(&self, device: &Device, seconds: u32) -> Result<(String, bool)> {
+        writeln!(stdout(), "Endurance selftest, seed {}, {seconds} s on {} threads", self.seed, self.threads)?;
+        let (bar, duration) = (terminal::progress(seconds as usize), Duration::from_secs(seconds.into()));
+        let show = |elapsed: Duration| bar.set_position(elapsed.min(duration).as_secs());
+        let outcome = endurance::run(device, duration, self.threads.into(), self.seed, show)?;
+        Ok((outcome.to_string(), outcome.passed()))
+    }
+
+    fn run_plan(&self, device: &Device) -> Result<(String, bool)> {
         let effort = if self.quick { Effort::Quick } else { Effort::Full };
         ensure!(!(self.large && super::is_emulated(device)), "the large cases do not fit the emulator");
         let (name, mut cases, threads) = match self.large {
@@ -45,23 +71,13 @@ impl Selftest {
             cases.retain(|case| case.to_string().contains(text));
             ensure!(!cases.is_empty(), "no case's description holds {text:?}");
         }
+        writeln!(stdout(), "{name} selftest, seed {}, {} cases", self.seed, cases.len())?;
 
-        // The heading goes first, so that it is there to paste even if a kernel hangs.
-        let mut out = stdout();
-        writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
-        writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
-        writeln!(out, "{name} selftest, seed {}, {} cases", self.seed, cases.len())?;
-
-        let (start, bar) = (Instant::now(), terminal::progress(cases.len()));
+        let bar = terminal::progress(cases.len());
         let report = suite::run(device, &cases, threads.into(), |case| {
             bar.set_message(case.to_string());
             bar.inc(1);
         })?;
-        drop(bar);
-
-        let verdict = if report.passed() { "passed" } else { "FAILED" };
-        writeln!(out, "{report}{verdict} in {:.1?}", start.elapsed())?;
-        ensure!(report.passed(), "the selftest failed: please put the summary above in a bug report");
-        Ok(())
+        Ok((report.to_string(), report.passed()))
     }
 }

@@ -7,33 +7,37 @@ use half::{bf16, f16};
 use wavekit::{Key, Number, Op, Stream};
 use wavekit_cli::check::{Element, fold, oracle};
 
-use super::operation::{Input, checked_rows};
+use super::operation::{Input, Shape};
 use super::timing::Measurement;
 
 impl<K: Element + Key> Input<K> {
     /// Times the sums of rows, or their `scans`. `None` if the keys cannot be added.
-    pub(super) fn time_sum(&self, stream: &Stream, row_len: usize, scans: bool) -> Option<Result<Measurement>> {
+    pub(super) fn time_sum(&self, stream: &Stream, shape: Shape, scans: bool) -> Option<Result<Measurement>> {
         let input: &dyn Any = self;
         macro_rules! first_of {
             ($($type:ty),*) => {
-                None$(.or_else(|| Some(time_sum::<$type>(input.downcast_ref()?, stream, row_len, scans))))*
+                None$(.or_else(|| Some(time_sum::<$type>(input.downcast_ref()?, stream, shape, scans))))*
             };
         }
         first_of!(u32, i32, u64, i64, f16, bf16, f32, f64)
     }
 
-    pub(super) fn time_select(&self, stream: &Stream) -> Result<Measurement> {
+    pub(super) fn time_select(&self, stream: &Stream, partitions: bool) -> Result<Measurement> {
         let mut rng = fastrand::Rng::with_seed(0);
         let flags: Vec<u8> = self.host.iter().map(|_| rng.bool().into()).collect();
-        let expected: Vec<K> =
-            self.host.iter().zip(&flags).filter(|(_, flag)| **flag != 0).map(|(&key, _)| key).collect();
+        let flagged =
+            |wanted| self.host.iter().zip(&flags).filter(move |(_, flag)| **flag == wanted).map(|(&key, _)| key);
+        let (kept, expected) =
+            (flagged(1).count(), flagged(1).chain(flagged(0).filter(|_| partitions)).collect::<Vec<K>>());
         let (flags, mut output, mut count) = (stream.upload(&flags)?, stream.zeros(self.len())?, stream.zeros(1)?);
         let bytes = (self.len() + expected.len()) * size_of::<K>() + flags.len();
-        let call = || stream.select(&self.device, &flags, &mut output, &mut count).run();
-        let measurement = Measurement::take(stream, bytes, call)?;
+        let measurement = Measurement::take(stream, bytes, || match partitions {
+            true => stream.partition(&self.device, &flags, &mut output, &mut count).run(),
+            false => stream.select(&self.device, &flags, &mut output, &mut count).run(),
+        })?;
 
-        let count = stream.download(&count)?[0] as usize;
-        oracle::check_identical(&stream.download(output.slice(..count)?)?, &expected)?;
+        oracle::check_identical(&stream.download(&count)?, &[kept as u32]).context("count")?;
+        oracle::check_identical(&stream.download(output.slice(..expected.len())?)?, &expected)?;
         Ok(measurement)
     }
 
@@ -51,8 +55,9 @@ impl<K: Element + Key> Input<K> {
     }
 }
 
-fn time_sum<T: Element + Number>(input: &Input<T>, stream: &Stream, len: usize, scans: bool) -> Result<Measurement> {
-    let (rows, results) = (input.len() / len, if scans { len } else { 1 });
+fn time_sum<T: Element + Number>(input: &Input<T>, stream: &Stream, shape: Shape, scans: bool) -> Result<Measurement> {
+    let Shape { rows, row_len: len, .. } = shape;
+    let results = if scans { len } else { 1 };
     let (elements, mut output) = (input.device.slice(..rows * len)?, stream.zeros(rows * results)?);
     let bytes = (elements.len() + output.len()) * size_of::<T>();
     let measurement = Measurement::take(stream, bytes, || match scans {
@@ -60,7 +65,7 @@ fn time_sum<T: Element + Number>(input: &Input<T>, stream: &Stream, len: usize, 
         false => stream.reduce(elements, &mut output, Op::Sum).row_len(len).run(),
     })?;
 
-    for row in checked_rows(rows) {
+    for row in shape.checked_rows() {
         let found = stream.download(output.slice(row * results..(row + 1) * results)?)?;
         let expected = fold::prefixes(&input.host[row * len..][..len], Op::Sum).skip(len + 1 - results);
         fold::check(&found, expected).with_context(|| format!("row {row}"))?;

@@ -3,24 +3,25 @@
 mod arrays;
 mod operation;
 mod selection;
+mod sweep;
 mod timing;
 
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use wavekit::{Key, Stream};
 use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::{Element, KeyType};
 use wavekit_cli::with_key_type;
 
-use self::operation::{Input, Operation};
+use self::operation::{Input, Operation, Shape};
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
     /// What to time
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    #[arg(default_value = "sort,argsort,topk,route,reduce,scan,select,unique")]
+    #[arg(default_value = "sort,argsort,segments,topk,route,reduce,scan,select,partition,unique")]
     operations: Vec<Operation>,
 
     /// The lengths of a row
@@ -28,6 +29,10 @@ pub(crate) struct Bench {
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     #[arg(default_value = "8,16,32,64,100,128,256,257,512,1024,2048,3000,4096,8192")]
     lengths: Vec<usize>,
+
+    /// In place of the table, look for steps in time as the row length, k and the number of rows grow
+    #[arg(long, conflicts_with_all = ["lengths", "k"])]
+    sweep: bool,
 
     /// How many `topk` and `route` take from each row that has so many
     #[arg(short, default_value_t = 8, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
@@ -51,14 +56,17 @@ impl Bench {
         let emulated = super::is_emulated(stream.device());
         let elements = 1 << self.log2_elements.unwrap_or(if emulated { 16 } else { 26 });
         let longest = self.lengths.iter().copied().max().unwrap_or_default();
-        ensure!(longest <= elements, "{elements} keys do not make a row of {longest}");
+        ensure!(self.sweep || longest <= elements, "{elements} keys do not make a row of {longest}");
         if emulated {
             eprintln!("note: these are the emulator's times on this CPU, and say nothing of a GPU's");
         }
         for &key_type in &self.types {
             for &kind in &self.distributions {
                 writeln!(stdout(), "{elements} {key_type} keys, {kind:?}, on {}", stream.device())?;
-                with_key_type!(key_type, K => self.table(stream, &Input::<K>::new(stream, kind, elements)?))?;
+                with_key_type!(key_type, K => {
+                    let input = Input::<K>::new(stream, kind, elements)?;
+                    if self.sweep { sweep::run(stream, &input, &self.operations) } else { self.table(stream, &input) }
+                })?;
             }
         }
         Ok(())
@@ -73,9 +81,9 @@ impl Bench {
         let whole = [input.len()];
         for &operation in &self.operations {
             for &row_len in if operation.takes_rows() { &self.lengths[..] } else { &whole } {
-                let Some(measured) = input.time(stream, operation, row_len, self.k) else { continue };
-                let measured = measured.with_context(|| format!("{operation} of rows of {row_len}"))?;
-                let (rows, nanos) = (input.len() / row_len, measured.seconds * 1e9);
+                let shape = Shape::filling(input.len(), row_len, self.k);
+                let Some(measured) = input.time(stream, operation, shape)? else { continue };
+                let (rows, nanos) = (shape.rows, measured.seconds * 1e9);
                 writeln!(
                     out,
                     "{operation:<12}{row_len:>10}{rows:>12}{:>12.1}{:>12.3}{:>10.3}{:>9.1}{:>9.1}%",

@@ -4,13 +4,39 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 use wavekit::{Buffer, Key, Stream};
+use wavekit_cli::check::cut::{self, Mix};
 use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::{Element, oracle};
 
 use super::timing::Measurement;
 
-/// The number of rows that are checked, spread evenly from the first to the last.
+/// The rows that are checked are spread evenly from the first to the last. There are so many, unless they are long.
 const ROWS_CHECKED: usize = 64;
+const ELEMENTS_CHECKED: usize = 1 << 18;
+
+/// The start of the keys, as rows, and how many `topk` and `route` take from each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub(super) rows: usize,
+    pub(super) row_len: usize,
+    pub(super) k: usize,
+}
+
+impl Shape {
+    /// As many whole rows as there are `elements` for.
+    pub(super) fn filling(elements: usize, row_len: usize, k: usize) -> Self {
+        Self { rows: elements / row_len, row_len, k: k.min(row_len) }
+    }
+
+    pub(super) fn elements(self) -> usize {
+        self.rows * self.row_len
+    }
+
+    pub(super) fn checked_rows(self) -> impl Iterator<Item = usize> {
+        let count = self.rows.min((ELEMENTS_CHECKED / self.row_len).clamp(2, ROWS_CHECKED));
+        (0..count).map(move |sample| sample * (self.rows - 1) / (count - 1).max(1))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Operation {
@@ -22,6 +48,8 @@ pub(super) enum Operation {
     Indices,
     /// Sorted keys and the four-byte values that travel with them
     Pairs,
+    /// Sorted keys, in segments whose lengths are uniform from 1 to the length
+    Segments,
     /// The greatest k keys and their indices
     Topk,
     /// The best k experts and their weights, by sigmoid with a bias. Only for up to 1,024 logits of up to 32 bits
@@ -32,6 +60,8 @@ pub(super) enum Operation {
     Scan,
     /// A random half of all the keys, by flags
     Select,
+    /// The same, followed by the other half
+    Partition,
     /// The first of each run of equal keys, among all the keys
     Unique,
 }
@@ -39,7 +69,7 @@ pub(super) enum Operation {
 impl Operation {
     /// Whether it works on rows, and not only on one array.
     pub(super) fn takes_rows(self) -> bool {
-        !matches!(self, Self::Select | Self::Unique)
+        !matches!(self, Self::Select | Self::Partition | Self::Unique)
     }
 }
 
@@ -73,27 +103,40 @@ impl<K: Element + Key> Input<K> {
         Ok(Measurement::take(stream, 2 * size_of_val(&*self.host), || stream.copy(&self.device, &mut copy))?)
     }
 
-    /// Times `operation` on as many whole rows as there are keys for, and checks its output. `None` if it does not apply.
-    pub(super) fn time(
-        &self,
-        stream: &Stream,
-        operation: Operation,
-        row_len: usize,
-        k: usize,
-    ) -> Option<Result<Measurement>> {
-        match operation {
-            Operation::Topk => Some(self.time_top_k(stream, row_len, k.min(row_len))),
-            Operation::Route => self.time_route(stream, row_len, k.min(row_len)),
-            Operation::Reduce | Operation::Scan => self.time_sum(stream, row_len, operation == Operation::Scan),
-            Operation::Select => Some(self.time_select(stream)),
+    /// Times `operation`, and checks its output. `None` if it does not apply.
+    pub(super) fn time(&self, stream: &Stream, operation: Operation, shape: Shape) -> Result<Option<Measurement>> {
+        let measured = match operation {
+            Operation::Segments => Some(self.time_segments(stream, shape)),
+            Operation::Topk => Some(self.time_top_k(stream, shape)),
+            Operation::Route => self.time_route(stream, shape),
+            Operation::Reduce | Operation::Scan => self.time_sum(stream, shape, operation == Operation::Scan),
+            Operation::Select | Operation::Partition => {
+                Some(self.time_select(stream, operation == Operation::Partition))
+            }
             Operation::Unique => Some(self.time_unique(stream)),
-            _ => Some(self.time_sort(stream, operation, row_len)),
-        }
+            _ => Some(self.time_sort(stream, operation, shape)),
+        };
+        measured.transpose().with_context(|| format!("{operation} of rows of {}", shape.row_len))
     }
 
-    fn time_sort(&self, stream: &Stream, operation: Operation, row_len: usize) -> Result<Measurement> {
-        let rows = self.len() / row_len;
-        let len = rows * row_len;
+    fn time_segments(&self, stream: &Stream, shape: Shape) -> Result<Measurement> {
+        let offsets = cut::offsets(0, &Mix::Uniform(1, shape.row_len).lens(shape.elements(), 0));
+        let (keys, segments) = (self.device.slice(..shape.elements())?, stream.upload(&offsets)?);
+        let (mut sorted, bytes) = (stream.zeros(keys.len())?, 2 * keys.len() * size_of::<K>());
+        let measurement =
+            Measurement::take(stream, bytes, || stream.sort_into(keys, &mut sorted).segments(&segments).run())?;
+
+        for segment in (Shape { rows: offsets.len() - 1, ..shape }).checked_rows() {
+            let span = offsets[segment] as usize..offsets[segment + 1] as usize;
+            let expected = oracle::gather(&self.host[span.clone()], &oracle::argsort(&self.host[span.clone()], false));
+            oracle::check_equivalent(&stream.download(sorted.slice(span)?)?, &expected)
+                .with_context(|| format!("wrong keys in segment {segment}"))?;
+        }
+        Ok(measurement)
+    }
+
+    fn time_sort(&self, stream: &Stream, operation: Operation, shape: Shape) -> Result<Measurement> {
+        let (row_len, len) = (shape.row_len, shape.elements());
         let len_if = |used| if used { len } else { 0 };
 
         let keys = self.device.slice(..len)?;
@@ -111,7 +154,7 @@ impl<K: Element + Key> Input<K> {
             _ => stream.sort_into(keys, &mut sorted).row_len(row_len).values_into(&values, &mut indices).run(),
         })?;
 
-        for row in checked_rows(rows) {
+        for row in shape.checked_rows() {
             let span = row * row_len..(row + 1) * row_len;
             let order = oracle::argsort(&self.host[span.clone()], false);
             if !sorted.is_empty() {
@@ -126,9 +169,4 @@ impl<K: Element + Key> Input<K> {
         }
         Ok(measurement)
     }
-}
-
-pub(super) fn checked_rows(rows: usize) -> impl Iterator<Item = usize> {
-    let count = rows.min(ROWS_CHECKED);
-    (0..count).map(move |sample| sample * (rows - 1) / (count - 1).max(1))
 }

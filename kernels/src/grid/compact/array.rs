@@ -1,4 +1,4 @@
-//! Packing the items that pass a test, in order and in one pass: select, partition and unique.
+//! Packing one array.
 //!
 //! Each wave holds a stretch of the tile, striped, so one ballot tells every lane where its item goes.
 
@@ -6,9 +6,10 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
-use super::chain::{Link, take_ticket};
+use super::{bits, heads_and_last};
 use crate::block::{self, Arrangement, Totals};
-use crate::{Combine, Item, Operator, Sum, arch, wave};
+use crate::grid::chain::{Link, take_ticket};
+use crate::{Item, Operator, Sum, arch, wave};
 
 macro_rules! entry_points {
     ($($select:ident, $unique:ident: $type:ty as $word:ty;)*) => {$(
@@ -112,7 +113,7 @@ unsafe fn select<T: Word + Item, const N: usize>(
     }
 }
 
-/// A *head* is an item that does not tie with the one before it. Each writes the length of the run that it ends.
+/// Each head writes the length of the run that it ends.
 ///
 /// # Safety
 ///
@@ -142,7 +143,7 @@ unsafe fn unique<T: Word + Item, W: Word + Item, const N: usize>(
 
         // The number of heads, and the position of the last.
         let own = (heads.count_ones(), heads.checked_ilog2().map_or(0, |index| stripe.position(index as usize)));
-        let operator = Combine((0, 0), |a: (u32, u32), b: (u32, u32)| (a.0 + b.0, a.1.max(b.1)));
+        let operator = heads_and_last();
         let in_tile = scan_tile(own, block::storage!(Totals<(u32, u32)>, THREADS), operator);
         let ((mut before, mut last_head), total) = stripe.add_earlier_tiles(in_tile, operator);
         if stripe.ends_input() {
@@ -228,8 +229,4 @@ fn scan_tile<T: Item>(own: T, mut totals: Totals<T>, operator: impl Operator<T>)
     let mut prefix = [own];
     let total = block::exclusive_scan(&mut prefix, operator.identity(), &mut totals, operator);
     (wave::broadcast(prefix[0], 0), total)
-}
-
-fn bits<const N: usize>(mut test: impl FnMut(usize) -> bool) -> u32 {
-    arch::hide((0..N).fold(0, |all, index| all | u32::from(test(index)) << index))
 }

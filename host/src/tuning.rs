@@ -1,0 +1,58 @@
+//! What launches are shaped by, for each architecture. Only speed depends on it.
+//!
+//! The shapes that are compiled into the kernels are in [`wavekit_shared::tuning`].
+
+use wavekit_shared::tuning::{fold, radix};
+
+use crate::Target;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// The blocks that a multiprocessor holds at once, of the kernels whose blocks take tile after tile.
+    pub(crate) fold_blocks: u32,
+    pub(crate) radix_blocks: u32,
+    pub(crate) histogram_blocks: u32,
+    /// The blocks for each multiprocessor in a launch that sorts short segments. Each takes batch after batch.
+    pub(crate) segment_blocks: u32,
+    /// How far ahead of its own tile a scan asks for another to be cached, for each multiprocessor.
+    pub(crate) prefetch_bytes: u32,
+    /// The most passes of merging that cost less than a radix sort of 1, 2, 3 and so on digits.
+    pub(crate) merges: [u32; 8],
+}
+
+impl Tuning {
+    /// Measured on an H100 and an H200.
+    const NVIDIA: Self = Self {
+        fold_blocks: 5,
+        radix_blocks: 4,
+        histogram_blocks: 3,
+        segment_blocks: 64,
+        prefetch_bytes: 24 << 10,
+        merges: [0, 1, 2, 4, 4, 5, 5, 5],
+    };
+
+    /// Enough blocks that they wait for each other, although there is one multiprocessor, and every method at a small size.
+    #[cfg(feature = "emulator")]
+    pub(crate) const EMULATED: Self = Self { merges: [0, 1, 2, 2, 2, 2, 2, 2], ..Self::amd(192 << 10) };
+
+    pub(crate) fn of(target: Target) -> Self {
+        match target {
+            Target::Gfx90a | Target::Gfx942 => Self::amd(64 << 10),
+            Target::Gfx950 => Self::amd(160 << 10),
+            // HIP counts a pair of RDNA's compute units as one multiprocessor.
+            Target::Gfx10_3Generic | Target::Gfx11Generic | Target::Gfx12Generic => Self::amd(128 << 10),
+            Target::Sm80 => Self::NVIDIA,
+        }
+    }
+
+    /// Not measured. The blocks are as many as fit a multiprocessor's shared memory, and there is no instruction to prefetch.
+    const fn amd(shared_bytes: u32) -> Self {
+        Self {
+            fold_blocks: shared_bytes / fold::SHARED_BYTES,
+            radix_blocks: shared_bytes / radix::PASS_SHARED_BYTES,
+            histogram_blocks: shared_bytes / radix::HISTOGRAM_SHARED_BYTES,
+            prefetch_bytes: 0,
+            ..Self::NVIDIA
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Packing the items that pass a test, in order and in one pass: select, partition and unique.
+
+#[cfg(feature = "compact")]
+mod array;
+#[cfg(feature = "compact-rows")]
+mod rows;
+
+use crate::{Combine, Operator, arch};
+
+/// Combines numbers of heads, each with the place of the last. A *head* is an item that does not tie with the one before it.
+fn heads_and_last() -> impl Operator<(u32, u32)> {
+    Combine((0, 0), |a: (u32, u32), b: (u32, u32)| (a.0 + b.0, a.1.max(b.1)))
+}
+
+/// A bit for each of a thread's items, set if it passes the test.
+fn bits<const N: usize>(mut test: impl FnMut(usize) -> bool) -> u32 {
+    arch::hide((0..N).fold(0, |all, index| all | u32::from(test(index)) << index))
+}

@@ -1,0 +1,171 @@
+//! Packing each row or segment by itself. A thread packs its own run, and the wave stores the shortened runs.
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::tuning::{THREADS, items};
+use wavekit_shared::word::Word;
+
+use super::{bits, heads_and_last};
+use crate::grid::run::Run;
+use crate::grid::tiling::{Lines, Share, Slots, Tiling, transfer};
+use crate::{Item, Sum, arch, block, wave};
+
+macro_rules! entry_points {
+    ($($name:ident: $type:ty as $word:ty;)*) => {$(
+        crate::kernel! {
+            /// With `flags` it selects, as the kernel for one array does. Without, it keeps heads, and `lengths` may be null.
+            #[threads(THREADS, resident_blocks = 4)]
+            unsafe fn $name(
+                input: *const $type,
+                flags: *const u8,
+                stride: u64,
+                output: *mut $type,
+                lengths: *mut u32,
+                output_stride: u64,
+                counts: *mut u32,
+                rows: u64,
+                len: u32,
+                chain: *mut u8,
+                long_tiles: u32,
+                plan: *mut u8,
+                offsets: *const u8,
+                keep_rejected: u32,
+                format: u32,
+            ) {
+                type Own = Slots<$type, { items(size_of::<$type>()) }>;
+                let packer = Packer { input, output, counts, slots: Own::new(block::shared!(Lines<{ Own::BYTES }>)) };
+                let output_stride = Some(output_stride);
+                let tiling = Tiling { stride, output_stride, rows, len, run_rows: 1, chain, long_tiles, plan, offsets };
+                // SAFETY: the host has checked the operands, and prepared the scratch.
+                unsafe {
+                    tiling.for_each(|share| match flags.is_null() {
+                        true => packer.unique(share, lengths, Codec::<$word>::new(Format(format))),
+                        false => packer.select(share, flags, keep_rejected != 0),
+                    });
+                }
+            }
+        }
+    )*};
+}
+entry_points! {
+    rows_8: u8 as u32;
+    rows_16: u16 as u32;
+    rows_32: u32 as u32;
+    rows_64: u64 as u64;
+}
+
+#[derive(Clone, Copy)]
+struct Packer<T, const N: usize> {
+    input: *const T,
+    output: *mut T,
+    counts: *mut u32,
+    slots: Slots<T, N>,
+}
+
+impl<T: Word + Item, const N: usize> Packer<T, N> {
+    /// # Safety
+    ///
+    /// The operands must hold the share, and the flags be laid out as the input is.
+    unsafe fn select(self, share: Share<N>, flags: *const u8, keep_rejected: bool) {
+        // SAFETY: every place is at most that of the item in the input, or is clamped.
+        unsafe {
+            let kept = self.flagged(share.input, flags);
+            let before = share.before(kept.count_ones(), Sum, true);
+            let count = self.counts.add(share.row as usize);
+            if !keep_rejected && ends_row(share) {
+                count.write(before + kept.count_ones());
+            }
+            // A loop, so that there is one copy of the transfers.
+            let (mut chosen, mut place, mut sides) =
+                (kept, before, u32::from(!self.output.is_null()) + u32::from(keep_rejected));
+            while sides > 0 {
+                self.load(share);
+                self.store(share, chosen, place);
+                (chosen, sides) = (!kept & present(share), arch::pin_uniform(sides - 1));
+                if sides > 0 && chosen != 0 {
+                    place = count.read().wrapping_add(share.place - before).min(share.row_len - chosen.count_ones());
+                }
+            }
+        }
+    }
+
+    /// Each head writes the length of the run that it ends.
+    ///
+    /// # Safety
+    ///
+    /// The operands must hold the share, and any lengths be laid out as the output is.
+    unsafe fn unique<W: Word>(self, share: Share<N>, lengths: *mut u32, codec: Codec<W>) {
+        // SAFETY: there are no more heads before an item than there are items, and a row's first item is one.
+        unsafe {
+            let continues = share.place > 0 && share.input.len > 0;
+            let previous = if continues { self.input.add(share.input.first as usize - 1).read() } else { T::ZERO };
+            self.load(share);
+            let (slots, mut last_rank) = (self.slots.pinned(), codec.rank(previous.align()));
+            let differs = bits::<N>(|index| {
+                let rank = codec.rank(slots.own(index).read().align());
+                core::mem::replace(&mut last_rank, rank) != rank
+            });
+            let heads = (differs | u32::from(share.place == 0)) & present(share);
+
+            let own = (heads.count_ones(), heads.checked_ilog2().map_or(0, |index| share.place + index));
+            let (before, mut last_head) = share.before(own, heads_and_last(), true);
+            if ends_row(share) {
+                self.counts.add(share.row as usize).write(before + own.0);
+            }
+            if !lengths.is_null() {
+                // The row's end closes a run as a head would.
+                let mut closers = u64::from(heads) | u64::from(share.tails) << 1;
+                let (row, mut runs) = (lengths.wrapping_add(share.output_run(0, 0).first as usize), before);
+                while closers != 0 {
+                    let place = share.place + closers.trailing_zeros();
+                    if place > 0 {
+                        row.add(runs as usize - 1).write(place - last_head);
+                    }
+                    (closers, runs, last_head) = (closers & (closers - 1), runs + 1, place);
+                }
+            }
+            self.store(share, heads, before);
+        }
+    }
+
+    /// A bit for each item of the run, set if its flag is. The wave reads the flags striped, and ballots hand them out.
+    unsafe fn flagged(self, run: Run<N>, flags: *const u8) -> u32 {
+        let slots = self.slots.pinned();
+        // SAFETY: the caller vouches for the runs' flags.
+        let read = |stripe| run.index(slots.number(1, stripe)).map_or(0, |index| unsafe { flags.add(index).read() });
+        let (striped, first): ([u8; N], _) = (core::array::from_fn(read), wave::lane() * N as u32);
+        let votes = (0..N).fold(0, |own, stripe| {
+            let votes = wave::ballot(striped[stripe] != 0);
+            if stripe as u32 == first / wave::SIZE { votes } else { own }
+        });
+        (votes >> (first % wave::SIZE)) as u32 & u32::MAX >> (32 - N)
+    }
+
+    unsafe fn load(self, share: Share<N>) {
+        // SAFETY: the run is within the input, and the wave has synced since it last used its slots.
+        unsafe { transfer::load(self.input, share.input, self.slots.pinned(), T::ZERO) }
+    }
+
+    /// Writes the `chosen` items, which have been loaded, to their row from `place` on.
+    unsafe fn store(self, share: Share<N>, chosen: u32, place: u32) {
+        let (slots, mut rest, mut count) = (self.slots.pinned(), chosen, 0);
+        // SAFETY: the slots are the thread's own, and the caller vouches for the places.
+        unsafe {
+            while rest != 0 {
+                slots.own(count as usize).write(slots.own(rest.trailing_zeros() as usize).read());
+                (rest, count) = (rest & (rest - 1), count + 1);
+            }
+            transfer::store(self.output, share.output_run(place, count), slots);
+        }
+        wave::sync();
+    }
+}
+
+/// A bit for each item that the thread has.
+fn present<const N: usize>(share: Share<N>) -> u32 {
+    !u32::MAX.unbounded_shl(share.input.len)
+}
+
+/// Whether this is the one thread that writes the row's count.
+fn ends_row<const N: usize>(share: Share<N>) -> bool {
+    share.tails != 0 || share.has_empty_row
+}

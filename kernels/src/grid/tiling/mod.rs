@@ -1,0 +1,77 @@
+//! Sharing out rows and segments among blocks and threads, for the kernels that go through each row from left to right.
+//!
+//! Each thread takes a run of a row. Runs are combined across 32 lanes, across the block, and along the
+//! [chain](super::chain) of the row's tiles. Every step is fixed by an item's place in its row alone.
+
+mod share;
+mod slots;
+pub(super) mod transfer;
+
+use wavekit_shared::ragged;
+
+pub(super) use self::share::Share;
+pub use self::slots::{Lines, Slots};
+use super::chain::{Link, take_ticket};
+use super::plan::{LongRows, Plan};
+use crate::block;
+
+/// The rows of a launch.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiling {
+    pub stride: u64,
+    /// None if the output has one element for each row.
+    pub output_stride: Option<u64>,
+    /// These three are for equal rows. The last is the rows that a thread takes: above 1 only if they are packed.
+    pub rows: u64,
+    pub len: u32,
+    pub run_rows: u32,
+    /// Null where rows are equal and short. Each block then takes the tile of its own number.
+    pub chain: *mut u8,
+    /// The room in the chain.
+    pub long_tiles: u32,
+    /// Null for equal rows.
+    pub plan: *mut u8,
+    pub offsets: *const u8,
+}
+
+impl Tiling {
+    /// Calls `work` with this thread's share of each of the block's tiles. The block syncs between them.
+    ///
+    /// # Safety
+    ///
+    /// The chain must be zero, with room for the words of what is passed along it, and the plan whole.
+    pub(super) unsafe fn for_each<const N: usize>(self, work: impl Fn(Share<N>)) {
+        // SAFETY: the caller vouches for the chain and the plan, and the barrier frees the ticket's slot.
+        while let Some(share) = unsafe { self.next_share() } {
+            work(share);
+            if self.plan.is_null() && self.long_tiles <= block::count() {
+                return;
+            }
+            block::sync();
+        }
+    }
+
+    /// Tickets go first to the tiles of long rows, and then to batches of short segments.
+    unsafe fn next_share<const N: usize>(self) -> Option<Share<N>> {
+        if self.chain.is_null() {
+            return Some(Share::of_short_rows(self, block::index()));
+        }
+        let tile_len = Share::<N>::TILE_LEN;
+        // SAFETY: the caller vouches for the chain and the plan.
+        unsafe {
+            let long = LongRows::new(self.plan, self.long_tiles, self.len, tile_len);
+            let ticket = take_ticket(self.chain.cast());
+            if ticket < long.tiles {
+                let tile = long.tile(ticket);
+                return Some(Share::of_long_row(
+                    self,
+                    tile,
+                    Link::new(self.chain, self.long_tiles, ticket, tile.number),
+                ));
+            }
+            let plan = (!self.plan.is_null()).then(|| Plan::new(self.plan, self.offsets))?;
+            let batch = plan.batch(ticket - long.tiles, 0..ragged::class(tile_len) + 1, tile_len).ok()?;
+            Some(Share::of_batch(self, plan, batch))
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Moving a wave's runs between device memory and its part of the tile, where each thread finds its own.
+
+use super::Slots;
+use crate::grid::run::Run;
+use crate::item::in_registers;
+use crate::{Item, arch, wave};
+
+/// What a lane moves at once, where runs are aligned.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Vector([u32; 4]);
+
+impl Item for Vector {
+    fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
+        Self(self.0.zip_words(other.0, f))
+    }
+}
+
+/// The cheapest way that a wave's runs allow.
+enum Route {
+    /// They are one stretch of vectors, and this is the first.
+    Straight(*mut Vector),
+    /// Each is a whole number of vectors.
+    Vectors,
+    Elements,
+}
+
+impl Route {
+    fn of<T, const N: usize>(elements: *const T, run: Run<N>) -> Self {
+        if size_of::<T>() < 2 || !size_of::<T>().is_power_of_two() {
+            return Self::Elements;
+        }
+        let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>().cast_mut();
+        let first = vector(wave::broadcast(run.first, 0));
+        if run.are_contiguous() && first.is_aligned() {
+            Self::Straight(first)
+        } else if wave::all(vector(run.first).is_aligned() & run.len.is_multiple_of(width::<T>())) {
+            Self::Vectors
+        } else {
+            Self::Elements
+        }
+    }
+}
+
+/// Fills the wave's slots. Those beyond their run get `fill`.
+///
+/// # Safety
+///
+/// Every lane's run must be readable, and the wave's slots free.
+pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
+    elements: *const T,
+    run: Run<N>,
+    slots: Slots<T, N>,
+    fill: T,
+) {
+    let source = |width, stripe| run.index(slots.number(width, stripe)).map(|index| elements.wrapping_add(index));
+    let vector_slot = |stripe| slots.stripe(width::<T>(), stripe).cast::<Vector>();
+    let route = Route::of(elements, run);
+    // SAFETY: the lanes share out the wave's runs and its slots.
+    unsafe {
+        if !matches!(route, Route::Straight(_)) {
+            (0..N).for_each(|index| slots.own(index).write(in_registers(fill)));
+            wave::sync();
+        }
+        match route {
+            Route::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
+                (vector_slot(stripe), Some(first.add(slots.number(1, stripe) as usize)))
+            }),
+            Route::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
+                (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
+            }),
+            Route::Elements => copy_in::<_, N>(N, fill, |stripe| (slots.stripe(1, stripe), source(1, stripe))),
+        }
+    }
+    wave::sync();
+}
+
+/// Empties the wave's slots, which its lanes have written.
+///
+/// # Safety
+///
+/// Every lane's run must be writable.
+pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(elements: *mut T, run: Run<N>, slots: Slots<T, N>) {
+    wave::sync();
+    // SAFETY: the lanes share out the wave's runs and its slots.
+    unsafe {
+        let vector = |stripe| in_registers(slots.stripe(width::<T>(), stripe).cast::<Vector>().read());
+        match Route::of(elements, run) {
+            Route::Straight(first) => {
+                (0..vectors::<T, N>())
+                    .for_each(|stripe| first.add(slots.number(1, stripe) as usize).write(vector(stripe)));
+            }
+            Route::Vectors => {
+                for stripe in 0..vectors::<T, N>() {
+                    let vector = vector(stripe);
+                    run.index(slots.number(width::<T>(), stripe))
+                        .inspect(|&to| elements.add(to).cast::<Vector>().write(vector));
+                }
+            }
+            Route::Elements => {
+                for stripe in 0..N {
+                    let item = in_registers(slots.stripe(1, stripe).read());
+                    run.index(slots.number(1, stripe)).inspect(|&to| elements.add(to).write(item));
+                }
+            }
+        }
+    }
+}
+
+/// Copies up to `count` items, at most `N`, each to shared memory from device memory. All are in flight together.
+///
+/// A `blank` stands in a register for one that has no source.
+unsafe fn copy_in<T: Item, const N: usize>(
+    count: usize,
+    blank: T,
+    route: impl Fn(usize) -> (*mut T, Option<*const T>),
+) {
+    let (mut loaded, mut present) = ([(core::ptr::null_mut(), in_registers(blank)); N], 0u32);
+    // SAFETY: the caller vouches for the addresses.
+    unsafe {
+        for index in 0..count {
+            let (to, from) = route(index);
+            loaded[index].0 = to;
+            match from {
+                Some(from) if arch::can_fetch::<T>() => arch::fetch(to, from),
+                Some(from) => (loaded[index].1, present) = (in_registers(from.read()), present | 1 << index),
+                None => {}
+            }
+        }
+        if arch::can_fetch::<T>() {
+            return arch::finish_fetches();
+        }
+        for index in 0..count {
+            if present >> index & 1 != 0 {
+                loaded[index].0.write(in_registers(loaded[index].1));
+            }
+        }
+    }
+}
+
+/// The elements of a vector.
+const fn width<T>() -> u32 {
+    (size_of::<Vector>() / size_of::<T>()) as u32
+}
+
+const fn vectors<T, const N: usize>() -> usize {
+    size_of::<[T; N]>() / size_of::<Vector>()
+}
