@@ -1,4 +1,6 @@
 //! The shapes of the built-in kernels. The host sizes its launches by them, and the device its arrays.
+//!
+//! They are the same for every architecture. What differs by architecture is in the `wavekit` crate's own `tuning`.
 
 /// The longest row that one block sorts.
 pub const MAX_ROW_LEN: u32 = 8192;

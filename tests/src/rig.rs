@@ -11,9 +11,13 @@ use crate::group_image;
 /// What [`Rig::map`] fills its output with, so that an element that is never written does not pass for zero.
 const JUNK: u8 = 0xa5;
 
-/// Runs `test` with the group's kernels on each device that [`on_each_spec`] names.
+/// Runs `test` with the group's kernels on each device that [`on_each_spec`] names, and with RDNA's waves of 64 too unless
+/// the devices were chosen.
 pub fn on_each_device(group: &'static str, test: impl Fn(&Rig) + Sync) {
     on_each_spec(|spec| test(&Rig::open(group, spec)));
+    if env::var_os("WAVEKIT_TEST_DEVICES").is_none() {
+        test(&Rig::open_rdna_wave64(group));
+    }
 }
 
 /// Runs `test` for each of the six emulated targets, in a thread named after the device.
@@ -53,7 +57,7 @@ impl Rig {
     }
 
     /// The same on an emulated RDNA 2 with waves of 64 lanes, a mode that no built-in kernel uses.
-    pub fn open_rdna_wave64(group: &'static str) -> Self {
+    fn open_rdna_wave64(group: &'static str) -> Self {
         let device = Device::open(DeviceSpec::Emulator(wavekit::Target::Gfx10_3Generic)).unwrap();
         Self::load(group, &device, Target::Gfx10_3GenericWave64)
     }

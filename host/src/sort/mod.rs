@@ -11,8 +11,9 @@ use std::ops::Range;
 use bytemuck::Pod;
 use wavekit_shared::codec::Format;
 
-use self::job::Job;
-use crate::layout::Operand;
+use self::job::{Job, Shape};
+use self::short::Short;
+use crate::layout::{Operand, Placed};
 use crate::scratch::Given;
 use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
@@ -68,6 +69,24 @@ impl Stream {
     ) -> Sort<'a> {
         Sort::new(self, Operand::new("the keys", keys.into()), K::FORMAT).indices(indices)
     }
+}
+
+/// Writes the first `k` of the stable sort of each row, as keys, as indices or as both. A block must hold a row.
+///
+/// # Safety
+///
+/// The operands must be the stream's and hold the rows, and the outputs that are not null must be borrowed mutably.
+pub(crate) unsafe fn first_of_rows(
+    stream: &Stream,
+    format: Format,
+    [keys, sorted_keys, indices]: [Placed; 3],
+    rows: u64,
+    len: u32,
+    k: u32,
+) -> Result<()> {
+    let (bits, shape, none) = ((0, format.bits()), Shape::Rows { rows, len }, Placed::default());
+    let job = Job { format, bits, shape, keys, values: none, sorted_keys, sorted_values: none, indices };
+    Short::keeping(job, Some(k)).enqueue_rows(stream, rows, len, 1)
 }
 
 /// A sort that is being described. Make one with [`Stream::sort`], [`Stream::sort_into`] or [`Stream::argsort`].

@@ -11,6 +11,8 @@ use crate::{Launch, Result, Stream};
 /// A sort, and the kernel that suits its operands.
 pub(super) struct Short {
     job: Job,
+    /// How much of each row is written, if not all.
+    kept: Option<u32>,
     /// The module and the entry point, for rows and for segments.
     kernels: [(&'static str, &'static str); 2],
     shape: RowSort,
@@ -20,7 +22,12 @@ pub(super) struct Short {
 
 impl Short {
     pub(super) fn new(job: Job) -> Self {
-        let keys_alone = !job.is_wide() && !job.has_pairs() && job.mask() == u64::MAX;
+        Self::keeping(job, None)
+    }
+
+    /// Where only the start of each row is `kept`, it is that of the stable sort.
+    pub(super) fn keeping(job: Job, kept: Option<u32>) -> Self {
+        let keys_alone = kept.is_none() && !job.is_wide() && !job.has_pairs() && job.mask() == u64::MAX;
         let (kernels, shape) = match (keys_alone, job.is_wide()) {
             (true, _) => ([("sort", "sort"), ("ragged-sort", "ragged_sort")], RowSort::SORT),
             (false, false) => ([("rank", "rank"), ("ragged-rank", "ragged_rank")], RowSort::RANK),
@@ -28,7 +35,7 @@ impl Short {
                 ([("rank-wide", "rank_wide"), ("ragged-rank-wide", "ragged_rank_wide")], RowSort::RANK_WIDE)
             }
         };
-        Self { job, kernels, shape, keys_alone }
+        Self { job, kept, kernels, shape, keys_alone }
     }
 
     /// Sorts the first `runs` of `len` in each row. If there are several, each fills a block, and one launch holds them all.
@@ -54,7 +61,7 @@ impl Short {
                         to, sorted_keys.stride,
                         to_values, sorted_values.stride,
                         to_indices, indices.stride,
-                        rows, len, grid.block_rows, runs, format.0, job.mask(), values.element_bytes as u32,
+                        rows, len, grid.block_rows, runs, self.kept.unwrap_or(len), format.0, job.mask(), values.element_bytes as u32,
                     );
                     stream.launch(&kernel, launch, arguments)
                 }

@@ -6,7 +6,7 @@ use wavekit_shared::selection::{ITEMS, Pyramid, Room, THREADS, TeamSize};
 
 use super::job::Job;
 use super::method::{Method, sieves};
-use crate::{Launch, Result};
+use crate::{Launch, Result, sort};
 
 /// The keys that one block of the `bests` kernel reads.
 const BLOCK_KEYS: u32 = THREADS * ITEMS;
@@ -19,8 +19,19 @@ const ENTRIES: [&str; 8] =
 
 impl Job<'_> {
     pub(super) fn enqueue(self) -> Result<()> {
-        let method = Method::choose(self.len, self.k);
+        let method = Method::choose(self.len, self.k, self.lengths.exists());
         self.parts(method).try_for_each(|part| match method {
+            // SAFETY: the operands have been checked, and the outputs were borrowed mutably.
+            Method::Rows => unsafe {
+                sort::first_of_rows(
+                    part.stream,
+                    part.format,
+                    [part.keys, part.values, part.indices],
+                    part.rows,
+                    part.len,
+                    part.k,
+                )
+            },
             Method::Network { lanes } => part.sort_in_registers(lanes),
             Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0, 0),
             Method::Team(team, pyramid) => {
@@ -35,9 +46,9 @@ impl Job<'_> {
     }
 
     pub(super) fn scratch_bytes(self) -> Result<usize> {
-        let method = Method::choose(self.len, self.k);
+        let method = Method::choose(self.len, self.k, self.lengths.exists());
         let needs = |part: Self| match method {
-            Method::Network { .. } | Method::Team(_, Pyramid::NONE) => Ok(0),
+            Method::Rows | Method::Network { .. } | Method::Team(_, Pyramid::NONE) => Ok(0),
             Method::Team(_, pyramid) => Ok(part.descent_bytes(pyramid)),
             Method::Sort(pyramid) => part.candidates_bytes(pyramid),
         };
@@ -47,6 +58,7 @@ impl Job<'_> {
     /// Runs of rows that are few enough for one launch.
     fn parts(self, method: Method) -> impl Iterator<Item = Self> {
         let row_threads = match method {
+            Method::Rows => 1,
             Method::Network { lanes } => lanes,
             Method::Team(team, _) => team.0.max(self.len.div_ceil(BLOCK_KEYS) * THREADS),
             Method::Sort(_) => self.len.min(1 << 31),

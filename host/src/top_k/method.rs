@@ -1,6 +1,7 @@
 //! Choosing how to select, from the length of a row and `k`.
 
 use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, TeamSize, VECTOR};
+use wavekit_shared::tuning::MAX_ROW_LEN;
 
 /// Rows up to this length are always sorted whole: even the smallest team would hold mostly padding.
 const ALWAYS_SORTED: u32 = 32;
@@ -16,7 +17,9 @@ const MIN_SAMPLED_BEST: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
-    /// So many lanes sort each row.
+    /// A block sorts each row, and writes only its start.
+    Rows,
+    /// So many lanes sort each row, which may have a length of its own.
     Network { lanes: u32 },
     /// A team selects from each row, through the levels above it if there are any.
     Team(TeamSize, Pyramid),
@@ -26,7 +29,13 @@ pub(super) enum Method {
 
 impl Method {
     /// `k` is from 1 to `len`.
-    pub(super) fn choose(len: u32, k: u32) -> Self {
+    pub(super) fn choose(len: u32, k: u32, has_lengths: bool) -> Self {
+        // With room for more than `k` on its list, a team can stop at a rough bound.
+        let team = TeamSize::fitting(len, k + k / 16);
+        let is_mostly_idle = len <= ALWAYS_SORTED || (k + k / 16) > 2 * TeamSize::fitting(len, 0).places();
+        if !has_lengths && len <= MAX_ROW_LEN && is_mostly_idle {
+            return Self::Rows;
+        }
         if len <= ALWAYS_SORTED || (len <= MAX_NETWORK_LEN && 2 * k > len) {
             return Self::Network { lanes: len.div_ceil(NETWORK_ITEMS).next_power_of_two() };
         }
@@ -39,9 +48,8 @@ impl Method {
                 Pyramid { chunk_bits, top: 1 }
             });
         }
-        // With room for more than `k` on its list, a team can stop at a rough bound.
         if len <= TeamSize::MAX.keys() {
-            return Self::Team(TeamSize::fitting(len, k + k / 2), Pyramid::NONE);
+            return Self::Team(team, Pyramid::NONE);
         }
         let through = |chunks: u32| {
             let least = TeamSize::fitting(chunks << MIN_CHUNK_BITS, chunks);
@@ -79,7 +87,8 @@ mod tests {
         let lens = (0..32).flat_map(|bits| [1 << bits, (1 << bits) + 1, (1 << bits) - 1 + (1 << bits)]);
         let ks = |len: u32| (1..=len.min(2050)).chain((0..20).map(move |bits| (len >> bits).max(1)));
         for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
-            match Method::choose(len, k) {
+            match Method::choose(len, k, k % 2 == 0) {
+                Method::Rows => assert!(len <= MAX_ROW_LEN && k % 2 == 1),
                 Method::Network { lanes } => assert!(lanes <= 32 && lanes * NETWORK_ITEMS >= len),
                 Method::Sort(pyramid) => assert!(pyramid.len(pyramid.top, len) >= k, "{len} {k}"),
                 Method::Team(team, pyramid) => {

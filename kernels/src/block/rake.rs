@@ -55,7 +55,15 @@ pub(super) fn sweep<T, P: Item>(item: P, totals: &mut Totals<T>, operator: impl 
     if thread() < wave::SIZE {
         let mut run = rake.read(operator);
         let runs = Group::WAVE.sweep(rake.total(run, operator), operator);
-        serial::exclusive_scan(&mut run, runs.before, operator);
+        if operator.undo(runs.before, runs.before).is_some() {
+            serial::exclusive_scan(&mut run, runs.before, operator);
+        } else {
+            // The whole block waits for this wave. So the run is scanned beside the sweep, and not after it.
+            serial::exclusive_scan(&mut run, operator.identity(), operator);
+            run = array::from_fn(
+                |index| if index == 0 { runs.before } else { operator.combine(runs.before, run[index]) },
+            );
+        }
         rake.write(run);
         rake.announce(runs.inclusive);
     }

@@ -185,7 +185,7 @@ impl Stretch {
                 }
             }
             block::sync();
-            let [left, left_end] = splits.read().map(|split| arch::pin_uniform(split));
+            let [left, left_end] = [0, 1].map(|end| arch::pin_uniform((*splits)[end]));
             // The bounds matter only if another stream has left the runs unsorted.
             let parts = Pair { start: 0, middle: left_end.saturating_sub(left).min(self.len), end: self.len };
             let right = self.pair.right(self.start, left);

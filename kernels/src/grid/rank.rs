@@ -29,7 +29,7 @@ macro_rules! entry_points {
 
         #[cfg(feature = $feature)]
         crate::kernel! {
-            /// The launch has the tuned shape. Any output may be null, or be its own input.
+            /// The launch has the tuned shape. Any output may be null, or be its own input, and gets `kept` of each row.
             #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_blocks)]
             unsafe fn $name(
                 keys: *const u8,
@@ -45,12 +45,14 @@ macro_rules! entry_points {
                 len: u32,
                 rows_per_block: u32,
                 runs: u32,
+                kept: u32,
                 format: u32,
                 mask: u64,
                 value_bytes: u32,
             ) {
                 let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
                 let column = |(start, stride), bytes| Strided::new(start, stride, bytes, rows);
+                let output = |(start, stride), bytes| Strided::new(start, stride, bytes, rows.cut(kept));
                 let outputs =
                     [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];
                 let outputs = outputs.map(|(start, stride)| (!start.is_null()).then_some((start.cast_const(), stride)));
@@ -58,7 +60,7 @@ macro_rules! entry_points {
                 unsafe {
                     let keys = column((keys, stride), format.bytes());
                     Ranker::<_, $word, { $shape.items as usize }, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
-                        .run(column, (values, stride), value_bytes, outputs);
+                        .run(column, output, (values, stride), value_bytes, outputs);
                 }
             }
         }
@@ -90,7 +92,7 @@ macro_rules! entry_points {
                         let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
                         let keys = column(keys, format.bytes());
                         Ranker::<_, $word, ITEMS, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
-                            .run(column, values, value_bytes, outputs);
+                            .run(column, column, values, value_bytes, outputs);
                     });
                 }
             }
@@ -146,22 +148,29 @@ where
     ///
     /// # Safety
     ///
-    /// `column` must make valid columns of these operands, given the size of their elements.
-    unsafe fn run<O>(mut self, column: impl Fn(O, u32) -> C, values: O, value_bytes: u32, outputs: [Option<O>; 3]) {
+    /// `input` and `output` must make valid columns of these operands, given the size of their elements.
+    unsafe fn run<O>(
+        mut self,
+        input: impl Fn(O, u32) -> C,
+        output: impl Fn(O, u32) -> C,
+        values: O,
+        value_bytes: u32,
+        outputs: [Option<O>; 3],
+    ) {
         let value_bytes = if value_bytes == 8 && W::BITS == 64 { 8 } else { 4 };
         let (order, [sorted_keys, sorted_values, indices]) = (self.order(), outputs);
         // SAFETY: the caller vouches for the columns, and each is read whole before it is written.
         unsafe {
-            if let Some(output) = sorted_keys {
+            if let Some(to) = sorted_keys {
                 let keys = self.stage.gather_keys::<W>(order);
-                self.stage.store(column(output, self.format.bytes()), keys);
+                self.stage.store(output(to, self.format.bytes()), keys);
             }
-            if let Some(output) = sorted_values {
-                let values = self.stage.gather::<W>(column(values, value_bytes), order);
-                self.stage.store(column(output, value_bytes), values);
+            if let Some(to) = sorted_values {
+                let values = self.stage.gather::<W>(input(values, value_bytes), order);
+                self.stage.store(output(to, value_bytes), values);
             }
-            if let Some(output) = indices {
-                self.stage.store(column(output, 4), order.map(|position| self.rows.locate(position).1));
+            if let Some(to) = indices {
+                self.stage.store(output(to, 4), order.map(|position| self.rows.locate(position).1));
             }
         }
     }

@@ -54,6 +54,11 @@ impl Rows {
         }
     }
 
+    /// The start of each row, which keeps its slots.
+    pub(super) fn cut(self, len: u32) -> Self {
+        Self { len, has_padding: true, ..self }
+    }
+
     /// The slots that a row takes.
     pub(super) fn pitch(self) -> u32 {
         1 << self.levels

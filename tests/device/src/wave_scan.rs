@@ -65,6 +65,12 @@ maps! {
     #[threads(128)]
     fn forms_sum_f32(input: Input, argument: u32) -> Output { any_form::<f32>(input, argument, Sum) }
     #[threads(128)]
+    fn forms_sum_u64(input: Input, argument: u32) -> Output { any_form::<u64>(input, argument, Sum) }
+    #[threads(128)]
+    fn forms_max_f16(input: Input, argument: u32) -> Output { any_form::<f16>(input, argument, Max) }
+    #[threads(128)]
+    fn forms_arg_min_i32(input: Input, argument: u32) -> Output { any_form::<(i32, u32)>(input, argument, Arg(Min)) }
+    #[threads(128)]
     fn forms_product(input: Input, argument: u32) -> Output { any_form(input, argument, matrix::product()) }
 
     #[threads(128)]
@@ -109,9 +115,9 @@ whole_waves! {
     Min => min_f16: f16, min_bf16: bf16, min_f32: f32, min_f64: f64;
     Max => max_i32: i32, max_u32: u32, max_i64: i64, max_u64: u64;
     Max => max_f16: f16, max_bf16: bf16, max_f32: f32, max_f64: f64;
-    And => and_u32: u32, and_i64: i64;
-    Or => or_i32: i32, or_u64: u64;
-    Xor => xor_u32: u32, xor_u64: u64;
+    And => and_i32: i32, and_u32: u32, and_i64: i64, and_u64: u64;
+    Or => or_i32: i32, or_u32: u32, or_i64: i64, or_u64: u64;
+    Xor => xor_i32: i32, xor_u32: u32, xor_i64: i64, xor_u64: u64;
     Minimum => minimum_f32: f32;
     Maximum => maximum_f64: f64;
     Arg(Min) => arg_min_i32: (i32, u32), arg_min_f64: (f64, u32);

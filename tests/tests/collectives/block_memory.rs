@@ -4,9 +4,7 @@ use fastrand::Rng;
 use wavekit::Launch;
 use wavekit_builder::Target;
 use wavekit_emulator::CodeObject;
-use wavekit_tests::{Rig, group_image, listing};
-
-use crate::everywhere;
+use wavekit_tests::{Rig, group_image, listing, on_each_device};
 
 const GROUP: &str = "block-memory";
 const THREADS: usize = 192;
@@ -35,7 +33,7 @@ fn pairs() -> impl Iterator<Item = (u32, u32)> {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn loads_and_stores_keep_to_their_arrangement_and_length() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for ((bytes, items), (from, to)) in
             [(1, 8), (2, 3), (4, 4), (12, 2)].into_iter().flat_map(|shape| pairs().map(move |pair| (shape, pair)))
         {
@@ -80,7 +78,7 @@ fn whole_tiles_are_vectorized() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn exchanges_go_between_any_arrangements() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for (bytes, items) in [(1, 8), (4, 4), (12, 2)] {
             let tile = random_bytes(THREADS * items * bytes);
             let arranged = |number| -> Vec<u8> {
@@ -106,7 +104,7 @@ fn exchanges_go_between_any_arrangements() {
 fn one_tile_serves_a_scatter_and_a_sort() {
     let mut permutation: Vec<u32> = (0..256).collect();
     Rng::with_seed(0).shuffle(&mut permutation);
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for to in 0..4 {
             let shape = Launch::new(1, 128);
             // SAFETY: every thread has an element of each.
@@ -124,7 +122,7 @@ fn one_tile_serves_a_scatter_and_a_sort() {
 fn declared_memory_overlaps_nothing() {
     let input: Vec<u32> = (0..256).map(|thread| 10 * thread).collect();
     let expected: Vec<_> = (0..256).map(|thread| [0, 1, 2].map(|array| input[thread ^ 127] + array)).collect();
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         let shape = Launch::new(2, 128).shared_bytes(512);
         // SAFETY: every thread has an element of each, and a word of the launch's shared memory.
         let output: Vec<[u32; 3]> = unsafe { rig.map("declared_arrays", shape, &input, 256, 0) };

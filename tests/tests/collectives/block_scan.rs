@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 use wavekit::{DeviceSpec, Error, Launch};
-use wavekit_tests::Rig;
+use wavekit_tests::{Rig, on_each_device};
 
-use crate::everywhere;
 use crate::operators::{self, Bits};
 use crate::oracle::{Place, segments};
 
@@ -46,7 +45,7 @@ fn blocks_of_each_shape_work() {
         ("arg_max_f32", &[(128, 1)]),
         ("product", &[(192, 3), (576, 1)]),
     ];
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for (operator, shapes) in shapes {
             for &(threads, items) in shapes {
                 check(rig, &format!("{operator}_{threads}x{items}"), operator, threads, items, 0);
@@ -58,7 +57,7 @@ fn blocks_of_each_shape_work() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn the_size_of_a_block_can_wait_for_the_launch() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for waves in [1, 2, 3, 8, 9, 15] {
             check(rig, "sum_f32_any", "sum_f32", (waves * rig.wave_size()) as usize, 1, 8192);
         }
@@ -73,7 +72,7 @@ fn storage_can_be_claimed_in_a_loop() {
         let sum = items.iter().copied().fold(0, u32::wrapping_add);
         items.iter().map(|item| item ^ sum).collect()
     };
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         // SAFETY: every thread has an element of each.
         let output: Vec<u32> = unsafe { rig.map("sum_rounds", Launch::new(1, 256), &input, 256, 5) };
         assert_eq!(output, (0..5).fold(input.clone(), round), "{rig}");

@@ -5,9 +5,7 @@ use std::array;
 use fastrand::Rng;
 use wavekit::Launch;
 use wavekit_builder::Target;
-use wavekit_tests::Rig;
-
-use crate::everywhere;
+use wavekit_tests::{Rig, on_each_device};
 
 const GROUP: &str = "lanes";
 const NOTHING: u32 = u32::MAX;
@@ -43,7 +41,7 @@ fn widths(rig: &Rig) -> impl Iterator<Item = usize> + use<> {
 #[ignore = "needs rust-src: cargo xtask test"]
 fn shuffles_read_the_lanes_that_they_name() {
     let input = random(|rng| [[rng.u32(..256), rng.u32(..), rng.u32(..), rng.u32(..65536)], [rng.u32(..), 0, 0, 0]]);
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for (lanes, distance) in widths(rig).flat_map(|lanes| [0, 1, 3, 17, 32, 45, 64, 200].map(|d| (lanes, d))) {
             check(rig, "shuffles", &input, (lanes | distance << 8) as u32, |wave, lane| {
                 let (size, source, start) = (wave.len(), wave[lane][1][0] as usize, lane / lanes * lanes);
@@ -80,7 +78,7 @@ fn votes_and_matches_keep_to_their_group() {
     // Some items differ only in their upper word.
     let mixed = random(|rng| rng.u64(..10) | rng.u64(..2) << 40);
     let distinct = random(|rng| rng.u64(..));
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for (lanes, input) in widths(rig).flat_map(|lanes| [mixed, distinct, [0; 128], [7; 128]].map(|i| (lanes, i))) {
             check(rig, "votes", &input, lanes as u32, |wave, lane| {
                 let mask = |items: &[u64], test: &dyn Fn(u64) -> bool| {
@@ -107,7 +105,7 @@ fn votes_and_matches_keep_to_their_group() {
 #[ignore = "needs rust-src: cargo xtask test"]
 fn min_max_and_median_pick_by_value() {
     let input = random(|rng| [(); 3].map(|()| rng.i32(..) >> rng.u32(..32)));
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         check(rig, "picks", &input, 0, |wave, lane| {
             let mut sorted @ [a, b, _] = wave[lane];
             sorted.sort_unstable();
@@ -127,7 +125,7 @@ fn families(rig: &Rig) -> (bool, bool) {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn dpp_controls_read_the_lanes_that_they_name() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         let (cdna, rdna) = families(rig);
         check(rig, "controls", &random(|rng| rng.u64(..)), 0, |wave, lane| {
             let (row, column, bank, both) = (lane / 16, lane % 16, lane / 4 % 4, cdna || rdna);
@@ -162,7 +160,7 @@ fn dpp_controls_read_the_lanes_that_they_name() {
 #[ignore = "needs rust-src: cargo xtask test"]
 fn other_permutes_read_the_lanes_that_they_name() {
     const SELECTORS: [usize; 16] = [11, 10, 8, 9, 14, 14, 15, 15, 7, 6, 5, 4, 3, 2, 1, 0];
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         let ((cdna, rdna), swaps) = (families(rig), rig.target() == Target::Gfx950);
         for chosen in [0, 21, 50, 77] {
             check(rig, "permutes", &random(|rng| rng.u64(..)), chosen as u32, |wave, lane| {

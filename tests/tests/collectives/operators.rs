@@ -196,9 +196,9 @@ pub(crate) fn built_in() -> Vec<Operator> {
     all.extend(on_integers!("sum", 0, |a, b| a.wrapping_add(b), any; u8 i32 u32 i64 u64 u128));
     all.extend(on_integers!("min", MAX, Ord::min; i16 i32 u32 i64 u64));
     all.extend(on_integers!("max", MIN, Ord::max; i32 u32 i64 u64));
-    all.extend(on_integers!("and", -1, |a, b| a & b, |rng| !one_bit(rng); u32 i64));
-    all.extend(on_integers!("or", 0, |a, b| a | b, one_bit; i32 u64));
-    all.extend(on_integers!("xor", 0, |a, b| a ^ b, any; u32 u64));
+    all.extend(on_integers!("and", -1, |a, b| a & b, |rng| !one_bit(rng); i32 u32 i64 u64));
+    all.extend(on_integers!("or", 0, |a, b| a | b, one_bit; i32 u32 i64 u64));
+    all.extend(on_integers!("xor", 0, |a, b| a ^ b, any; i32 u32 i64 u64));
     all.extend(on_floats!("sum", term, -0.0, |a, b| a + b));
     all.extend(on_floats!("min", candidate, f64::NAN, |a, b| a.min(b)));
     all.extend(on_floats!("max", candidate, f64::NAN, |a, b| a.max(b)));

@@ -38,4 +38,5 @@ fn the_library_builds_for_gfx7_and_nvidia() {
         let ptx = String::from_utf8(group_image(group, Target::Sm80)).unwrap();
         assert!(ptx.contains("shfl.sync") && !ptx.contains(".local"), "`{group}` keeps something in local memory");
     }
+    assert!(group_image("block-sort", Target::Gfx700).starts_with(b"\x7fELF"));
 }

@@ -3,14 +3,16 @@
 use fastrand::Rng;
 use wavekit::Launch;
 use wavekit_builder::Target;
-use wavekit_tests::Rig;
+use wavekit_tests::{Rig, on_each_device};
 
-use crate::everywhere;
 use crate::operators::{self, Bits, Operator};
 use crate::oracle::{Place, segments};
 
 const GROUP: &str = "wave-scan";
 const THREADS: usize = 512;
+
+/// The operators that have a kernel for every lowering and form: one of each size and kind of item.
+const FORMS: [&str; 6] = ["sum_u32", "sum_f32", "sum_u64", "max_f16", "arg_min_i32", "product"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Form {
@@ -63,7 +65,7 @@ fn check(rig: &Rig, prefix: &str, operator: &Operator, form: Form, lanes: u32, l
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn every_operator_works_on_a_whole_wave() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         operators::built_in().iter().for_each(|operator| check(rig, "", operator, Form::Group, rig.wave_size(), 0));
     });
 }
@@ -71,8 +73,8 @@ fn every_operator_works_on_a_whole_wave() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn every_lowering_works_on_groups_and_segments_of_every_width() {
-    everywhere(GROUP, |rig| {
-        for operator in ["sum_u32", "sum_f32", "product"].map(operators::named) {
+    on_each_device(GROUP, |rig| {
+        for operator in FORMS.map(operators::named) {
             for (lanes, &lowering) in widths(rig).flat_map(|n| lowerings(rig.target()).iter().map(move |l| (n, l))) {
                 check(rig, "forms_", &operator, Form::Group, lanes, lowering);
                 check(rig, "forms_", &operator, Form::Segments, lanes, lowering);
@@ -84,7 +86,7 @@ fn every_lowering_works_on_groups_and_segments_of_every_width() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn constant_widths_work() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for operator in ["sum_f32", "min_i32"].map(operators::named) {
             widths(rig).for_each(|lanes| check(rig, "widths_", &operator, Form::Group, lanes, 0));
         }
@@ -94,8 +96,8 @@ fn constant_widths_work() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn subsets_work_side_by_side_while_other_lanes_are_elsewhere() {
-    everywhere(GROUP, |rig| {
-        for operator in ["sum_u32", "sum_f32", "product"].map(operators::named) {
+    on_each_device(GROUP, |rig| {
+        for operator in FORMS.map(operators::named) {
             check(rig, "forms_", &operator, Form::Subsets, rig.wave_size(), 3);
         }
     });
@@ -104,7 +106,7 @@ fn subsets_work_side_by_side_while_other_lanes_are_elsewhere() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn only_the_first_lanes_count() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         let input: Vec<u32> = (1..=rig.wave_size()).collect();
         for count in 0..=rig.wave_size() {
             let shape = Launch::new(1, rig.wave_size());
@@ -120,7 +122,7 @@ fn only_the_first_lanes_count() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn a_block_may_end_within_a_wave() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         for threads in [1, 21, 33, 100] {
             let (shape, ones) = (Launch::new(1, threads), vec![1u32; threads as usize]);
             // SAFETY: every thread has an element of each.
@@ -133,7 +135,7 @@ fn a_block_may_end_within_a_wave() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn inputs_that_broke_other_libraries_work() {
-    everywhere(GROUP, |rig| {
+    on_each_device(GROUP, |rig| {
         let run = |kernel, items: &[f32], lanes| {
             let place = |lane| items.get(lane).map_or([0; 3], |item: &f32| [item.to_bits().into(), 0, 1 as Bits]);
             let input: Vec<_> = (0..64).map(place).collect();

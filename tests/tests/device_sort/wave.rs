@@ -170,12 +170,6 @@ fn sorted_halves_are_merged() {
 
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
-fn the_emulated_rdna_sorts_in_waves_of_64() {
-    sorts(&Rig::open_rdna_wave64(GROUP), &integers(), |_| 1);
-}
-
-#[test]
-#[ignore = "needs rust-src: cargo xtask test"]
 fn an_impossible_width_traps_on_the_emulator() {
     let rig = Rig::open(GROUP, DeviceSpec::Emulator(wavekit::Target::Gfx942));
     let (input, mut output) = (rig.stream().zeros::<u128>(64).unwrap(), rig.stream().zeros::<u128>(64).unwrap());

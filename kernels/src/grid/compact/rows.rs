@@ -142,7 +142,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
 
     unsafe fn load(self, share: Share<N>) {
         // SAFETY: the run is within the input, and the wave has synced since it last used its slots.
-        unsafe { transfer::load(self.input, share.input, self.slots.pinned(), T::ZERO) }
+        unsafe { transfer::load(self.input, share.input, share.row_threads, self.slots.pinned(), T::ZERO) }
     }
 
     /// Writes the `chosen` items, which have been loaded, to their row from `place` on.
@@ -154,7 +154,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
                 slots.own(count as usize).write(slots.own(rest.trailing_zeros() as usize).read());
                 (rest, count) = (rest & (rest - 1), count + 1);
             }
-            transfer::store(self.output, share.output_run(place, count), slots);
+            transfer::store(self.output, share.output_run(place, count), share.row_threads, slots);
         }
         wave::sync();
     }

@@ -79,7 +79,15 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
     let has_items = wave::any(share.input.len > 0);
     if has_items {
         // SAFETY: the run is within the input.
-        unsafe { transfer::load(launch.input, share.input, slots.pinned(), fold.lower(operator.identity())) };
+        unsafe {
+            transfer::load(
+                launch.input,
+                share.input,
+                share.row_threads,
+                slots.pinned(),
+                fold.lower(operator.identity()),
+            )
+        };
     }
     // The items stay in their slots, so that few registers are needed and many blocks can wait at once.
     // SAFETY: the wave has filled the thread's slots.
@@ -149,5 +157,12 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
         }
     }
     // SAFETY: the run is within the output.
-    unsafe { transfer::store(launch.output, share.output_run(share.place, share.input.len), slots.pinned()) }
+    unsafe {
+        transfer::store(
+            launch.output,
+            share.output_run(share.place, share.input.len),
+            share.row_threads,
+            slots.pinned(),
+        )
+    }
 }

@@ -112,9 +112,10 @@ fn keep(team: Team, keys: Row, bound: u32) -> u32 {
 /// Those must be on the team's lists.
 unsafe fn order(team: Team, keys: Row, count: u32, bound: u32) -> ([u32; SLOTS], [u32; SLOTS], [u32; SLOTS]) {
     let read = |list: u32, absent: u32| {
-        // SAFETY: the caller vouches for the slot.
-        team.slots::<SLOTS>()
-            .map(|slot| if slot < count { unsafe { team.list(list).add(slot as usize).read() } } else { absent })
+        team.slots::<SLOTS>().map(|slot| {
+            // SAFETY: the caller vouches for the slot.
+            if slot < count { unsafe { team.list(list).add(slot as usize).read() } } else { absent }
+        })
     };
     let (indices, bits) = (read(0, NONE), read(1, 0));
     let ranks = keys.rank(bits);

@@ -3,6 +3,7 @@
 //! Each thread takes a run of a row. Runs are combined across 32 lanes, across the block, and along the
 //! [chain](super::chain) of the row's tiles. Every step is fixed by an item's place in its row alone.
 
+mod packed;
 mod share;
 mod slots;
 pub(super) mod transfer;

@@ -56,7 +56,7 @@ impl<const N: usize> Share<N> {
         let thread = u64::from(tile) * u64::from(THREADS) + u64::from(arch::pin(block::thread()));
         let first = (thread >> row_threads.trailing_zeros()) * u64::from(run_rows);
         let count = rows.saturating_sub(first).min(run_rows.into()) as u32;
-        let row = Row { number: (count > 0).then_some(first), origin: first.min(rows - 1), len: count * len };
+        let row = Row { number: (count > 0).then_some(first), origin: first, len: count * len };
         let mut share = Self::new(tiling, row, 0, row_threads);
         for end in 1..count {
             share.tails |= 1 << (end * len - 1);

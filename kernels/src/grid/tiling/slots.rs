@@ -45,8 +45,15 @@ impl<T: Item, const N: usize> Slots<T, N> {
 
     /// One of this lane's stripes of `width` slots, among those of its wave.
     pub(in crate::grid) fn stripe(self, width: u32, index: usize) -> *mut T {
-        let first = (self.thread & !(wave::SIZE - 1)) * N as u32 + self.thread % wave::SIZE * width;
-        self.at(first, index as u32 * wave::SIZE * width)
+        self.at(self.first_of_wave() + self.number(width, 0), index as u32 * wave::SIZE * width)
+    }
+
+    pub(super) fn any(self, slot: u32) -> *mut T {
+        self.at(slot, 0)
+    }
+
+    pub(super) fn first_of_wave(self) -> u32 {
+        (self.thread & !(wave::SIZE - 1)) * N as u32
     }
 
     /// The number of that stripe's first slot, counted from the wave's.

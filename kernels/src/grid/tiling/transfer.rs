@@ -1,6 +1,7 @@
 //! Moving a wave's runs between device memory and its part of the tile, where each thread finds its own.
 
 use super::Slots;
+use super::packed::{BATCH, Packed};
 use crate::grid::run::Run;
 use crate::item::in_registers;
 use crate::{Item, arch, wave};
@@ -22,22 +23,21 @@ enum Route {
     Straight(*mut Vector),
     /// Each is a whole number of vectors.
     Vectors,
+    Packed(Packed),
     Elements,
 }
 
 impl Route {
-    fn of<T, const N: usize>(elements: *const T, run: Run<N>) -> Self {
-        if size_of::<T>() < 2 || !size_of::<T>().is_power_of_two() {
-            return Self::Elements;
-        }
+    fn of<T, const N: usize>(elements: *const T, run: Run<N>, row_threads: u32) -> Self {
+        let has_vectors = size_of::<T>() >= 2 && size_of::<T>().is_power_of_two();
         let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>().cast_mut();
         let first = vector(wave::broadcast(run.first, 0));
-        if run.are_contiguous() && first.is_aligned() {
+        if has_vectors && run.are_contiguous() && first.is_aligned() {
             Self::Straight(first)
-        } else if wave::all(vector(run.first).is_aligned() & run.len.is_multiple_of(width::<T>())) {
+        } else if has_vectors && wave::all(vector(run.first).is_aligned() & run.len.is_multiple_of(width::<T>())) {
             Self::Vectors
         } else {
-            Self::Elements
+            Packed::of(run, row_threads).map_or(Self::Elements, Self::Packed)
         }
     }
 }
@@ -50,12 +50,13 @@ impl Route {
 pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
     elements: *const T,
     run: Run<N>,
+    row_threads: u32,
     slots: Slots<T, N>,
     fill: T,
 ) {
     let source = |width, stripe| run.index(slots.number(width, stripe)).map(|index| elements.wrapping_add(index));
     let vector_slot = |stripe| slots.stripe(width::<T>(), stripe).cast::<Vector>();
-    let route = Route::of(elements, run);
+    let route = Route::of(elements, run, row_threads);
     // SAFETY: the lanes share out the wave's runs and its slots.
     unsafe {
         if !matches!(route, Route::Straight(_)) {
@@ -69,9 +70,13 @@ pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
             Route::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
                 (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
             }),
+            Route::Packed(packed) => packed.for_batches(elements.cast_mut(), slots, |batch| {
+                copy_in::<_, BATCH>(BATCH, fill, |index| (batch[index].0, batch[index].1.map(<*mut T>::cast_const)));
+            }),
             Route::Elements => copy_in::<_, N>(N, fill, |stripe| (slots.stripe(1, stripe), source(1, stripe))),
         }
     }
+    arch::finish_fetches();
     wave::sync();
 }
 
@@ -80,12 +85,17 @@ pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
 /// # Safety
 ///
 /// Every lane's run must be writable.
-pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(elements: *mut T, run: Run<N>, slots: Slots<T, N>) {
+pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(
+    elements: *mut T,
+    run: Run<N>,
+    row_threads: u32,
+    slots: Slots<T, N>,
+) {
     wave::sync();
     // SAFETY: the lanes share out the wave's runs and its slots.
     unsafe {
         let vector = |stripe| in_registers(slots.stripe(width::<T>(), stripe).cast::<Vector>().read());
-        match Route::of(elements, run) {
+        match Route::of(elements, run, row_threads) {
             Route::Straight(first) => {
                 (0..vectors::<T, N>())
                     .for_each(|stripe| first.add(slots.number(1, stripe) as usize).write(vector(stripe)));
@@ -97,6 +107,13 @@ pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(elements: *mut T, r
                         .inspect(|&to| elements.add(to).cast::<Vector>().write(vector));
                 }
             }
+            Route::Packed(packed) => packed.for_batches(elements, slots, |batch| {
+                for index in 0..BATCH {
+                    if let (slot, Some(to)) = batch[index] {
+                        to.write(in_registers(slot.read()));
+                    }
+                }
+            }),
             Route::Elements => {
                 for stripe in 0..N {
                     let item = in_registers(slots.stripe(1, stripe).read());
@@ -107,7 +124,8 @@ pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(elements: *mut T, r
     }
 }
 
-/// Copies up to `count` items, at most `N`, each to shared memory from device memory. All are in flight together.
+/// Copies up to `count` items, at most `N`, each to shared memory from device memory. All are in flight together,
+/// and may be until [`arch::finish_fetches`].
 ///
 /// A `blank` stands in a register for one that has no source.
 unsafe fn copy_in<T: Item, const N: usize>(
@@ -126,9 +144,6 @@ unsafe fn copy_in<T: Item, const N: usize>(
                 Some(from) => (loaded[index].1, present) = (in_registers(from.read()), present | 1 << index),
                 None => {}
             }
-        }
-        if arch::can_fetch::<T>() {
-            return arch::finish_fetches();
         }
         for index in 0..count {
             if present >> index & 1 != 0 {
