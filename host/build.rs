@@ -11,8 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::from("&[\n");
     for folder in entries(&root)?.iter().filter(|path| path.is_dir()) {
         let target = folder.file_name().ok_or("a target has no name")?;
-        let is_amd = target.as_encoded_bytes().starts_with(b"gfx");
-        if !if is_amd { cfg!(any(feature = "hip", feature = "emulator")) } else { cfg!(feature = "cuda") } {
+        let users: &[_] = if target.as_encoded_bytes().starts_with(b"gfx") { &["HIP", "EMULATOR"] } else { &["CUDA"] };
+        if users.iter().all(|feature| env::var_os(format!("CARGO_FEATURE_{feature}")).is_none()) {
             continue;
         }
         for file in entries(folder)?.iter().filter(|path| path.extension().is_some_and(|end| end == "zst")) {

@@ -17,6 +17,54 @@ pub(crate) struct Cut<'a> {
     pub(crate) offsets: Option<Operand<'a>>,
 }
 
+/// Gives a call's builder the options that all of these operations have. Its field 0 has a `cut` and a `scratch`.
+macro_rules! options {
+    ($builder:ident) => {
+        impl<'a> $builder<'a> {
+            /// Takes each row of `len` elements by itself.
+            pub fn row_len(mut self, len: usize) -> Self {
+                self.0.cut.row_len = Some(len);
+                self
+            }
+
+            /// Says that the input's rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
+            pub fn stride(mut self, stride: usize) -> Self {
+                self.0.cut.stride = Some(stride);
+                self
+            }
+
+            /// Takes each segment by itself. See [`Offset`](crate::Offset).
+            pub fn segments<O: $crate::Offset>(mut self, offsets: impl Into<$crate::Slice<'a, O>>) -> Self {
+                self.0.cut.offsets = Some($crate::segments::operand(offsets.into()));
+                self
+            }
+
+            /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
+            pub fn scratch(mut self, scratch: impl Into<$crate::SliceMut<'a, u8>>) -> Self {
+                self.0.scratch = Some(scratch.into().into());
+                self
+            }
+
+            /// The bytes of scratch that this needs: [the stream's](crate::Stream::reserve_scratch), or [yours](Self::scratch).
+            pub fn scratch_bytes(&self) -> $crate::Result<usize> {
+                self.0.scratch_bytes()
+            }
+        }
+    };
+    ($builder:ident, output_stride) => {
+        $crate::tiling::options!($builder);
+
+        impl $builder<'_> {
+            /// The same as [`stride`](Self::stride), for an output that is not the input.
+            pub fn output_stride(mut self, stride: usize) -> Self {
+                self.0.cut.output_stride = Some(stride);
+                self
+            }
+        }
+    };
+}
+pub(crate) use options;
+
 /// The rows or segments of an input.
 #[derive(Clone, Copy)]
 pub(crate) struct Tiling<'a> {

@@ -64,6 +64,14 @@ fn overlapping_segments_stay_within_their_buffers() -> Result<()> {
         stream.sort(buffer.slice_mut(within)?).segments(&offsets).run()?;
         stream.sort(buffer.slice_mut(within)?).indices(&mut indices).segments(&offsets).run()?;
         stream.scan(buffer.slice_mut(within)?, Op::Sum).segments(&offsets).run()?;
+        let (flags, mut output, mut counts) =
+            (stream.upload(&[1; LEN as usize])?, stream.zeros(LEN as usize)?, stream.zeros(39)?);
+        stream.partition(buffer.slice(within)?, &flags, &mut output, &mut counts).segments(&offsets).run()?;
+        stream
+            .unique(buffer.slice(within)?, &mut output, &mut counts)
+            .run_lengths(&mut indices)
+            .segments(&offsets)
+            .run()?;
         assert_eq!(stream.download(&buffer)?.last(), data.last());
     }
     Ok(())
@@ -84,5 +92,16 @@ fn scratch_is_within_its_bounds() -> Result<()> {
         let reduce = stream.reduce(&keys, values.slice_mut(..LEN / len)?, Op::Sum).row_len(len).scratch_bytes()?;
         assert!(scan.max(reduce) < BYTES / 100, "rows of {len}: {scan} and {reduce}");
     }
+    Ok(())
+}
+
+#[test]
+fn empty_rows_select_nothing() -> Result<()> {
+    let stream = Device::open("emu".parse()?)?.stream()?;
+    let (none, flags, mut output) = (stream.zeros::<f32>(0)?, stream.zeros(0)?, stream.zeros(0)?);
+    let mut counts = stream.upload(&[7; 4])?;
+    stream.partition(&none, &flags, &mut output, counts.slice_mut(..1)?).run()?;
+    stream.unique(&none, &mut output, counts.slice_mut(1..3)?).row_len(0).run()?;
+    assert_eq!(stream.download(&counts)?, [0, 0, 0, 7]);
     Ok(())
 }

@@ -22,12 +22,14 @@ fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
 
 #[test]
 fn every_target_has_the_same_modules() {
-    let names = |target: Target| {
-        let files = root().join("host/prebuilt").join(target.name()).read_dir().unwrap();
-        files.map(|file| file.unwrap().path().file_prefix().unwrap().to_owned()).collect::<BTreeSet<_>>()
+    let names = |folder: &str, kind: &str| {
+        let files = root().join("host/prebuilt").join(folder).read_dir().unwrap();
+        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        names.filter_map(|name| Some(name.strip_suffix(&format!(".{kind}.zst"))?.to_owned())).collect::<BTreeSet<_>>()
     };
-    for &target in Target::AMD {
-        assert_eq!(names(target), names(Target::Sm80), "{target}");
+    let code_objects = Target::AMD.iter().map(|target| (target.name(), "hsaco"));
+    for (folder, kind) in code_objects.chain([("sm_80", "cubin"), ("sm_90", "cubin")]) {
+        assert_eq!(names(folder, kind), names("sm_80", "ptx"), "{folder}");
     }
 }
 

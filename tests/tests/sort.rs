@@ -52,6 +52,19 @@ fn every_kind_of_data_sorts_by_every_method() {
     });
 }
 
+/// Runs that tie throughout, that do not overlap and that interleave, with a last one that is short, whole or alone.
+#[test]
+fn every_kind_of_data_is_merged() {
+    for ((seed, kind), &target) in (0..).zip(Kind::ALL).zip(Target::AMD.iter().cycle()) {
+        let stream = stream(DeviceSpec::Emulator(target));
+        for len in [8193, 12_289, 16_385, 32_768] {
+            check(&stream, &kind.generate::<f32>(2 * len, seed), len, seed % 2 == 0);
+        }
+        check(&stream, &kind.generate::<i64>(24_577, seed), 24_577, seed % 2 == 1);
+        check(&stream, &kind.generate::<f16>(16_383, seed), 16_383, seed % 2 == 1);
+    }
+}
+
 /// Evenly spread keys in a seeded order, of which those from `start` on differ only in their last bits.
 fn with_cluster(len: usize, start: usize, size: usize) -> Vec<u32> {
     let step = u32::MAX / len as u32;

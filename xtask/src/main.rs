@@ -4,6 +4,7 @@ mod counts;
 mod cubin;
 mod example;
 mod kernels;
+mod package;
 mod peers;
 mod setup;
 mod shell;
@@ -30,6 +31,8 @@ enum Task {
     },
     /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
     Peers,
+    /// Packages the published crates, then builds and runs a new project on them, and on a git URL of this checkout.
+    Package,
     /// Counts the instructions that our collectives and rocPRIM's execute on the emulator.
     Counts(counts::Options),
 }
@@ -42,6 +45,7 @@ fn main() -> Result<()> {
         Task::ClippyDevice => kernels::clippy(),
         Task::Example { arguments } => example::cargo(&arguments),
         Task::Peers => peers::run(),
+        Task::Package => package::run(),
         Task::Counts(options) => counts::run(options),
     }
 }

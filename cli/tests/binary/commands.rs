@@ -77,3 +77,29 @@ fn bench_refuses_sizes_that_cannot_run() {
     Sandbox::new().fails("bench --lengths 64 --log2-elements 5", "32 keys do not make a row of 64");
     Sandbox::new().fails("bench --log2-elements 34", "out of device memory");
 }
+
+#[test]
+fn bench_times_segments_and_partitions() {
+    assert_eq!(
+        timed("--operations segments,partition --lengths 50 --log2-elements 10"),
+        ["segments 50", "partition 1024"]
+    );
+}
+
+#[test]
+fn a_sweep_takes_each_power_of_two_and_its_neighbours() {
+    let printed = Sandbox::new().succeeds("bench --sweep --operations scan,select --log2-elements 4");
+    let points: Vec<u32> =
+        printed.out.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
+    assert_eq!(points[1..], [1, 2, 3, 4, 5, 6, 8, 9, 12, 16], "{}", printed.out);
+}
+
+#[test]
+fn an_endurance_run_reports_on_memory() {
+    let printed = Sandbox::new().succeeds("selftest --endure 1 --threads 3");
+    assert!(
+        printed.out.contains("device memory in use grew by 0 bytes") && printed.out.contains("passed in"),
+        "{}",
+        printed.out
+    );
+}

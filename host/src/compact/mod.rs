@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use self::job::{Request, Test};
 use crate::layout::Operand;
-use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
+use crate::{Key, Result, Slice, SliceMut, Stream, tiling};
 
 impl Stream {
     /// Prepares to copy the elements whose flags are not zero to the start of `output`, in order.
@@ -82,6 +82,9 @@ impl Stream {
 
 /// A selection that is being described. Make one with [`Stream::select`] or [`Stream::partition`].
 ///
+/// It treats the input as one row unless told otherwise. Each row is packed to the start of its row in the output, and has its
+/// own count. The flags are laid out as the input is.
+///
 /// ```
 /// let stream = wavekit::Device::auto()?.stream()?;
 /// let (input, flags) = (stream.upload(&[1, 2, 3, 4, 5, 6])?, stream.upload(&[0, 1, 1, 0, 0, 1])?);
@@ -95,6 +98,8 @@ impl Stream {
 pub struct Select<'a>(Request<'a>);
 
 /// A search for runs of equal keys that is being described. Make one with [`Stream::unique`].
+///
+/// It takes rows and segments as a [`Select`] does. No run spans two of them.
 #[derive(Debug)]
 #[must_use = "nothing is written until `run` is called"]
 pub struct Unique<'a>(Request<'a>);
@@ -104,55 +109,28 @@ impl<'a> Unique<'a> {
     pub fn run_lengths(self, lengths: impl Into<SliceMut<'a, u32>>) -> Self {
         Self(Request { lengths: Some(Operand::new("the run lengths", lengths.into().into())), ..self.0 })
     }
+
+    /// Queues the search, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Select::run`].
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
 }
 
-macro_rules! options {
-    ($($builder:ident),*) => {$(
-        impl<'a> $builder<'a> {
-            /// Packs each row of `len` elements by itself, to the start of its row in the output. Each has its own count.
-            pub fn row_len(mut self, len: usize) -> Self {
-                self.0.cut.row_len = Some(len);
-                self
-            }
-
-            /// The same for segments. See [`Offset`].
-            pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
-                self.0.cut.offsets = Some(segments::operand(offsets.into()));
-                self
-            }
-
-            /// Says that the rows of the input, and of any flags, start `stride` elements apart.
-            pub fn stride(mut self, stride: usize) -> Self {
-                self.0.cut.stride = Some(stride);
-                self
-            }
-
-            /// The same for the output. What lies between its rows is left alone.
-            pub fn output_stride(mut self, stride: usize) -> Self {
-                self.0.cut.output_stride = Some(stride);
-                self
-            }
-
-            /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
-            pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
-                Self(Request { scratch: Some(scratch.into().into()), ..self.0 })
-            }
-
-            /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
-            pub fn scratch_bytes(&self) -> Result<usize> {
-                self.0.scratch_bytes()
-            }
-
-            /// Queues the work, without waiting for it.
-            ///
-            /// # Errors
-            ///
-            /// Nothing is changed if an operand has the wrong length or belongs to another device, or if a row has 2³²
-            /// elements or more.
-            pub fn run(self) -> Result<()> {
-                self.0.run()
-            }
-        }
-    )*};
+impl Select<'_> {
+    /// Queues the selection, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is changed if an operand has the wrong length or belongs to another device, or if a row has 2³² elements
+    /// or more.
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
 }
-options!(Select, Unique);
+
+tiling::options!(Select, output_stride);
+tiling::options!(Unique, output_stride);

@@ -6,7 +6,7 @@ use wavekit_shared::tuning::fold::REDUCE;
 use super::job::Request;
 use super::operation::{Number, Op, Operation};
 use crate::layout::Operand;
-use crate::{Kernel, Offset, Result, Slice, SliceMut, Stream, segments};
+use crate::{Kernel, Result, Slice, SliceMut, Stream, tiling};
 
 impl Stream {
     /// Prepares to combine `input` into `totals`, which has an element for each row.
@@ -86,9 +86,20 @@ impl Stream {
 /// infinity or the greatest integer for a minimum.
 ///
 /// A float sum has the same bits in every run and on every device, and depends on nothing but its own row.
+///
+/// ```
+/// let stream = wavekit::Device::auto()?.stream()?;
+/// let (input, offsets) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[0u32, 3, 3, 4])?);
+/// let mut totals = stream.zeros(3)?;
+/// stream.reduce(&input, &mut totals, wavekit::Op::Sum).segments(&offsets).run()?;
+/// assert_eq!(stream.download(&totals)?, [6, 0, 4]);
+/// # Ok::<(), wavekit::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "nothing is reduced until `run` is called"]
 pub struct Reduce<'a>(Request<'a>);
+
+tiling::options!(Reduce);
 
 impl<'a> Reduce<'a> {
     fn new<T: Pod, R: Pod>(
@@ -105,43 +116,6 @@ impl<'a> Reduce<'a> {
             Operand::new("the input", input),
             Some(Operand::new(what, output.into())),
         ))
-    }
-
-    /// Reduces each row of `len` elements by itself.
-    pub fn row_len(mut self, len: usize) -> Self {
-        self.0.cut.row_len = Some(len);
-        self
-    }
-
-    /// Says that rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
-    pub fn stride(mut self, stride: usize) -> Self {
-        self.0.cut.stride = Some(stride);
-        self
-    }
-
-    /// Reduces each segment by itself. See [`Offset`].
-    ///
-    /// ```
-    /// let stream = wavekit::Device::auto()?.stream()?;
-    /// let (input, offsets) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[0u32, 3, 3, 4])?);
-    /// let mut totals = stream.zeros(3)?;
-    /// stream.reduce(&input, &mut totals, wavekit::Op::Sum).segments(&offsets).run()?;
-    /// assert_eq!(stream.download(&totals)?, [6, 0, 4]);
-    /// # Ok::<(), wavekit::Error>(())
-    /// ```
-    pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
-        self.0.cut.offsets = Some(segments::operand(offsets.into()));
-        self
-    }
-
-    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
-    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
-        Self(Request { scratch: Some(scratch.into().into()), ..self.0 })
-    }
-
-    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
-    pub fn scratch_bytes(&self) -> Result<usize> {
-        self.0.scratch_bytes()
     }
 
     /// Queues the reduction, without waiting for it.

@@ -6,7 +6,7 @@ use wavekit_shared::tuning::fold::{EXCLUSIVE, INCLUSIVE};
 use super::job::Request;
 use super::operation::{Number, Op, Operation};
 use crate::layout::Operand;
-use crate::{Kernel, Offset, Result, Slice, SliceMut, Stream, segments};
+use crate::{Kernel, Result, Slice, SliceMut, Stream, tiling};
 
 impl Stream {
     /// Prepares to replace each element by those up to it combined.
@@ -68,6 +68,8 @@ impl Stream {
 #[must_use = "nothing is scanned until `run` is called"]
 pub struct Scan<'a>(Request<'a>);
 
+tiling::options!(Scan, output_stride);
+
 impl<'a> Scan<'a> {
     fn new<T: Pod>(
         stream: &'a Stream,
@@ -82,40 +84,6 @@ impl<'a> Scan<'a> {
     /// Leaves each element out of its own result. A row's first is then what [`Stream::reduce`] gives for an empty row.
     pub fn exclusive(self) -> Self {
         Self(Request { mode: EXCLUSIVE, ..self.0 })
-    }
-
-    /// Scans each row of `len` elements by itself.
-    pub fn row_len(mut self, len: usize) -> Self {
-        self.0.cut.row_len = Some(len);
-        self
-    }
-
-    /// Says that the input's rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
-    pub fn stride(mut self, stride: usize) -> Self {
-        self.0.cut.stride = Some(stride);
-        self
-    }
-
-    /// The same for an output that is not the input.
-    pub fn output_stride(mut self, stride: usize) -> Self {
-        self.0.cut.output_stride = Some(stride);
-        self
-    }
-
-    /// Scans each segment by itself. See [`Offset`].
-    pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
-        self.0.cut.offsets = Some(segments::operand(offsets.into()));
-        self
-    }
-
-    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
-    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
-        Self(Request { scratch: Some(scratch.into().into()), ..self.0 })
-    }
-
-    /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
-    pub fn scratch_bytes(&self) -> Result<usize> {
-        self.0.scratch_bytes()
     }
 
     /// Queues the scan, without waiting for it.

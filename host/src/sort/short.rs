@@ -61,7 +61,8 @@ impl Short {
                         to, sorted_keys.stride,
                         to_values, sorted_values.stride,
                         to_indices, indices.stride,
-                        rows, len, grid.block_rows, runs, self.kept.unwrap_or(len), format.0, job.mask(), values.element_bytes as u32,
+                        rows, len, grid.block_rows, format.0, job.mask(), values.element_bytes as u32,
+                        runs, self.kept.unwrap_or(len),
                     );
                     stream.launch(&kernel, launch, arguments)
                 }

@@ -44,11 +44,11 @@ macro_rules! entry_points {
                 total_rows: u64,
                 len: u32,
                 rows_per_block: u32,
-                runs: u32,
-                kept: u32,
                 format: u32,
                 mask: u64,
                 value_bytes: u32,
+                runs: u32,
+                kept: u32,
             ) {
                 let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
                 let column = |(start, stride), bytes| Strided::new(start, stride, bytes, rows);

@@ -19,8 +19,8 @@ impl Item for Vector {
 
 /// The cheapest way that a wave's runs allow.
 enum Route {
-    /// They are one stretch of vectors, and this is the first.
-    Straight(*mut Vector),
+    /// They are one stretch of vectors, from the element of this index on.
+    Straight(usize),
     /// Each is a whole number of vectors.
     Vectors,
     Packed(Packed),
@@ -30,10 +30,10 @@ enum Route {
 impl Route {
     fn of<T, const N: usize>(elements: *const T, run: Run<N>, row_threads: u32) -> Self {
         let has_vectors = size_of::<T>() >= 2 && size_of::<T>().is_power_of_two();
-        let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>().cast_mut();
-        let first = vector(wave::broadcast(run.first, 0));
-        if has_vectors && run.are_contiguous() && first.is_aligned() {
-            Self::Straight(first)
+        let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>();
+        let first = wave::broadcast(run.first, 0);
+        if has_vectors && run.are_contiguous() && vector(first).is_aligned() {
+            Self::Straight(first as usize)
         } else if has_vectors && wave::all(vector(run.first).is_aligned() & run.len.is_multiple_of(width::<T>())) {
             Self::Vectors
         } else {
@@ -65,7 +65,7 @@ pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
         }
         match route {
             Route::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
-                (vector_slot(stripe), Some(first.add(slots.number(1, stripe) as usize)))
+                (vector_slot(stripe), Some(elements.add(first).cast::<Vector>().add(slots.number(1, stripe) as usize)))
             }),
             Route::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
                 (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
@@ -97,8 +97,9 @@ pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(
         let vector = |stripe| in_registers(slots.stripe(width::<T>(), stripe).cast::<Vector>().read());
         match Route::of(elements, run, row_threads) {
             Route::Straight(first) => {
-                (0..vectors::<T, N>())
-                    .for_each(|stripe| first.add(slots.number(1, stripe) as usize).write(vector(stripe)));
+                (0..vectors::<T, N>()).for_each(|stripe| {
+                    elements.add(first).cast::<Vector>().add(slots.number(1, stripe) as usize).write(vector(stripe))
+                });
             }
             Route::Vectors => {
                 for stripe in 0..vectors::<T, N>() {

@@ -36,7 +36,7 @@ pub(super) fn run<K: Element + Key>(stream: &Stream, input: &Input<K>, operation
             let step = previous.replace((measured.seconds, shape)).map_or(1.0, |(seconds, before)| {
                 measured.seconds / seconds / (shape.elements() as f64 / before.elements() as f64).max(1.0)
             });
-            let mark = if step > STEEP || step < 1.0 / STEEP { "  steep" } else { "" };
+            let mark = if step > STEEP { "  steep" } else { "" };
             bar.suspend(|| writeln!(stdout(), "{at:>10}{:>12.1}{step:>8.2}{mark}", measured.seconds * 1e6))?;
         }
     }

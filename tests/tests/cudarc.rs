@@ -1,0 +1,44 @@
+//! Working on `cudarc`'s streams and slices. This needs an NVIDIA GPU: `cargo test -p wavekit-tests --test cudarc`.
+
+use anyhow::Result;
+use cudarc::driver::CudaContext;
+use wavekit::{CudarcStream, Error};
+use wavekit_cli::check::data::Kind;
+
+/// The sort takes long enough that a read which did not wait for it would come first.
+#[test]
+fn work_is_ordered_with_that_on_a_slices_own_stream() -> Result<()> {
+    let context = CudaContext::new(0)?;
+    let (owner, stream) = (context.new_stream()?, CudarcStream::new(&context.new_stream()?)?);
+    let mut expected = Kind::Bits.generate::<u32>(1 << 24, 0);
+    let (keys, mut sorted) = (owner.clone_htod(&expected)?, owner.alloc_zeros(expected.len())?);
+    stream.scope(|lent| {
+        let (keys, mut sorted) = (lent.slice(&keys)?, lent.slice_mut(&mut sorted)?);
+        (0..50).try_for_each(|_| stream.sort_into(keys, &mut sorted).descending().run())?;
+        stream.sort(sorted).run()
+    })?;
+    drop(keys);
+    let found = owner.clone_dtoh(&sorted)?;
+    expected.sort_unstable();
+    assert!(found == expected);
+    Ok(())
+}
+
+#[test]
+fn a_view_is_sorted_in_place_and_by_no_other_stream() -> Result<()> {
+    let cuda = CudaContext::new(0)?.default_stream();
+    let (stream, mut keys) = (CudarcStream::new(&cuda)?, cuda.clone_htod(&[9, 3, 1, 2, 0])?);
+    let (other, mut view) = (stream.device().stream()?, keys.slice_mut(1..4));
+    let refusal = stream.scope(|lent| other.sort(lent.slice_mut(&mut view)?).run());
+    assert!(matches!(refusal, Err(Error::WrongStream { .. })), "{refusal:?}");
+    stream.scope(|lent| stream.sort(lent.slice_mut(&mut view)?).run())?;
+    assert_eq!(cuda.clone_dtoh(&keys)?, [9, 1, 2, 3, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_context_that_is_not_the_primary_one_is_refused() -> Result<()> {
+    let refusal = CudarcStream::new(&CudaContext::new_non_primary(0, 0)?.default_stream());
+    assert!(refusal.is_err_and(|error| error.to_string().contains("primary")));
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Packaging the published crates, and using them as a stranger would.
+
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::Command;
+use std::{fs, str};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell;
+
+const CRATES: &[&str] =
+    &["wavekit", "wavekit-builder", "wavekit-cli", "wavekit-emulator", "wavekit-kernels", "wavekit-shared"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What crates.io takes.
+const MAX_BYTES: u64 = 10_000_000;
+
+const PROGRAM: &str = r#"
+fn main() {
+    let mut keys = [3, 1, 2];
+    match wavekit::sort(&mut keys) {
+        Ok(()) => println!("sorted {keys:?}"),
+        Err(error) => println!("{error}"),
+    }
+    println!("{:?}", wavekit::Device::open("emu".parse().unwrap()).map(drop).map_err(|error| error.to_string()));
+}
+"#;
+
+pub(crate) fn run() -> Result<()> {
+    let names = CRATES.iter().flat_map(|name| ["--package", name]);
+    shell::run(shell::cargo().args(["package", "--quiet", "--allow-dirty"]).args(names))?;
+
+    let (home, mut patches) = (tempfile::tempdir()?, String::from("[patch.crates-io]\n"));
+    for name in CRATES {
+        let archive = shell::root().join(format!("target/package/{name}-{VERSION}.crate"));
+        let bytes = fs::metadata(&archive)?.len();
+        eprintln!("{name:>18} {bytes:>9} bytes");
+        ensure!(bytes < MAX_BYTES, "{name} is too large to publish");
+        shell::run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&home))?;
+        if ["wavekit", "wavekit-emulator", "wavekit-shared"].contains(name) {
+            patches += &format!("{name}.path = \"../{name}-{VERSION}\"\n");
+        }
+    }
+
+    let project = Project::new(home.path())?;
+    project.prints(&format!("wavekit = \"{VERSION}\"\n{patches}"), "sorted [1, 2, 3]\nOk(())")?;
+    for (feature, expected) in
+        [("hip", "without its `emulator`"), ("cuda", "without its `emulator`"), ("emulator", "sorted [1, 2, 3]")]
+    {
+        let options = format!("version = \"{VERSION}\", default-features = false, features = [\"{feature}\"]");
+        project.prints(&format!("wavekit = {{ {options} }}\n{patches}"), expected)?;
+    }
+    project.prints(&format!("wavekit.git = \"file://{}\"", shell::root().display()), "sorted [1, 2, 3]\nOk(())")
+}
+
+/// A project outside the checkout, whose toolchain has no `rust-src`.
+struct Project<'a> {
+    home: &'a Path,
+}
+
+impl<'a> Project<'a> {
+    fn new(home: &'a Path) -> Result<Self> {
+        let libraries =
+            Command::new("rustc").args(["--print", "target-libdir"]).output().context("cannot start rustc")?;
+        let host = Path::new(str::from_utf8(&libraries.stdout)?.trim()).parent().context("rustc has no libraries")?;
+        let rustlib = home.join("sysroot/lib/rustlib");
+        fs::create_dir_all(&rustlib)?;
+        symlink(host, rustlib.join(host.file_name().context("the host has no name")?))?;
+        fs::create_dir_all(home.join("stranger/src"))?;
+        fs::write(home.join("stranger/src/main.rs"), PROGRAM)?;
+        Ok(Self { home })
+    }
+
+    /// Checks what the program prints when it is built with these dependencies.
+    fn prints(&self, dependencies: &str, expected: &str) -> Result<()> {
+        let folder = self.home.join("stranger");
+        let manifest = format!("[package]\nname = \"stranger\"\nedition = \"2024\"\n[dependencies]\n{dependencies}\n");
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        let mut cargo = shell::cargo();
+        cargo.args(["run", "--quiet"]).current_dir(folder).env("CARGO_PROFILE_DEV_DEBUG", "false");
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", self.home.join("sysroot").display()));
+        let output = cargo.output().context("cannot start cargo")?;
+        let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        ensure!(output.status.success() && printed.contains(expected), "with {dependencies}:\n{printed}{errors}");
+        Ok(())
+    }
+}
