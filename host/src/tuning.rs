@@ -21,7 +21,7 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// Measured on an H100 and an H200.
+    /// Measured on an H200.
     const NVIDIA: Self = Self {
         fold_blocks: 5,
         radix_blocks: 4,
@@ -45,7 +45,8 @@ impl Tuning {
         }
     }
 
-    /// Not measured. The blocks are as many as fit a multiprocessor's shared memory, and there is no instruction to prefetch.
+    /// Not measured. The blocks are as many as fit a multiprocessor's shared memory, and there is no instruction to
+    /// prefetch. The rest is NVIDIA's.
     const fn amd(shared_bytes: u32) -> Self {
         Self {
             fold_blocks: shared_bytes / fold::SHARED_BYTES,

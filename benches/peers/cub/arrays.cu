@@ -185,8 +185,10 @@ int main(int argc, char** argv) {
     fill(others, [=] __device__(unsigned i) { return unsigned((uint64_t(i) << 32) / large); });
     measure_sort("u32 presorted", others.data(), large);
 
-    const unsigned row_len = std::min(elements, 131072u);
-    measure_segments("sort f32 rows", floats.data(), elements, row_len, [=](uint64_t) { return uint64_t(row_len); });
+    for (const unsigned longest : {16384, 131072}) {
+        const unsigned len = std::min(elements, longest);
+        measure_segments("sort f32 rows", floats.data(), elements, len, [=](uint64_t) { return uint64_t(len); });
+    }
     for (const unsigned max_len : {64, 2048}) {
         measure_segments("sort f32 segments 1 to " + std::to_string(max_len), floats.data(), elements, elements,
                          [=](uint64_t segment) { return 1 + (random_bits(segment) >> 32) % max_len; });

@@ -6,7 +6,7 @@ use wavekit::{Buffer, Key, Number, Op, Stream};
 use wavekit_benches::arrays::{check_segments, draw, ragged_offsets, unit_float};
 use wavekit_benches::{Case, Timer};
 
-const ROW_LENS: [usize; 9] = [8, 32, 100, 128, 1024, 3000, 8192, 16_384, 131_072];
+const ROW_LENS: [usize; 11] = [8, 32, 100, 128, 257, 1024, 3000, 3001, 8192, 16_384, 131_072];
 
 /// Sizes are multiples of `elements`, which is 2²⁶ unless set.
 pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Vec<Result<()>> {
@@ -37,7 +37,9 @@ pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Ve
     outcomes.push(bench.sort("u32 presorted", &presorted, large, u64::from));
 
     let floats = &floats[..elements];
-    outcomes.push(bench.sort("f32 rows", floats, elements.min(131_072), |key| key.to_bits().into()));
+    for len in [16_384, 131_072] {
+        outcomes.push(bench.sort("f32 rows", floats, elements.min(len), |key| key.to_bits().into()));
+    }
     for (name, max_len) in [("1 to 64", Some(64)), ("1 to 2048", Some(2048)), ("power law", None)] {
         outcomes.push(bench.ragged(name, floats, &ragged_offsets(elements, max_len)));
     }

@@ -92,7 +92,7 @@ pub(crate) unsafe fn first_of_rows(
 /// A sort that is being described. Make one with [`Stream::sort`], [`Stream::sort_into`] or [`Stream::argsort`].
 ///
 /// It is ascending and treats the keys as one row unless told otherwise. With indices or values it is stable, in both
-/// directions. Rows of up to 8,192 keys need no device memory beyond the operands; others use the stream's scratch.
+/// directions. Rows of up to 8,192 keys need no device memory beyond the operands; others use [scratch](Self::scratch).
 #[derive(Debug)]
 #[must_use = "nothing is sorted until `run` is called"]
 pub struct Sort<'a> {
@@ -161,7 +161,7 @@ impl<'a> Sort<'a> {
 
     /// Orders integer keys by only these bits, counted from the lowest. Keys that tie on them keep their order.
     ///
-    /// A sign bit still puts negative keys first. Long rows take a pass for every 8 bits, and in place an even number.
+    /// A sign bit still puts negative keys first. The longest rows take a pass for every 8 bits, and in place an even number.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
