@@ -1,8 +1,7 @@
 //! Capturing a sort, a top-k and a scan of `cudarc`'s slices in a CUDA graph, and replaying it on new keys.
 
 use cudarc::driver::CudaContext;
-use cudarc::driver::sys::CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
-use cudarc::driver::sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL;
+use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use wavekit::{CudarcStream, Op};
 
 const LEN: usize = 1 << 20;
@@ -25,14 +24,15 @@ fn main() -> anyhow::Result<()> {
     })?;
     let mut scratch = cuda.alloc_zeros::<u8>(bytes)?;
 
-    cuda.begin_capture(CU_STREAM_CAPTURE_MODE_GLOBAL)?;
+    cuda.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
     stream.scope(|lent| {
         let (keys, mut scratch) = (lent.slice(&keys)?, lent.slice_mut(&mut scratch)?);
         stream.sort_into(keys, lent.slice_mut(&mut sorted)?).scratch(&mut scratch).run()?;
         stream.top_k(keys, K).values(lent.slice_mut(&mut best)?).scratch(&mut scratch).run()?;
         stream.scan_into(keys, lent.slice_mut(&mut sums)?, Op::Sum).scratch(&mut scratch).run()
     })?;
-    let graph = cuda.end_capture(CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH)?.expect("the graph has work");
+    let flags = CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
+    let graph = cuda.end_capture(flags)?.expect("the graph has work");
 
     for seed in 0..3 {
         let mut rng = fastrand::Rng::with_seed(seed);

@@ -31,8 +31,9 @@ impl Method {
     /// `k` is from 1 to `len`.
     pub(super) fn choose(len: u32, k: u32, has_lengths: bool) -> Self {
         // With room for more than `k` on its list, a team can stop at a rough bound.
-        let team = TeamSize::fitting(len, k + k / 16);
-        let is_mostly_idle = len <= ALWAYS_SORTED || (k + k / 16) > 2 * TeamSize::fitting(len, 0).places();
+        let places = k.saturating_add(k / 16);
+        let team = TeamSize::fitting(len, places);
+        let is_mostly_idle = len <= ALWAYS_SORTED || places > 2 * TeamSize::fitting(len, 0).places();
         if !has_lengths && len <= MAX_ROW_LEN && is_mostly_idle {
             return Self::Rows;
         }
