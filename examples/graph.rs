@@ -27,9 +27,12 @@ fn main() -> anyhow::Result<()> {
     cuda.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
     stream.scope(|lent| {
         let (keys, mut scratch) = (lent.slice(&keys)?, lent.slice_mut(&mut scratch)?);
-        stream.sort_into(keys, lent.slice_mut(&mut sorted)?).scratch(&mut scratch).run()?;
-        stream.top_k(keys, K).values(lent.slice_mut(&mut best)?).scratch(&mut scratch).run()?;
-        stream.scan_into(keys, lent.slice_mut(&mut sums)?, Op::Sum).scratch(&mut scratch).run()
+        // SAFETY: no other stream has the scratch, and all this memory outlives the graph.
+        unsafe {
+            stream.sort_into(keys, lent.slice_mut(&mut sorted)?).scratch(&mut scratch).run()?;
+            stream.top_k(keys, K).values(lent.slice_mut(&mut best)?).scratch(&mut scratch).run()?;
+            stream.scan_into(keys, lent.slice_mut(&mut sums)?, Op::Sum).scratch(&mut scratch).run()
+        }
     })?;
     let flags = CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
     let graph = cuda.end_capture(flags)?.expect("the graph has work");

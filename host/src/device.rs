@@ -148,7 +148,8 @@ impl Device {
     /// # Safety
     ///
     /// The handle must be null or a stream of this device, and outlive the result. With CUDA it must belong to the primary
-    /// context, which is the one that the CUDA runtime uses.
+    /// context, which is the one that the CUDA runtime uses. If it is the per-thread default stream, only one thread may use
+    /// the result.
     pub unsafe fn stream_from_raw(&self, handle: *mut c_void) -> Stream {
         Stream::borrowed(self, Handle::from_ptr(handle))
     }

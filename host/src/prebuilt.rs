@@ -21,7 +21,13 @@ struct Image {
 static IMAGES: &[Image] = include!(concat!(env!("OUT_DIR"), "/prebuilt.rs"));
 
 /// The built-in modules of one device, by name. Each has its own lock, so that loading one holds up no other.
-pub(crate) struct Prebuilt(HashMap<&'static str, (&'static Image, Mutex<Option<Loaded>>)>);
+pub(crate) struct Prebuilt(HashMap<&'static str, (Images, Mutex<Option<Loaded>>)>);
+
+/// A module for the device's target, and the same assembled for its processor, which a driver need not compile.
+struct Images {
+    portable: &'static Image,
+    assembled: Option<&'static Image>,
+}
 
 struct Loaded {
     module: Module,
@@ -30,23 +36,26 @@ struct Loaded {
 
 impl Prebuilt {
     pub(crate) fn new(device: &Properties) -> Self {
-        let portable = IMAGES.iter().filter(|image| !image.is_assembled && image.target == device.target.name());
-        let assembled =
-            IMAGES.iter().filter(|image| image.is_assembled && Some(image.target) == device.assembled_for.as_deref());
-        // The later image of a module wins. PTX takes the driver a second or two to compile.
-        Self(portable.chain(assembled).map(|image| (image.module, (image, Mutex::default()))).collect())
+        let of = |target, is_assembled| {
+            IMAGES.iter().filter(move |image| (Some(image.target), image.is_assembled) == (target, is_assembled))
+        };
+        let module = |portable: &'static Image| {
+            let assembled = of(device.assembled_for.as_deref(), true).find(|image| image.module == portable.module);
+            (portable.module, (Images { portable, assembled }, Mutex::default()))
+        };
+        Self(of(Some(device.target.name()), false).map(module).collect())
     }
 
     /// Finds a kernel. A failure is not remembered, so the next call tries again.
     pub(crate) fn kernel(&self, device: &Device, module: &str, entry: &str) -> Result<Kernel> {
-        let (image, slot) = self.0.get(module).ok_or_else(|| {
+        let (images, slot) = self.0.get(module).ok_or_else(|| {
             let target = device.target();
             Error::invalid_module(format!("this build has no `{module}` for {target}: run `cargo xtask kernels`"))
         })?;
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let loaded = match &mut *slot {
             Some(loaded) => loaded,
-            None => slot.insert(Loaded { module: Module::load(device, &image.unpack()?)?, kernels: HashMap::new() }),
+            None => slot.insert(Loaded { module: images.load(device)?, kernels: HashMap::new() }),
         };
         if let Some(kernel) = loaded.kernels.get(entry) {
             return Ok(kernel.clone());
@@ -54,6 +63,17 @@ impl Prebuilt {
         let kernel = loaded.module.kernel(entry)?;
         loaded.kernels.insert(entry.into(), kernel.clone());
         Ok(kernel)
+    }
+}
+
+impl Images {
+    /// Not every GPU takes the machine code of others of its generation.
+    fn load(&self, device: &Device) -> Result<Module> {
+        let load = |image: &Image| Module::load(device, &image.unpack()?);
+        match self.assembled.map(load) {
+            None | Some(Err(Error::InvalidModule { .. })) => load(self.portable),
+            Some(result) => result,
+        }
     }
 }
 

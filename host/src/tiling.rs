@@ -39,8 +39,12 @@ macro_rules! options {
                 self
             }
 
-            /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
-            pub fn scratch(mut self, scratch: impl Into<$crate::SliceMut<'a, u8>>) -> Self {
+            /// Works in this memory, and not in the stream's.
+            ///
+            /// # Safety
+            ///
+            /// As [`Sort::scratch`](crate::Sort::scratch).
+            pub unsafe fn scratch(mut self, scratch: impl Into<$crate::SliceMut<'a, u8>>) -> Self {
                 self.0.scratch = Some(scratch.into().into());
                 self
             }

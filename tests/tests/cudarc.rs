@@ -1,7 +1,9 @@
 //! Working on `cudarc`'s streams and slices. This needs an NVIDIA GPU: `cargo test -p wavekit-tests --test cudarc`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
-use cudarc::driver::CudaContext;
+use cudarc::driver::{CudaContext, CudaStream};
 use wavekit::{CudarcStream, Error};
 use wavekit_cli::check::data::Kind;
 
@@ -9,7 +11,13 @@ use wavekit_cli::check::data::Kind;
 #[test]
 fn work_is_ordered_with_that_on_a_slices_own_stream() -> Result<()> {
     let context = CudaContext::new(0)?;
-    let (owner, stream) = (context.new_stream()?, CudarcStream::new(&context.new_stream()?)?);
+    sort_and_read(&context.new_stream()?, &CudarcStream::new(&context.new_stream()?)?)?;
+    // Two libraries may each have made a context, and neither tracks the other's streams.
+    sort_and_read(&CudaContext::new(0)?.new_stream()?, &CudarcStream::new(&context.new_stream()?)?)?;
+    sort_and_read(&CudaContext::new(0)?.default_stream(), &CudarcStream::new(&context.new_stream()?)?)
+}
+
+fn sort_and_read(owner: &Arc<CudaStream>, stream: &CudarcStream) -> Result<()> {
     let mut expected = Kind::Bits.generate::<u32>(1 << 24, 0);
     let (keys, mut sorted) = (owner.clone_htod(&expected)?, owner.alloc_zeros(expected.len())?);
     stream.scope(|lent| {
@@ -37,8 +45,10 @@ fn a_view_is_sorted_in_place_and_by_no_other_stream() -> Result<()> {
 }
 
 #[test]
-fn a_context_that_is_not_the_primary_one_is_refused() -> Result<()> {
+fn another_context_and_the_per_thread_stream_are_refused() -> Result<()> {
     let refusal = CudarcStream::new(&CudaContext::new_non_primary(0, 0)?.default_stream());
     assert!(refusal.is_err_and(|error| error.to_string().contains("primary")));
+    let refusal = CudarcStream::new(&CudaContext::new(0)?.per_thread_stream());
+    assert!(refusal.is_err_and(|error| error.to_string().contains("per-thread")));
     Ok(())
 }

@@ -69,7 +69,10 @@ impl Operands {
             ($builder:expr) => {{
                 let builder = $builder;
                 let bytes = builder.scratch_bytes()?;
-                if let Some(scratch) = scratch { builder.scratch(scratch) } else { builder }.run().map(|()| bytes)
+                // SAFETY: each scratch serves one stream.
+                if let Some(scratch) = scratch { unsafe { builder.scratch(scratch) } } else { builder }
+                    .run()
+                    .map(|()| bytes)
             }};
         }
         let Self { keys, flags, offsets, output, counts } = self;

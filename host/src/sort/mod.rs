@@ -227,16 +227,23 @@ impl<'a> Sort<'a> {
     /// Works in this memory, and not in the stream's. It must have [`scratch_bytes`](Self::scratch_bytes) and start at a
     /// multiple of 16 bytes. What it holds before and after means nothing.
     ///
-    /// The call then allocates nothing and refers to no memory but yours, so it can be captured in a graph.
+    /// Once its kernels are loaded, the call then allocates nothing and refers to no memory but yours. So it can be captured
+    /// in a graph.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
     /// let mut keys = stream.zeros::<u32>(20_000)?;
     /// let mut scratch = stream.zeros(stream.sort(&mut keys).scratch_bytes()?)?;
-    /// stream.sort(&mut keys).scratch(&mut scratch).run()?;
+    /// // SAFETY: no other stream has the scratch.
+    /// unsafe { stream.sort(&mut keys).scratch(&mut scratch) }.run()?;
     /// # Ok::<(), wavekit::Error>(())
     /// ```
-    pub fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+    ///
+    /// # Safety
+    ///
+    /// No other stream may write to the scratch until the work is done, which is after the borrow has ended. Kernels keep
+    /// lengths and addresses there, and trust them.
+    pub unsafe fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
         Self { scratch: Some(scratch.into().into()), ..self }
     }
 

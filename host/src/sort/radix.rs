@@ -67,8 +67,8 @@ impl Radix {
 
     /// Passes go back and forth, so what is sorted in place needs an even number. Sorting by a digit again changes nothing.
     pub(super) fn passes(job: Job) -> u32 {
-        let in_place = job.keys.address == job.sorted_keys.address
-            || (job.values.exists() && job.values.address == job.sorted_values.address);
+        let is_same = |input: Placed, output: Placed| output.exists() && input.address == output.address;
+        let in_place = is_same(job.keys, job.sorted_keys) || is_same(job.values, job.sorted_values);
         digits(job).next_multiple_of(if in_place { 2 } else { 1 })
     }
 
@@ -131,13 +131,14 @@ impl Radix {
         if tiles == 0 {
             return Ok(());
         }
-        let (device, is_ragged) = (stream.device(), plan != 0);
+        // The kernels for segments also serve rows that have too many tiles for a block each.
+        let (device, takes_turns) = (stream.device(), plan != 0 || tiles.checked_mul(THREADS).is_none());
         let Properties { tuning, multiprocessors, .. } = *device.properties();
         let Kernels { module, word_bits, histogram, passes: entries } = KERNELS[usize::from(job.is_wide())];
         let count = device.kernel(module, histogram)?;
-        let sweep = device.kernel(module, entries[usize::from(is_ragged)][usize::from(job.has_pairs())])?;
+        let sweep = device.kernel(module, entries[usize::from(takes_turns)][usize::from(job.has_pairs())])?;
         let resident = |blocks: u32| Launch::new(tiles.min(blocks * multiprocessors), THREADS);
-        let sweep_launch = if is_ragged { resident(tuning.radix_blocks) } else { Launch::new(tiles, THREADS) };
+        let sweep_launch = if takes_turns { resident(tuning.radix_blocks) } else { Launch::new(tiles, THREADS) };
         let row_len = if let Shape::Rows { len, .. } = job.shape { len } else { 0 };
         let (format, mask) = (job.format.0, job.mask());
         let lowest_bit = word_bits - job.format.bits() + job.bits.0.min(job.format.bits() - 1);

@@ -23,11 +23,9 @@ impl<'a> Job<'a> {
         self.stream.with_scratch(self.scratch, bytes, |scratch| {
             let ([level, candidates], used) = self.lay_out(pyramid, scratch);
             let sort = |sort: Sort<'a>| {
-                // SAFETY: the rest of the scratch serves one sort at a time.
-                let rest = unsafe {
-                    Slice::at(self.stream.device().context(), scratch + used, bytes - used as usize).assume_exclusive()
-                };
-                sort.scratch(rest).run()
+                let (context, rest) = (self.stream.device().context(), bytes - used as usize);
+                // SAFETY: the rest of the scratch serves one sort at a time, on this stream.
+                unsafe { sort.scratch(Slice::at(context, scratch + used, rest).assume_exclusive()) }.run()
             };
             let (chunks, count) = (if pyramid.top == 0 { 0 } else { level.order }, candidates.len);
             if pyramid.top > 0 {

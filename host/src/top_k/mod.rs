@@ -127,8 +127,12 @@ impl<'a, K: Key> TopK<'a, K> {
         self
     }
 
-    /// Works in this memory, and not in the stream's. See [`Sort::scratch`](crate::Sort::scratch).
-    pub fn scratch(mut self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+    /// Works in this memory, and not in the stream's.
+    ///
+    /// # Safety
+    ///
+    /// As [`Sort::scratch`](crate::Sort::scratch).
+    pub unsafe fn scratch(mut self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
         self.request.scratch = Some(scratch.into().into());
         self
     }
