@@ -93,7 +93,9 @@ impl RouteCase {
             let logits: Vec<f64> = logits.iter().map(|&logit| logit.into()).collect();
             clear += usize::from(router.check(&logits, &bias, weights, ids).with_context(|| format!("token {token}"))?);
         }
-        ensure!(clear > 0 || kind != Kind::Normal || tokens < 32, "no token's ids were clear enough to check");
+        // Among hundreds of groups, the last that is kept always has a close rival.
+        let must_be_clear = kind == Kind::Normal && tokens >= 32 && router.groups <= 64;
+        ensure!(clear > 0 || !must_be_clear, "no token's ids were clear enough to check");
         Ok(())
     }
 }

@@ -113,7 +113,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
             }
             if !lengths.is_null() {
                 // The row's end closes a run as a head would.
-                let mut closers = u64::from(heads) | u64::from(share.tails) << 1;
+                let mut closers = u64::from(heads) | u64::from(share.tails & present(share)) << 1;
                 let (row, mut runs) = (lengths.wrapping_add(share.output_run(0, 0).first as usize), before);
                 while closers != 0 {
                     let place = share.place + closers.trailing_zeros();
@@ -167,5 +167,5 @@ fn present<const N: usize>(share: Share<N>) -> u32 {
 
 /// Whether this is the one thread that writes the row's count.
 fn ends_row<const N: usize>(share: Share<N>) -> bool {
-    share.tails != 0 || share.has_empty_row
+    share.tails != 0
 }

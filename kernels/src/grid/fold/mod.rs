@@ -127,7 +127,7 @@ unsafe fn fold_tile<T: Item, F: Fold<T>, const N: usize>(
             }
             row += 1;
         };
-        if share.has_empty_row {
+        if share.has_empty_row() {
             write(fold.empty());
         } else if share.tails != 0 {
             for first in batches {

@@ -25,9 +25,8 @@ pub(in crate::grid) struct Share<const N: usize> {
     pub(in crate::grid) row_len: u32,
     /// The first item's place in its row.
     pub(in crate::grid) place: u32,
-    /// A bit for each item that ends a row.
+    /// A bit for each item that ends a row. For an empty row, it is that of the first, which is not there.
     pub(in crate::grid) tails: u32,
-    pub(in crate::grid) has_empty_row: bool,
     /// The rest are the same for the whole block. This is a power of two.
     pub(in crate::grid) row_threads: u32,
     /// For a row of several tiles: this one's link, and whether it is the last.
@@ -82,20 +81,13 @@ impl<const N: usize> Share<N> {
         let input = Run::in_row(row.origin * tiling.stride, row.len, place);
         let number = row.number.unwrap_or(0);
         let output = tiling.output_stride.map_or(number, |stride| row.origin * stride + u64::from(place));
-        let tails = if input.len > 0 && place + input.len == row.len { 1 << (input.len - 1) } else { 0 };
-        let has_empty_row = row.number.is_some() && row.len == 0 && place == 0;
-        Self {
-            input,
-            output,
-            row: number,
-            row_len: row.len,
-            place,
-            tails,
-            has_empty_row,
-            row_threads,
-            link: None,
-            ends_row: true,
-        }
+        let ends_here = row.number.is_some() && place + input.len == row.len && (input.len > 0 || place == 0);
+        let tails = u32::from(ends_here) << input.len.saturating_sub(1);
+        Self { input, output, row: number, row_len: row.len, place, tails, row_threads, link: None, ends_row: true }
+    }
+
+    pub(in crate::grid) fn has_empty_row(self) -> bool {
+        self.tails != 0 && self.input.len == 0
     }
 
     /// Whether the item at `index` is the last of a row.
