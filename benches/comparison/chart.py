@@ -28,7 +28,7 @@ WORK = (
     Work("Sum 2^28 f32", "array reduce f32", 2**28),
 )
 
-WIDTH, LEFT, TOP, ROW = 760, 240, 48, 28
+WIDTH, LEFT, TOP, ROW = 780, 260, 48, 28
 LONGEST_BAR = 460
 
 
@@ -44,11 +44,11 @@ def speedup(results: Sequence[Measurement], work: Work) -> float:
 def render(results: Sequence[Measurement], bars: Sequence[Work] = WORK) -> str:
     ratios = [speedup(results, work) for work in bars]
     unit, bottom = LONGEST_BAR / max(1.0, *ratios), TOP + ROW * len(bars)
-    platform = escape(next(result.platform for result in results if result.kind == "ours"))
+    card = escape(next(result.platform for result in results if result.kind == "ours").partition(",")[0])
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}" font-family="sans-serif">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(16, 26, f"Speed against the fastest of CUB and PyTorch, on {platform}", 'font-weight="bold"'),
+        text(16, 26, f"Speed against the fastest peer, on one {card}", 'font-weight="bold"'),
     ]
     for row, (work, ratio) in enumerate(zip(bars, ratios, strict=True)):
         y, colour = TOP + ROW * row, "#2a6fb0" if ratio >= 1 else "#999999"

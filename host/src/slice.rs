@@ -32,8 +32,8 @@ impl<'a, T: Pod> Slice<'a, T> {
     /// # Safety
     ///
     /// `pointer` must be aligned to the size of an element if that is a power of two, as in any allocation, and else as `T`
-    /// is. `device` must be able to read `len` elements there. They must stay allocated for `'a`, and
-    /// until the work that is queued on them is done. No [`SliceMut`] may overlap them while the result lives.
+    /// is. `device` must be able to read `len` elements there. They must stay allocated for `'a`, and until the work
+    /// that is queued on them is done. No [`SliceMut`] may overlap them while the result lives.
     pub unsafe fn from_raw_parts(device: &'a Device, pointer: *const T, len: usize) -> Self {
         // SAFETY: the caller's promises are the same.
         unsafe { Self::at(device.context(), Handle::from_ptr(pointer.cast_mut()).0, len) }
