@@ -1,5 +1,9 @@
 //! Our binding of HIP, against AMD's own library and header.
 
+#[macro_use]
+#[path = "../../host/src/backend/functions.rs"]
+mod functions;
+
 #[path = "../../host/src/backend/hip/sys.rs"]
 #[allow(dead_code)]
 mod sys;
