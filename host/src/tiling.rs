@@ -146,6 +146,11 @@ impl<'a> Tiling<'a> {
         }
     }
 
+    /// The length of every row, unless they are segments.
+    pub(crate) fn row_len(self) -> Option<u32> {
+        if let Shape::Rows { len, .. } = self.shape { Some(len) } else { None }
+    }
+
     pub(crate) fn scratch_bytes(self) -> usize {
         self.scratch().1.bytes as usize
     }

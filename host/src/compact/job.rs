@@ -53,6 +53,13 @@ struct Job<'a> {
     counts: Placed,
 }
 
+impl Job<'_> {
+    /// The length of the only row, if there is such a one and it is not empty. That has faster kernels.
+    fn array_len(self) -> Option<u32> {
+        self.tiling.row_len().filter(|&len| self.tiling.rows() == 1 && len > 0)
+    }
+}
+
 impl<'a> Request<'a> {
     pub(super) fn new<T: Pod>(
         stream: &'a Stream,
@@ -68,12 +75,12 @@ impl<'a> Request<'a> {
 
     pub(super) fn scratch_bytes(self) -> Result<usize> {
         let job = self.check()?;
-        Ok(self.array_len(job).map_or_else(|| job.tiling.scratch_bytes(), |len| chain::bytes(self.tiles(len), WORDS)))
+        Ok(job.array_len().map_or_else(|| job.tiling.scratch_bytes(), |len| chain::bytes(self.tiles(len), WORDS)))
     }
 
     pub(super) fn run(self) -> Result<()> {
         let job = self.check()?;
-        let pass = |job, keep_rejected: bool| match self.array_len(job) {
+        let pass = |job: Job<'_>, keep_rejected: bool| match job.array_len() {
             Some(len) => self.pack_array(job, len, keep_rejected.into()),
             None => self.pack_rows(job, keep_rejected.into()),
         };
@@ -95,12 +102,6 @@ impl<'a> Request<'a> {
             flags: if let Test::Flags { flags, .. } = self.test { tiling.input(flags)? } else { Placed::default() },
             lengths: self.lengths.map(|lengths| tiling.output(lengths)).transpose()?.unwrap_or_default(),
         })
-    }
-
-    /// The length of the only row, if there is such a one and it is not empty. That has faster kernels.
-    fn array_len(self, job: Job<'_>) -> Option<u32> {
-        let len = self.cut.row_len.unwrap_or(self.input.len());
-        (self.cut.offsets.is_none() && job.tiling.rows() == 1 && len > 0).then_some(len as u32)
     }
 
     fn tiles(self, len: u32) -> u32 {
@@ -137,20 +138,17 @@ impl<'a> Request<'a> {
         }
         let kernel = self.stream.device().kernel("compact-rows", ROWS[self.input.element_bytes.ilog2() as usize])?;
         let format = if let Test::Heads(format) = self.test { format.0 } else { 0 };
-        tiling.enqueue(
-            self.scratch,
-            false,
-            |Batch { launch, first_row, rows, len, chain, long_tiles, plan, offsets, .. }| {
-                #[rustfmt::skip]
+        tiling.enqueue(self.scratch, false, |batch| {
+            let Batch { launch, first_row, rows, len, chain, long_tiles, plan, offsets, .. } = batch;
+            #[rustfmt::skip]
             let arguments = (
                 input.row(first_row), flags.row(first_row), input.stride,
                 output.row(first_row), lengths.row(first_row), output.stride, counts.row(first_row),
                 rows, len, chain, long_tiles, plan, offsets, keep_rejected, format,
             );
-                // SAFETY: these are the kernel's arguments. The operands hold the rows, the outputs were borrowed mutably, and
-                // the scratch is prepared.
-                unsafe { self.stream.launch(&kernel, launch, arguments) }
-            },
-        )
+            // SAFETY: these are the kernel's arguments. The operands hold the rows, the outputs were borrowed mutably, and
+            // the scratch is prepared.
+            unsafe { self.stream.launch(&kernel, launch, arguments) }
+        })
     }
 }

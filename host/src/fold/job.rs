@@ -44,7 +44,7 @@ impl<'a> Request<'a> {
         // A reduction has no stores to wait for, and is slower for prefetching.
         let prefetch_bytes = if mode == REDUCE { 0 } else { device.tuning.prefetch_bytes * device.multiprocessors };
         let ahead = u64::from(prefetch_bytes) / input.element_bytes;
-        let is_packed = |rows: Placed| rows.stride == self.cut.row_len.unwrap_or(self.input.len()) as u64;
+        let is_packed = |rows: Placed| tiling.row_len().is_some_and(|len| rows.stride == len.into());
 
         tiling.enqueue(self.scratch, is_packed(input) && (mode == REDUCE || is_packed(output)), |batch| {
             let Batch { launch, first_row, rows, len, run_rows, chain, long_tiles, plan, offsets } = batch;
