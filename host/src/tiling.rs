@@ -1,6 +1,7 @@
 //! Sharing out rows and segments among blocks, for the kernels that go through each row from left to right.
 
 use wavekit_shared::chain;
+use wavekit_shared::tuning::fold::CARRIED_TILES;
 use wavekit_shared::tuning::{THREADS, items, tile_len};
 
 use crate::layout::{Layout, Operand, Placed};
@@ -151,6 +152,17 @@ impl<'a> Tiling<'a> {
         if let Shape::Rows { len, .. } = self.shape { Some(len) } else { None }
     }
 
+    /// Whether rows have several tiles, and each block takes a whole row, tile after tile.
+    ///
+    /// That spares the tickets, the waits and the clearing of the chain, which cost about as much as a second tile. Any more
+    /// tiles must be made up for by rows that fill the device.
+    pub(crate) fn carries(self) -> bool {
+        let tiles = self.row_len().map_or(0, |len| len.div_ceil(tile_len(self.input.element_bytes)));
+        let multiprocessors = self.stream.device().properties().multiprocessors;
+        (2..=CARRIED_TILES).contains(&tiles) && self.rows() >= u64::from((tiles - 2) * multiprocessors)
+    }
+
+    /// It has room for the chain even where blocks carry, so that what serves for many rows also serves for fewer.
     pub(crate) fn scratch_bytes(self) -> usize {
         self.scratch().1.bytes as usize
     }
@@ -177,10 +189,10 @@ impl<'a> Tiling<'a> {
 
         stream.with_scratch(given, parts.bytes as usize, |scratch| match self.shape {
             _ if self.rows() == 0 => Ok(()),
-            Shape::Rows { rows, len } if long_tiles == 0 => {
+            Shape::Rows { rows, len } if long_tiles == 0 || self.carries() => {
                 let items = items(self.input.element_bytes) as u32;
                 let run_rows = if may_pack && (1..items).contains(&len) { items / len } else { 1 };
-                let block_rows = THREADS / len.div_ceil(items).next_power_of_two() * run_rows;
+                let block_rows = THREADS / len.div_ceil(items).next_power_of_two().min(THREADS) * run_rows;
                 Launch::covering(rows, block_rows, THREADS).try_for_each(|(first_row, rows, shape)| {
                     launch(Batch { launch: shape, first_row, rows, len, run_rows, ..batch })
                 })

@@ -2,7 +2,7 @@
 //!
 //! They are the same for every architecture. What differs by architecture is in the `wavekit` crate's own `tuning`.
 
-/// The longest row that one block sorts.
+/// The longest row that one block sorts on every device.
 pub const MAX_ROW_LEN: u32 = 8192;
 
 /// The bytes that a tile of `len` items takes in shared memory, where 16 bytes of padding follow every 128.
@@ -21,37 +21,50 @@ pub struct RowSort {
     pub deal_above: u32,
     /// Whether a thread keeps two buckets' numbers in a register, which costs instructions.
     pub pack_buckets: bool,
-    /// How many of the largest blocks must fit in a multiprocessor's registers.
-    pub resident_blocks: u32,
+    /// Those of the largest block, if a device has the shared memory for it.
+    pub max_threads: u32,
+    /// How many threads must fit in a multiprocessor's registers.
+    pub resident_threads: u32,
 }
 
 impl RowSort {
     /// Keys alone, of up to 32 bits.
-    pub const SORT: Self =
-        Self { items: 32, scratch_bytes: 1, deal_above: 256, pack_buckets: true, resident_blocks: 3 };
+    pub const SORT: Self = Self {
+        items: 32,
+        scratch_bytes: 1,
+        deal_above: 256,
+        pack_buckets: true,
+        max_threads: 768,
+        resident_threads: 768,
+    };
     /// Keys with indices or values, where nothing is wider than 32 bits.
     pub const RANK: Self =
-        Self { items: 32, scratch_bytes: 16, deal_above: 256, pack_buckets: false, resident_blocks: 2 };
+        Self { scratch_bytes: 16, pack_buckets: false, max_threads: 512, resident_threads: 512, ..Self::SORT };
     /// Anything with 64-bit keys or values.
-    pub const RANK_WIDE: Self =
-        Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, pack_buckets: false, resident_blocks: 1 };
+    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, ..Self::RANK };
+
+    /// The first two for short rows that lie end to end, and would leave many of a power of two of slots empty.
+    pub const SLIM_SORT: [Self; 2] = [Self::SORT.slim(20, 1280), Self::SORT.slim(28, 1024)];
+    pub const SLIM_RANK: [Self; 2] = [Self::RANK.slim(20, 768), Self::RANK.slim(28, 640)];
 
     /// Buckets a thread. An odd multiple of four, so that threads read their own with no bank conflict.
     pub const BUCKETS: u32 = 20;
 
     /// The smallest block: a whole number of waves on every target.
-    const MIN_THREADS: u32 = 64;
+    pub const MIN_THREADS: u32 = 64;
 
-    /// The threads of a block. It holds one row, or as many short rows as fill the smallest block.
-    pub const fn threads(self, row_len: u32) -> u32 {
-        let threads = row_len.next_power_of_two() / self.items;
-        if threads < Self::MIN_THREADS { Self::MIN_THREADS } else { threads }
+    const fn slim(self, items: u32, resident_threads: u32) -> Self {
+        Self { items, deal_above: u32::MAX, max_threads: Self::MIN_THREADS, resident_threads, ..self }
+    }
+
+    /// The threads of the smallest block that holds a row with this many slots.
+    pub const fn threads(self, pitch: u32) -> u32 {
+        pitch.div_ceil(self.items).next_multiple_of(Self::MIN_THREADS)
     }
 
     /// The shared memory of a block: a tile of 32-bit words, the scratch, and any buckets.
-    pub const fn shared_bytes(self, row_len: u32) -> u32 {
-        let buckets = if row_len > self.deal_above { Self::BUCKETS } else { 0 };
-        self.buckets_offset(self.threads(row_len)) + self.threads(row_len) * buckets * 4
+    pub const fn shared_bytes(self, threads: u32, pitch: u32) -> u32 {
+        self.buckets_offset(threads) + if pitch > self.deal_above { threads * Self::BUCKETS * 4 } else { 0 }
     }
 
     /// Where the scratch starts.
@@ -111,6 +124,10 @@ pub mod merge {
 pub mod fold {
     /// The shared memory of a block is at most this: a tile, and a little for totals.
     pub const SHARED_BYTES: u32 = 33 << 10;
+
+    /// The most tiles of a row that one block takes by itself. Beyond that, sharing a row among blocks is as fast.
+    pub const CARRIED_TILES: u32 = 8;
+    const _: () = assert!(CARRIED_TILES.is_power_of_two() && CARRIED_TILES <= crate::chain::FAN);
 
     /// What a launch writes.
     pub const REDUCE: u32 = 0;

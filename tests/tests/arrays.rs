@@ -95,6 +95,31 @@ fn scratch_is_within_its_bounds() -> Result<()> {
     Ok(())
 }
 
+/// With two such rows, blocks share each. With six, a block takes each by itself.
+#[test]
+fn long_rows_are_packed_whether_or_not_blocks_share_them() -> Result<()> {
+    const LEN: usize = 33_000;
+    for (&target, rows) in Target::AMD.iter().zip([2, 6].into_iter().cycle()) {
+        let stream = Device::hostile_emulator(target, 0)?.stream()?;
+        let data: Vec<_> = Kind::Bits.generate::<u32>(rows * LEN, 0).iter().map(|key| key % 5).collect();
+        let flags: Vec<_> = data.iter().map(|&key| key as u8 & 1).collect();
+        let (input, mut output, mut counts) = (stream.upload(&data)?, stream.zeros(rows * LEN)?, stream.zeros(rows)?);
+
+        stream.partition(&input, &stream.upload(&flags)?, &mut output, &mut counts).row_len(LEN).run()?;
+        let mut expected = data.clone();
+        expected.chunks_mut(LEN).for_each(|row| row.sort_by_key(|key| !key & 1));
+        assert!(stream.download(&output)? == expected, "{rows} rows on {target}");
+
+        stream.unique(&input, &mut output, &mut counts).row_len(LEN).run()?;
+        let (found, counts) = (stream.download(&output)?, stream.download(&counts)?);
+        for ((row, found), count) in data.chunks(LEN).zip(found.chunks(LEN)).zip(counts) {
+            let heads = row.chunk_by(u32::eq).map(|run| &run[0]);
+            assert!(found[..count as usize].iter().eq(heads), "{rows} rows on {target}");
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn empty_rows_select_nothing() -> Result<()> {
     let stream = Device::open("emu".parse()?)?.stream()?;

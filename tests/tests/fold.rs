@@ -5,6 +5,8 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use wavekit::{Device, DeviceSpec, Module, NO_INDEX, Op, Result, Stream, Target};
 use wavekit_cli::check::data::Kind;
+use wavekit_cli::check::fold::{FoldCase, Form};
+use wavekit_cli::check::{Case, Cut, KeyType, Layout};
 use wavekit_tests::{group_image, on_each_spec, stream};
 
 fn reduce(stream: &Stream, data: &[f32], op: Op) -> f32 {
@@ -61,6 +63,65 @@ fn float_sums_depend_on_their_row_alone() -> Result<()> {
     Ok(())
 }
 
+/// A block that takes a whole row must group its tiles as the chain does, which segments always use.
+#[test]
+fn rows_that_one_block_takes_agree_with_segments() -> Result<()> {
+    const TILE_LEN: usize = 8192;
+    for (&target, tiles) in Target::AMD.iter().zip([2, 3, 4, 5, 7, 8]) {
+        let (rows, len) = (tiles, (tiles - 1) * TILE_LEN + [1, 1000, TILE_LEN][tiles % 3]);
+        let stream = Device::hostile_emulator(target, len as u64)?.stream()?;
+        let input = stream.upload(&Kind::Normal.generate::<f32>(rows * len, 0))?;
+        let offsets = stream.upload(&(0..=rows).map(|row| (row * len) as u32).collect::<Vec<_>>())?;
+        let (mut carried, mut chained) = (stream.zeros(rows * len)?, stream.zeros(rows * len)?);
+        let mut scratch = stream.upload(&[7u8; 1 << 14])?;
+        // SAFETY: nothing else uses the scratch.
+        unsafe { stream.scan_into(&input, &mut carried, Op::Sum).row_len(len).scratch(&mut scratch) }.run()?;
+        assert!(stream.download(&scratch)?.iter().all(|&byte| byte == 7), "rows of {len} took the chain");
+        stream.scan_into(&input, &mut chained, Op::Sum).segments(&offsets).run()?;
+        let expected = stream.download(&chained)?;
+        assert!(stream.download(&carried)? == expected, "rows of {len}");
+
+        let mut totals = stream.zeros(rows)?;
+        stream.reduce(&input, &mut totals, Op::Sum).row_len(len).run()?;
+        assert!(stream.download(&totals)?.iter().eq(expected.iter().skip(len - 1).step_by(len)), "rows of {len}");
+    }
+    Ok(())
+}
+
+/// Each length shares out a wave's slots in its own way. The rows fill more than a wave, and the last wave in part.
+#[test]
+fn packed_rows_of_every_short_length_are_folded() {
+    let exclusive = Form::Scan { exclusive: true, in_place: false };
+    let calls = [(Form::Reduce, Op::Sum), (Form::Index, Op::Min), (exclusive, Op::Sum)];
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for len in (1..=66).chain([127, 129, 255, 257, 511, 513, 1021, 1023, 1025, 2049]) {
+            for (turn, (form, op)) in (len..).zip(calls) {
+                let number_type = [KeyType::F32, KeyType::Bf16, KeyType::U64][turn % 3];
+                let (cut, input) = (Cut::Rows { rows: 2200 / len + 2, len }, Layout { offset: turn % 5 / 4, gap: 0 });
+                let (output, kind, seed) = (Layout::default(), Kind::SmallSigned, len as u64);
+                let case = FoldCase { form, op, number_type, cut, input, output, kind, seed, twin: None };
+                case.run(&stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+            }
+        }
+    });
+}
+
+/// The slots after a row's end are folded too, and must lose even to the worst of keys.
+#[test]
+fn the_index_of_an_extreme_is_within_its_row() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for len in [3, 17, 33, 8193] {
+            let mut index = stream.upload(&[7]).unwrap();
+            stream.argmin(&stream.upload(&vec![f32::INFINITY; len]).unwrap(), &mut index).run().unwrap();
+            assert_eq!(stream.download(&index).unwrap(), [0], "a row of {len}");
+            stream.argmax(&stream.upload(&vec![i64::MIN; len]).unwrap(), &mut index).run().unwrap();
+            assert_eq!(stream.download(&index).unwrap(), [0], "a row of {len}");
+        }
+    });
+}
+
 /// More than 32² tiles, so that totals pass through three levels of the tree.
 #[test]
 fn a_scan_of_a_thousand_tiles_survives_a_hostile_schedule() -> Result<()> {
@@ -102,7 +163,7 @@ fn check_own<T: Pod + PartialEq + Debug>(
     let stream = stream(spec);
     let image = group_image("fold", stream.device().target().name().parse().unwrap());
     let (kernel, input) = (Module::load(stream.device(), &image)?.kernel(name)?, stream.upload(data)?);
-    for len in [1, 7, 700, data.len()] {
+    for len in [1, 3, 4, 7, 700, 3000, data.len()] {
         let (mut prefixes, mut totals) = (stream.zeros(data.len())?, stream.zeros(data.len() / len)?);
         // SAFETY: `fold_kernel!` declared the kernel, for this type.
         unsafe {
@@ -138,5 +199,6 @@ fn an_authors_operators_see_their_operands_in_order() {
             [if a[0] > 0 { a[0] } else { b[0] }, if b[1] > 0 { b[1] } else { a[1] }, a[2].wrapping_add(b[2])]
         };
         check_own(spec, "ends_and_sum", &bytes, ends_and_sum).unwrap();
+        check_own(spec, "sum_and_count", &bits, |a, b| a.wrapping_add(b).wrapping_add(1)).unwrap();
     });
 }

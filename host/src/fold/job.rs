@@ -41,8 +41,10 @@ impl<'a> Request<'a> {
         let Some((tiling, input, output)) = self.check()? else { return Ok(()) };
         let (Self { stream, mode, .. }, device) = (self, self.stream.device().properties());
         let (kernel, option, worst) = self.operation.load(stream.device())?;
-        // A reduction has no stores to wait for, and is slower for prefetching.
-        let prefetch_bytes = if mode == REDUCE { 0 } else { device.tuning.prefetch_bytes * device.multiprocessors };
+        // A reduction has no stores to wait for, and is slower for prefetching. Blocks that carry would fetch what their
+        // neighbours have already read.
+        let prefetches = mode != REDUCE && !tiling.carries();
+        let prefetch_bytes = if prefetches { device.tuning.prefetch_bytes * device.multiprocessors } else { 0 };
         let ahead = u64::from(prefetch_bytes) / input.element_bytes;
         let is_packed = |rows: Placed| tiling.row_len().is_some_and(|len| rows.stride == len.into());
 

@@ -2,7 +2,8 @@
 //!
 //! A wave's runs take `N` slots each. Its lanes move those slots striped, and ask each slot's owner where it is.
 
-use crate::{arch, wave};
+use crate::wave::{self, Group};
+use crate::{Sum, arch};
 
 /// The elements of one thread, at most `N`.
 #[derive(Clone, Copy)]
@@ -17,6 +18,12 @@ impl<const N: usize> Run<N> {
     pub(super) fn in_row(start: u64, row_len: u32, place: u32) -> Self {
         let len = row_len.saturating_sub(place).min(N as u32);
         Self { first: start + if len == 0 { 0 } else { place.into() }, len }
+    }
+
+    /// The wave's elements, which must be one stretch, cut again so that no slot between them is empty.
+    pub(super) fn closed_up(self) -> Self {
+        let (first, count) = (wave::broadcast(self.first, 0), Group::WAVE.reduce(self.len, Sum));
+        Self::in_row(first, count, arch::pin(wave::lane()) * N as u32)
     }
 
     /// The index of the element for one of the wave's slots, if that is within its run.

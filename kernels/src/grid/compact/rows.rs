@@ -71,7 +71,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
             let kept = self.flagged(share.input, flags);
             let before = share.before(kept.count_ones(), Sum, true);
             let count = self.counts.add(share.row as usize);
-            if !keep_rejected && ends_row(share) {
+            if !keep_rejected && share.ends_row {
                 count.write(before + kept.count_ones());
             }
             // A loop, so that there is one copy of the transfers.
@@ -108,12 +108,13 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
 
             let own = (heads.count_ones(), heads.checked_ilog2().map_or(0, |index| share.place + index));
             let (before, mut last_head) = share.before(own, heads_and_last(), true);
-            if ends_row(share) {
+            if share.ends_row {
                 self.counts.add(share.row as usize).write(before + own.0);
             }
             if !lengths.is_null() {
                 // The row's end closes a run as a head would.
-                let mut closers = u64::from(heads) | u64::from(share.tails & present(share)) << 1;
+                let mut closers =
+                    u64::from(heads) | u64::from(share.ends_row && share.input.len > 0) << share.input.len;
                 let (row, mut runs) = (lengths.wrapping_add(share.output_run(0, 0).first as usize), before);
                 while closers != 0 {
                     let place = share.place + closers.trailing_zeros();
@@ -163,9 +164,4 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
 /// A bit for each item that the thread has.
 fn present<const N: usize>(share: Share<N>) -> u32 {
     !u32::MAX.unbounded_shl(share.input.len)
-}
-
-/// Whether this is the one thread that writes the row's count.
-fn ends_row<const N: usize>(share: Share<N>) -> bool {
-    share.tails != 0
 }

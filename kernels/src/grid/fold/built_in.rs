@@ -4,13 +4,13 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::fold::{AND, INDEX, XOR};
 use wavekit_shared::word::Word;
 
-use super::{Fold, Plain};
+use super::Fold;
 use crate::{Combine, Item, Operator, Sum, arch, fold_kernel};
 
 #[cfg(feature = "sum")]
-fold_kernel!(@with sum_32, u32, |_, _| Plain(Sum));
+fold_kernel!(@with sum_32, u32, |_, _| Direct(Sum));
 #[cfg(feature = "sum")]
-fold_kernel!(@with sum_64, u64, |_, _| Plain(Sum));
+fold_kernel!(@with sum_64, u64, |_, _| Direct(Sum));
 #[cfg(feature = "float-sum")]
 fold_kernel!(@with float_sum_16, u16, |option, _| HalfSum { is_bf16: Format(option).is_f32_prefix() });
 #[cfg(feature = "float-sum")]
@@ -138,10 +138,34 @@ impl<T: Word, W: Word + Item> Fold<T> for Extreme<W> {
     fn empty(self) -> (W, W) {
         (W::MAX, self.payload(self.worst, u32::MAX))
     }
+
+    fn padding(self) -> Option<T> {
+        Some(self.worst.align())
+    }
+}
+
+/// The fold of an operator on the items themselves.
+#[derive(Clone, Copy)]
+struct Direct<O>(O);
+
+impl<T: Item, O: Operator<T>> Fold<T> for Direct<O> {
+    type Partial = T;
+
+    fn operator(self) -> impl Operator<T> {
+        self.0
+    }
+
+    fn lift(self, item: T, _place: u32) -> T {
+        item
+    }
+
+    fn lower(self, partial: T) -> T {
+        partial
+    }
 }
 
 /// And, xor, or both, which together make or.
 fn bitwise<W: Word + Item>(option: u32) -> impl Fold<W> {
     let [and, xor] = [AND, XOR].map(|bit| if option & bit == 0 { W::ZERO } else { W::MAX });
-    Plain(Combine(!xor, move |a: W, b: W| (a & b & and) ^ ((a ^ b) & xor)))
+    Direct(Combine(!xor, move |a: W, b: W| (a & b & and) ^ ((a ^ b) & xor)))
 }

@@ -2,7 +2,8 @@
 
 use wavekit_shared::tuning::fold::REDUCE;
 
-use super::{Fold, fold_tile};
+use super::Fold;
+use super::tile::Folder;
 use crate::Item;
 use crate::grid::chain;
 use crate::grid::tiling::{Slots, Tiling};
@@ -84,6 +85,6 @@ impl<T: Item> Launch<T> {
         assert!(chain::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
         let tiling = Tiling { output_stride: tiling.output_stride.filter(|_| self.mode != REDUCE), ..tiling };
         // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the slots.
-        unsafe { tiling.for_each(|share| fold_tile(self, share, fold, slots)) }
+        unsafe { tiling.for_each(|share| Folder { launch: self, tiling, share, fold, slots }.run()) }
     }
 }

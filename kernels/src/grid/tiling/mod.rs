@@ -1,8 +1,10 @@
 //! Sharing out rows and segments among blocks and threads, for the kernels that go through each row from left to right.
 //!
 //! Each thread takes a run of a row. Runs are combined across 32 lanes, across the block, and along the
-//! [chain](super::chain) of the row's tiles. Every step is fixed by an item's place in its row alone.
+//! [chain](super::chain) of the row's tiles, or by a [carry] where one block takes them all. Every step is fixed by an
+//! item's place in its row alone.
 
+mod carry;
 mod packed;
 mod share;
 mod slots;
@@ -11,10 +13,11 @@ pub(super) mod transfer;
 use wavekit_shared::ragged;
 
 pub(super) use self::share::Share;
+pub(super) use self::slots::BATCH;
 pub use self::slots::{Lines, Slots};
 use super::chain::{Link, take_ticket};
 use super::plan::{LongRows, Plan};
-use crate::block;
+use crate::{arch, block};
 
 /// The rows of a launch.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +29,7 @@ pub struct Tiling {
     pub rows: u64,
     pub len: u32,
     pub run_rows: u32,
-    /// Null where rows are equal and short. Each block then takes the tile of its own number.
+    /// Null where rows are equal and no two blocks share one. Each block then takes rows by its own number.
     pub chain: *mut u8,
     /// The room in the chain.
     pub long_tiles: u32,
@@ -42,25 +45,32 @@ impl Tiling {
     ///
     /// The chain must be zero, with room for the words of what is passed along it, and the plan whole.
     pub(super) unsafe fn for_each<const N: usize>(self, work: impl Fn(Share<N>)) {
+        let mut start = 0;
         // SAFETY: the caller vouches for the chain and the plan, and the barrier frees the ticket's slot.
-        while let Some(share) = unsafe { self.next_share() } {
+        while let Some(share) = unsafe { self.next_share(start) } {
             work(share);
-            if self.plan.is_null() && self.long_tiles <= block::count() {
+            start = start.wrapping_add(Share::<N>::TILE_LEN);
+            let is_done = match self.chain.is_null() {
+                true => start >= self.len,
+                false => self.plan.is_null() && self.long_tiles <= block::count(),
+            };
+            if is_done {
                 return;
             }
             block::sync();
         }
     }
 
-    /// Tickets go first to the tiles of long rows, and then to batches of short segments.
-    unsafe fn next_share<const N: usize>(self) -> Option<Share<N>> {
+    /// A block that has its rows to itself goes on from the place `start`. Otherwise it takes a ticket. Those go first to the
+    /// tiles of long rows, and then to batches of short segments.
+    unsafe fn next_share<const N: usize>(self, start: u32) -> Option<Share<N>> {
         if self.chain.is_null() {
-            return Some(Share::of_short_rows(self, block::index()));
+            return Some(Share::of_own_rows(self, start));
         }
         let tile_len = Share::<N>::TILE_LEN;
         // SAFETY: the caller vouches for the chain and the plan.
         unsafe {
-            let long = LongRows::new(self.plan, self.long_tiles, self.len, tile_len);
+            let long = LongRows::new(self.plan, self.long_tiles, arch::pin_uniform(self.len), tile_len);
             let ticket = take_ticket(self.chain.cast());
             if ticket < long.tiles {
                 let tile = long.tile(ticket);

@@ -5,8 +5,10 @@ use crate::grid::run::Run;
 use crate::wave::{self, Group};
 use crate::{Item, Sum, arch};
 
-/// The elements that a lane moves in one turn of the loop.
-pub(super) const BATCH: usize = 8;
+/// The elements that a lane moves in one turn of the loop, where rows leave slots empty and where they do not. At worst just
+/// over half of 32 slots are filled, which three of the shorter batches cover with little to spare.
+const SPARSE_BATCH: usize = 6;
+const DENSE_BATCH: usize = 8;
 
 /// Runs that are one stretch of elements, in rows of one length that each take the same number of slots.
 ///
@@ -15,54 +17,76 @@ pub(super) const BATCH: usize = 8;
 pub(super) struct Packed {
     first: u64,
     count: u32,
-    /// One over the length of a row, in fixed point, and the slots that each leaves empty.
-    inverse: u32,
+    /// The wave's elements of its first row, and the slots that they leave empty.
+    row_len: u32,
     spare: u32,
 }
 
-impl Packed {
-    /// Enough to divide the number of any of a wave's elements exactly.
-    const FRACTION_BITS: u32 = 22;
+/// An element's slot and, if there are so many elements, its address.
+type Move<T> = (*mut T, Option<*mut T>);
 
-    /// `row_threads` is the same in every lane.
+impl Packed {
+    /// Enough to divide exactly: an element's number is below 2¹¹, a row of a wave that has several has at most 2¹⁰, and its
+    /// [`inverse`](Self::inverse) is too great by less than 4.
+    const FRACTION_BITS: u32 = 23;
+
+    /// `row_threads` is a power of two, and the same in every lane.
     pub(super) fn of<const N: usize>(run: Run<N>, row_threads: u32) -> Option<Self> {
         let (lanes, lane) = (row_threads.min(wave::SIZE), arch::pin(wave::lane()));
         let (first, count) = (wave::broadcast(run.first, 0), Group::WAVE.reduce(run.len, Sum));
         let row_len = Group::WAVE.only(lane < lanes).reduce(run.len, Sum);
         let place = (lane & (lanes - 1)) * N as u32;
-        let start = (lane >> lanes.trailing_zeros()) * row_len + place;
+        let start = (lane >> (lanes - 1).count_ones()) * row_len + place;
         let len = row_len.saturating_sub(place).min(count.saturating_sub(start)).min(N as u32);
-        wave::all((run.len == len) & ((len == 0) | (run.first == first + u64::from(start)))).then(|| Self {
-            first,
-            count,
-            inverse: (1u32 << Self::FRACTION_BITS).div_ceil(row_len.max(1)),
-            spare: lanes * N as u32 - row_len,
-        })
+        let packed = Self { first, count, row_len, spare: lanes * N as u32 - row_len };
+        wave::all((run.len == len) & ((len == 0) | (run.first == first + u64::from(start)))).then_some(packed)
     }
 
-    /// Calls `visit` for each batch of this lane's elements, with their slots and, where there are so many, their addresses.
+    /// Calls `visit` for each batch of this lane's elements.
     pub(super) fn for_batches<T: Item, const N: usize>(
         self,
         elements: *mut T,
         slots: Slots<T, N>,
-        visit: impl Fn([(*mut T, Option<*mut T>); BATCH]),
+        visit: impl Fn(&[Move<T>]),
     ) {
-        const STEP: u32 = BATCH as u32 * wave::SIZE;
+        let slot_bytes = Slots::<T, N>::SLOT_BYTES;
+        let dense = |number: u32| arch::hide((slots.first_of_wave() + number) * slot_bytes);
+        if self.spare == 0 || self.count == self.row_len {
+            return self.walk::<T, DENSE_BATCH>(elements, visit, |number, offset| slots.after(dense(number), offset));
+        }
+        let (inverse, spare_bytes) = (self.inverse(), arch::hide(self.spare * slot_bytes));
+        self.walk::<T, SPARSE_BATCH>(elements, visit, |number, offset| {
+            let row = (number + offset).wrapping_mul(inverse) >> Self::FRACTION_BITS;
+            slots.after(dense(number) + row * spare_bytes, offset)
+        });
+    }
 
+    /// One over the length of a row, in fixed point, and never less. A division would take five times the instructions.
+    fn inverse(self) -> u32 {
+        let scaled = arch::reciprocal(self.row_len.max(1) as f32) * (1 << Self::FRACTION_BITS) as f32;
+        // SAFETY: it is positive, and at most about the scale.
+        unsafe { scaled.to_int_unchecked::<u32>() + 2 }
+    }
+
+    /// `slot` takes an element's number in two parts: that of the lane's first in the batch, and a constant.
+    fn walk<T, const BATCH: usize>(
+        self,
+        elements: *mut T,
+        visit: impl Fn(&[Move<T>]),
+        slot: impl Fn(u32, u32) -> *mut T,
+    ) {
+        let step = BATCH as u32 * wave::SIZE;
         // What the loop carries stays in registers. Unrolled, it would be computed afresh for every element.
-        let (mut number, mut slot, mut done) = (slots.number(1, 0), slots.first_of_wave() + slots.number(1, 0), 0);
+        let (mut number, mut done) = (arch::pin(wave::lane()), 0);
+        let mut present = !u32::MAX.unbounded_shl((self.count + wave::SIZE - 1 - number) / wave::SIZE);
         let mut address = elements.wrapping_add(self.first as usize + number as usize);
         while done < self.count {
-            visit(core::array::from_fn(|index| {
+            visit(&core::array::from_fn::<_, BATCH, _>(|index| {
                 let offset = index as u32 * wave::SIZE;
-                let row = (number + offset).wrapping_mul(self.inverse) >> Self::FRACTION_BITS;
-                (
-                    slots.any(slot + offset + row * self.spare),
-                    (number + offset < self.count).then(|| address.wrapping_add(offset as usize)),
-                )
+                (slot(number, offset), (present >> index & 1 != 0).then(|| address.wrapping_add(offset as usize)))
             }));
-            (number, slot, done) = (arch::hide(number + STEP), arch::hide(slot + STEP), arch::pin_uniform(done + STEP));
-            address = address.wrapping_add(STEP as usize);
+            (number, present, done) = (arch::hide(number + step), present >> BATCH, arch::pin_uniform(done + step));
+            address = address.wrapping_add(step as usize);
         }
     }
 }

@@ -3,7 +3,7 @@
 use wavekit_shared::ragged::LongTile;
 use wavekit_shared::tuning::THREADS;
 
-use super::Tiling;
+use super::{Tiling, carry};
 use crate::grid::chain::Link;
 use crate::grid::plan::{Batch, Plan};
 use crate::grid::run::Run;
@@ -25,13 +25,23 @@ pub(in crate::grid) struct Share<const N: usize> {
     pub(in crate::grid) row_len: u32,
     /// The first item's place in its row.
     pub(in crate::grid) place: u32,
-    /// A bit for each item that ends a row. For an empty row, it is that of the first, which is not there.
-    pub(in crate::grid) tails: u32,
+    /// Whether the run ends a row. An empty row is ended by its first thread.
+    pub(in crate::grid) ends_row: bool,
     /// The rest are the same for the whole block. This is a power of two.
     pub(in crate::grid) row_threads: u32,
-    /// For a row of several tiles: this one's link, and whether it is the last.
-    pub(in crate::grid) link: Option<Link>,
-    pub(in crate::grid) ends_row: bool,
+    earlier: Earlier,
+    pub(in crate::grid) is_last_tile: bool,
+}
+
+/// Where the totals of a row's earlier tiles are. The tag would otherwise take two registers.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+enum Earlier {
+    /// The row has one tile.
+    Nowhere,
+    /// The block took those tiles itself.
+    Carried,
+    Chained(Link),
 }
 
 /// A row as one thread sees it.
@@ -47,20 +57,24 @@ struct Row {
 impl<const N: usize> Share<N> {
     pub(in crate::grid) const TILE_LEN: u32 = THREADS * N as u32;
 
-    /// In a tile of equal rows that each fit one.
-    pub(super) fn of_short_rows(tiling: Tiling, tile: u32) -> Self {
-        let Tiling { rows, len, run_rows, .. } = tiling;
+    /// In the tile from the place `start` on, of equal rows that no other block has a part of.
+    pub(super) fn of_own_rows(tiling: Tiling, start: u32) -> Self {
+        let Tiling { rows, run_rows, .. } = tiling;
         // Pinned, or all this would be computed before the loop over tiles, and kept in registers.
-        let row_threads = arch::pin_uniform(len).div_ceil(N as u32).next_power_of_two();
-        let thread = u64::from(tile) * u64::from(THREADS) + u64::from(arch::pin(block::thread()));
-        let first = (thread >> row_threads.trailing_zeros()) * u64::from(run_rows);
-        let count = rows.saturating_sub(first).min(run_rows.into()) as u32;
+        let len = arch::pin_uniform(tiling.len);
+        // The base-2 logarithm of the threads that a row takes.
+        let levels = u32::BITS - ((len.clamp(1, Self::TILE_LEN) - 1) / N as u32).leading_zeros();
+        let block_rows = (THREADS >> levels) * run_rows;
+        let skipped = u64::from(block::index()) * u64::from(block_rows);
+        let (present, own) =
+            ((rows - skipped).min(block_rows.into()) as u32, (arch::pin(block::thread()) >> levels) * run_rows);
+        let (first, count) = (skipped + u64::from(own), present.saturating_sub(own).min(run_rows));
         let row = Row { number: (count > 0).then_some(first), origin: first, len: count * len };
-        let mut share = Self::new(tiling, row, 0, row_threads);
-        for end in 1..count {
-            share.tails |= 1 << (end * len - 1);
+        Self {
+            earlier: if len > Self::TILE_LEN { Earlier::Carried } else { Earlier::Nowhere },
+            is_last_tile: len - start <= Self::TILE_LEN,
+            ..Self::new(tiling, row, start, 1 << levels)
         }
-        share
     }
 
     pub(super) fn of_batch(tiling: Tiling, plan: Plan, batch: Batch) -> Self {
@@ -73,7 +87,11 @@ impl<const N: usize> Share<N> {
             Row { number: Some(tile.row.into()), origin: tile.origin, len: tile.row_len },
             tile.number * Self::TILE_LEN,
         );
-        Self { link: Some(link), ends_row: row.len - start <= Self::TILE_LEN, ..Self::new(tiling, row, start, THREADS) }
+        Self {
+            earlier: Earlier::Chained(link),
+            is_last_tile: row.len - start <= Self::TILE_LEN,
+            ..Self::new(tiling, row, start, THREADS)
+        }
     }
 
     fn new(tiling: Tiling, row: Row, tile_start: u32, row_threads: u32) -> Self {
@@ -81,18 +99,18 @@ impl<const N: usize> Share<N> {
         let input = Run::in_row(row.origin * tiling.stride, row.len, place);
         let number = row.number.unwrap_or(0);
         let output = tiling.output_stride.map_or(number, |stride| row.origin * stride + u64::from(place));
-        let ends_here = row.number.is_some() && place + input.len == row.len && (input.len > 0 || place == 0);
-        let tails = u32::from(ends_here) << input.len.saturating_sub(1);
-        Self { input, output, row: number, row_len: row.len, place, tails, row_threads, link: None, ends_row: true }
-    }
-
-    pub(in crate::grid) fn has_empty_row(self) -> bool {
-        self.tails != 0 && self.input.len == 0
-    }
-
-    /// Whether the item at `index` is the last of a row.
-    pub(in crate::grid) fn ends(self, index: usize) -> bool {
-        self.tails >> index & 1 != 0
+        let ends_row = row.number.is_some() && place + input.len == row.len && (input.len > 0 || place == 0);
+        Self {
+            input,
+            output,
+            row: number,
+            row_len: row.len,
+            place,
+            ends_row,
+            row_threads,
+            earlier: Earlier::Nowhere,
+            is_last_tile: true,
+        }
     }
 
     /// The run of `len` elements from `place` on, in the output's row.
@@ -103,7 +121,12 @@ impl<const N: usize> Share<N> {
     /// The `total`s of the row's earlier threads combined. Unless that is `wanted`, those of earlier tiles may be left out.
     pub(in crate::grid) fn before<P: Item>(self, total: P, operator: impl Operator<P>, wanted: bool) -> P {
         let (within_tile, tile_total) = across_threads(total, self.row_threads, operator);
-        self.link.map_or(within_tile, |link| operator.combine(link.pass(tile_total, operator, wanted), within_tile))
+        let earlier_tiles = match self.earlier {
+            Earlier::Nowhere => return within_tile,
+            Earlier::Carried => carry::pass(self.place / Self::TILE_LEN, tile_total, operator, wanted),
+            Earlier::Chained(link) => link.pass(tile_total, operator, wanted),
+        };
+        operator.combine(earlier_tiles, within_tile)
     }
 }
 

@@ -1,23 +1,13 @@
 //! Moving a wave's runs between device memory and its part of the tile, where each thread finds its own.
 
-use super::Slots;
-use super::packed::{BATCH, Packed};
+use super::packed::Packed;
+use super::slots::{Slots, Vector};
 use crate::grid::run::Run;
 use crate::item::in_registers;
 use crate::{Item, arch, wave};
 
-/// What a lane moves at once, where runs are aligned.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Vector([u32; 4]);
-
-impl Item for Vector {
-    fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
-        Self(self.0.zip_words(other.0, f))
-    }
-}
-
-/// The cheapest way that a wave's runs allow.
+/// The cheapest way that a wave's runs allow. The tag would otherwise take two registers.
+#[repr(u32)]
 enum Route {
     /// They are one stretch of vectors, from the element of this index on.
     Straight(usize),
@@ -59,8 +49,8 @@ pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
     let route = Route::of(elements, run, row_threads);
     // SAFETY: the lanes share out the wave's runs and its slots.
     unsafe {
-        if !matches!(route, Route::Straight(_)) {
-            (0..N).for_each(|index| slots.own(index).write(in_registers(fill)));
+        if !matches!(route, Route::Straight(_)) && wave::any(run.len < N as u32) {
+            slots.fill(fill);
             wave::sync();
         }
         match route {
@@ -71,7 +61,7 @@ pub(in crate::grid) unsafe fn load<T: Item, const N: usize>(
                 (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
             }),
             Route::Packed(packed) => packed.for_batches(elements.cast_mut(), slots, |batch| {
-                copy_in::<_, BATCH>(BATCH, fill, |index| (batch[index].0, batch[index].1.map(<*mut T>::cast_const)));
+                copy_in::<_, N>(batch.len(), fill, |index| (batch[index].0, batch[index].1.map(<*mut T>::cast_const)));
             }),
             Route::Elements => copy_in::<_, N>(N, fill, |stripe| (slots.stripe(1, stripe), source(1, stripe))),
         }
@@ -109,10 +99,8 @@ pub(in crate::grid) unsafe fn store<T: Item, const N: usize>(
                 }
             }
             Route::Packed(packed) => packed.for_batches(elements, slots, |batch| {
-                for index in 0..BATCH {
-                    if let (slot, Some(to)) = batch[index] {
-                        to.write(in_registers(slot.read()));
-                    }
+                for &(slot, to) in batch {
+                    to.inspect(|to| to.write(in_registers(slot.read())));
                 }
             }),
             Route::Elements => {

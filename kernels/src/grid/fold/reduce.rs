@@ -1,0 +1,85 @@
+//! Writing the total of each row.
+
+use super::Fold;
+use super::tile::Folder;
+use crate::item::in_registers;
+use crate::{Item, Operator, arch, wave};
+
+/// The items that a lane reads at once, from short rows that are made of such groups. Lanes that read such rows item by
+/// item would meet in a quarter of the banks.
+const GROUP: u32 = 4;
+
+impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
+    /// Writes the `total` of a row up to the end of this thread's run, if that ends the row.
+    ///
+    /// # Safety
+    ///
+    /// The share must be of this launch.
+    pub(super) unsafe fn finish_reduction(self, total: F::Partial) {
+        let Self { share, fold, .. } = self;
+        if share.ends_row {
+            // SAFETY: a run that ends a row has one.
+            unsafe { self.write_total(share.output, if share.input.len == 0 { fold.empty() } else { total }) }
+        }
+    }
+
+    /// Reduces runs of several rows. The lanes take the wave's rows in turn, so that the totals are written side by side.
+    ///
+    /// # Safety
+    ///
+    /// The share must be of this launch, and the wave must have loaded its runs, closed up.
+    pub(super) unsafe fn reduce_short_rows(self) {
+        let Self { tiling, share, slots, .. } = self;
+        let (first_row, len) = (wave::broadcast(share.output, 0), arch::pin_uniform(tiling.len));
+        let rows = (tiling.rows - first_row).min((wave::SIZE * tiling.run_rows).into()) as u32;
+        let (first_slot, mut row) = (slots.pinned().first_of_wave(), arch::pin(wave::lane()));
+        while row < rows {
+            let slot = first_slot + row * len;
+            // SAFETY: the row is one of the wave's, and the wave's first slot starts a group.
+            unsafe {
+                let total = match len % GROUP {
+                    0 => self.short_total::<GROUP>(slot, len),
+                    _ => self.short_total::<1>(slot, len),
+                };
+                self.write_total(first_row + u64::from(row), total);
+            }
+            row += wave::SIZE;
+        }
+    }
+
+    /// The total of the row that takes `len` slots from `slot` on.
+    ///
+    /// # Safety
+    ///
+    /// Those slots must be loaded. Both numbers must be multiples of `STEP`, and `len` not zero.
+    unsafe fn short_total<const STEP: u32>(self, slot: u32, len: u32) -> F::Partial {
+        let Self { fold, slots, .. } = self;
+        let (mut total, mut place) = (fold.operator().identity(), 0);
+        loop {
+            for offset in 0..STEP {
+                // SAFETY: the slot is within the row.
+                let item = in_registers(unsafe { slots.at((slot + place) / STEP * STEP, offset).read() });
+                total = fold.operator().combine(total, fold.lift(item, place + offset));
+            }
+            // Pinned, or the optimiser would unroll the loop for rows that are longer than any here.
+            place = arch::pin_uniform(place + STEP);
+            if place == len {
+                return total;
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The row must be one of the launch's.
+    unsafe fn write_total(self, row: u64, total: F::Partial) {
+        let Self { launch, fold, .. } = self;
+        // SAFETY: the output has an element for each row, of the type that the fold gives.
+        unsafe {
+            match fold.index(total) {
+                Some(index) => launch.output.cast::<u32>().add(row as usize).write(index),
+                None => launch.output.add(row as usize).write(in_registers(fold.lower(total))),
+            }
+        }
+    }
+}
