@@ -18,6 +18,19 @@ pub(crate) struct Tuning {
     pub(crate) prefetch_bytes: u32,
     /// The most passes of merging that cost less than a radix sort of 1, 2, 3 and so on digits.
     pub(crate) merges: [u32; 8],
+    pub(crate) selection: Selection,
+}
+
+/// Where a top-k changes its method.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Selection {
+    /// Rows are sorted whole up to this length, or if `k` is above one in so many of their keys.
+    pub(crate) sorted_len: u32,
+    pub(crate) sorted_share: u32,
+    /// Rows are skimmed if they would fill at most so much of a team: one of eight threads, and a larger one.
+    pub(crate) skimmed_percent: [u32; 2],
+    /// Rows that no team holds are skimmed up to one of these `k` and its length.
+    pub(crate) skimmed_long: [(u32, u32); 2],
 }
 
 impl Tuning {
@@ -29,6 +42,12 @@ impl Tuning {
         segment_blocks: 64,
         prefetch_bytes: 24 << 10,
         merges: [0, 1, 2, 4, 4, 5, 5, 5],
+        selection: Selection {
+            sorted_len: 50,
+            sorted_share: 5,
+            skimmed_percent: [70, 80],
+            skimmed_long: [(512, 96 << 10), (1536, 40 << 10)],
+        },
     };
 
     /// Enough blocks that they wait for each other, although there is one multiprocessor, and every method at a small size.

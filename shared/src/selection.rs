@@ -18,7 +18,7 @@ pub const NETWORK_ITEMS: u32 = 8;
 /// The longest row that can be: that of the narrowest wave.
 pub const MAX_NETWORK_LEN: u32 = 32 * NETWORK_ITEMS;
 
-/// The keys that the sieve looks at to guess a bound.
+/// The most keys that are looked at to guess a bound.
 pub const SAMPLE_LEN: u32 = 8192;
 
 /// The threads that select from one row, a power of two.
@@ -28,6 +28,11 @@ pub struct TeamSize(pub u32);
 impl TeamSize {
     pub const MIN: Self = Self(4);
     pub const MAX: Self = Self(512);
+    /// The team that keeps the candidates of one tile of a row.
+    pub const TILE: Self = Self(crate::tuning::THREADS);
+
+    /// The most times its own [`keys`](Self::keys) that a team skims.
+    pub const MAX_ROUNDS: u32 = 8;
 
     /// The smallest team that holds `keys` and has `places`, or else the largest.
     pub fn fitting(keys: u32, places: u32) -> Self {
@@ -65,6 +70,7 @@ impl Room {
     /// What comes before the tile.
     pub const HEADER_BYTES: u32 = (PLACES + 2) * 4;
 
+    pub const COUNTING: Self = Self::new(0, 0);
     pub const SHORT: Self = Self::new(PLACES, 8);
     /// Lists that may overshoot even the greatest `k`.
     pub const LONG: Self = Self::new(2 * PLACES, 8);
@@ -118,6 +124,71 @@ impl Pyramid {
     /// The elements in all the levels of a row.
     pub fn stride(self, len: u32) -> u32 {
         self.offset(0, len)
+    }
+}
+
+/// The sample of a row from which a cutoff for a large `k` is guessed.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    /// Its keys, and how many of them lie side by side. Both are powers of two.
+    pub len: u32,
+    pub run: u32,
+}
+
+impl Sampling {
+    /// The most keys of a row for each one in the sample, unless that would take more than [`SAMPLE_LEN`].
+    const SPACING: u32 = 16;
+    /// The keys that cost no more to read than one of them.
+    const LINE: u32 = 16;
+
+    /// The sample of a row of at least 128 keys.
+    ///
+    /// Neighbours may be alike, and then tell less than as many keys that lie apart. So runs are as short as they can be
+    /// while reading them costs an eighth of reading the row.
+    pub fn of(row_len: u32) -> Self {
+        let len = SAMPLE_LEN.min(1 << (row_len / (Self::SPACING / 2)).ilog2());
+        Self { len, run: (Self::LINE * Self::SPACING).unbounded_shr((row_len / len).ilog2()).clamp(1, Self::LINE) }
+    }
+
+    /// Where one of its keys is. The row is cut into equal parts, and each gives a run from a scrambled place in it.
+    pub fn index(self, position: u32, row_len: u32) -> u32 {
+        let (part, part_bits) = (position >> self.run.trailing_zeros(), (self.len / self.run).trailing_zeros());
+        let fraction = part.unbounded_shl(32 - part_bits) | scramble(part) >> part_bits;
+        let start = ((u64::from(fraction) * u64::from(row_len)) >> 32) as u32 & !(self.run - 1);
+        (start + (position & (self.run - 1))).min(row_len - 1)
+    }
+}
+
+/// A word that looks random, so that no period in the keys lines up with the sample.
+fn scramble(number: u32) -> u32 {
+    const GOLDEN: u32 = 0x9e37_79b9;
+    let mixed = (number + 1).wrapping_mul(GOLDEN);
+    (mixed ^ mixed >> 15).wrapping_mul(GOLDEN)
+}
+
+/// How many candidates to keep for a large `k`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Quota {
+    /// The cutoff is guessed for so many.
+    pub aim: u32,
+    pub capacity: u32,
+}
+
+impl Quota {
+    /// The room for a row's cutoff.
+    pub const CUTOFF_BYTES: u64 = 16;
+    /// The guess may overshoot its aim by this part of the way to the capacity.
+    pub const SLACK: u32 = 8;
+
+    /// Leaves four and a half standard deviations of the guess on each side of the aim, and more where it rests on few keys.
+    pub fn new(row_len: u32, k: u32) -> Self {
+        let spacing = u64::from(row_len.div_ceil(SAMPLE_LEN).max(Sampling::SPACING));
+        let margin = |count: u64, keys: u64| (count * spacing).isqrt() * 9 / 2 + keys * spacing;
+        let aim = u64::from(k) + margin(k.into(), 6);
+        let capacity = aim + margin(aim, 10) * u64::from(Self::SLACK) / u64::from(Self::SLACK - 1);
+        // A whole number of vectors sorts faster.
+        let [aim, capacity] = [aim, capacity.next_multiple_of(16)].map(|count| count.min(row_len.into()) as u32);
+        Self { aim, capacity }
     }
 }
 

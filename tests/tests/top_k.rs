@@ -8,22 +8,33 @@ use wavekit_cli::check::data::Kind;
 use wavekit_cli::check::hard::Hard;
 use wavekit_cli::check::top_k::{TopKCase, Writes};
 use wavekit_cli::check::{Element, KeyType, Layout};
-use wavekit_shared::selection::{Room, TeamSize};
+use wavekit_shared::selection::{Quota, Room, Sampling, TeamSize};
 use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 
-/// A row length and `k` for each method: the network, teams within a wave and of a block, a level, two with no
-/// room to spare, the sieve, and the sort without a level and with one.
-const METHODS: [(usize, usize); 10] = [
+/// A row length and `k` for each method.
+const METHODS: [(usize, usize); 17] = [
+    // The sort of rows, or with lengths the network and a team.
     (30, 7),
+    (3000, 2048),
+    // Teams within a wave and of a block.
     (256, 8),
     (1000, 32),
     (4096, 64),
-    (3000, 2048),
-    (20_001, 50),
+    // Skimming by the smallest team, by one within a wave that has little room, by a block, and for many rounds.
+    (129, 8),
+    (513, 48),
+    (4097, 256),
+    (70_001, 50),
+    // A level, two with no room to spare, and the sieve.
+    (100_001, 50),
     (270_000, 2048),
     (65_536, 1024),
+    // Candidates: in short rows with lengths, that fit a block, and that are merged. Then all keys, in a block and merged.
     (3000, 2049),
     (40_000, 2100),
+    (40_001, 17_000),
+    (9000, 8000),
+    (20_000, 19_999),
 ];
 
 fn emulated() -> Stream {
@@ -138,6 +149,51 @@ fn the_sieve_finishes_ordinary_rows_and_leaves_the_others() -> Result<()> {
     Ok(())
 }
 
+/// Nor does a result show whether the cutoff for a large `k` was guessed well.
+#[test]
+fn the_guessed_cutoff_leaves_enough_candidates_and_not_too_many() -> Result<()> {
+    let stream = emulated();
+    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "top-k-long").unwrap();
+    let guess = Module::load(stream.device(), &image)?.kernel("guess")?;
+    let launch = Launch::new(1, TeamSize::MAX.0).shared_bytes(TeamSize::MAX.0 * Room::COUNTING.bytes);
+
+    for (len, k) in [(9000, 2049), (131_072, 2049), (131_073, 60_000), (1 << 21, 5000)] {
+        for kind in [Kind::Bits, Kind::FewDistinct, Kind::AllEqual, Kind::Sorted, Kind::Reversed, Kind::Clustered] {
+            let (data, Quota { aim, capacity }) = (kind.generate::<u32>(len as usize, 1), Quota::new(len, k));
+            let (keys, mut cutoff) = (stream.upload(&data)?, stream.zeros::<u32>(2)?);
+            let format = <u32 as wavekit_shared::Key>::FORMAT;
+            let arguments = (&keys, 0u64, 0u64, len, format.0, aim, capacity, &mut cutoff);
+            // SAFETY: these are the kernel's parameters and shape. It has one row and no lengths.
+            unsafe { stream.launch(&guess, launch, arguments) }?;
+            let [last_index, bound] = stream.download(&cutoff)?[..] else { unreachable!() };
+            let kept = data.into_iter().zip(0..).filter(|&entry| entry <= (bound, last_index)).count();
+            assert!((k..=capacity).contains(&(kept as u32)), "{kept} for {k} of {len}, {kind:?}");
+        }
+    }
+    Ok(())
+}
+
+/// The best keys lie just where the sample looks, or anywhere else. The middle row is an ordinary one.
+#[test]
+fn a_cutoff_that_was_guessed_badly_is_mended() {
+    const LEN: u32 = 20_000;
+    let (sampling, mut sampled) = (Sampling::of(LEN), vec![false; 3 * LEN as usize]);
+    for (row, position) in [0, 2].into_iter().flat_map(|row| (0..sampling.len).map(move |position| (row, position))) {
+        sampled[(row * LEN + sampling.index(position, LEN)) as usize] = true;
+    }
+    let noise = Kind::Bits.generate::<u64>(sampled.len(), 1);
+    let keys = || noise.iter().zip(&sampled).map(|(noise, &sampled)| noise >> 1 | u64::from(sampled) << 63);
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for smallest in [false, true] {
+            let case = TopKCase { rows: 3, smallest, ..case(LEN as usize, 2100) };
+            check(&stream, case, &keys().collect::<Vec<_>>());
+            check(&stream, case, &keys().map(|key| key as f32).collect::<Vec<_>>());
+            check(&stream, case, &keys().map(|key| (key >> 63) as u8).collect::<Vec<_>>());
+        }
+    });
+}
+
 #[test]
 fn nan_is_greatest() -> Result<()> {
     let stream = emulated();
@@ -150,7 +206,7 @@ fn nan_is_greatest() -> Result<()> {
 #[test]
 fn only_a_window_within_each_row_is_read() -> Result<()> {
     let stream = emulated();
-    for (len, stride) in [(5, 9), (700, 1000), (20_000, 20_004)] {
+    for (len, stride) in [(5, 9), (700, 1000), (1000, 1100), (20_000, 20_004), (100_000, 100_007)] {
         // Keys rise along each window, and all that lie outside are greater still.
         let key = |at: usize| if (3..3 + len).contains(&(at % stride)) { at as u32 } else { u32::MAX };
         let (keys, mut indices) = (stream.upload(&(0..2 * stride).map(key).collect::<Vec<_>>())?, stream.zeros(4)?);
@@ -169,8 +225,10 @@ fn scratch_is_a_small_share_of_the_keys() -> Result<()> {
         stream.top_k(&keys, k).row_len(row_len).indices(&mut indices).scratch_bytes()
     };
     assert_eq!(scratch(16_384, 2048)?, 0);
+    assert_eq!(scratch(65_536, 50)?, 0);
     assert_eq!(scratch(131_072, 50)?, 4 * keys.len() / 64);
     assert_eq!(scratch(131_072, 2048)?, 4 * keys.len() / 8 + 4 * 8);
+    assert!(scratch(131_072, 2049)? < 4 * keys.len() / 8);
     assert!(scratch(131_072, 131_072)? > 4 * keys.len());
     Ok(())
 }
@@ -214,7 +272,7 @@ proptest! {
     #[test]
     fn any_k_of_keys_with_any_bits(
         target in prop::sample::select(Target::AMD),
-        row_len in prop_oneof![1..300usize, 300..17_000usize, 17_000..70_000usize],
+        row_len in prop_oneof![1..300usize, 300..17_000usize, 17_000..120_000usize],
         share in 0.0..=1.0,
         (high, low) in (0..32u32, 0..32u32),
         (smallest, ragged, seed) in any::<(bool, bool, u64)>(),

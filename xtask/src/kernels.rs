@@ -31,6 +31,7 @@ const MODULES: &[&str] = &[
     "compact",
     "compact-rows",
     "top-k",
+    "top-k-skim",
     "top-k-long",
     "top-k-wide",
     "route",

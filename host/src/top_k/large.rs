@@ -1,114 +1,131 @@
-//! A top-k whose `k` is more than a team can put in order, by way of the device-wide sort.
+//! A top-k whose `k` is more than a team can put in order: a few more than `k` candidates are kept, and sorted.
 
-use bytemuck::Pod;
-use wavekit_shared::selection::{PLACES, Pyramid, THREADS};
+use wavekit_shared::chain;
+use wavekit_shared::selection::{PLACES, Quota, Room, THREADS, TeamSize};
 
 use super::job::Job;
+use super::launch::teams;
+use crate::layout::Placed;
 use crate::scratch::Parts;
-use crate::{Key, Launch, Result, Slice, Sort};
+use crate::{Launch, Result, sort};
 
-/// Rows of ranks in scratch memory, and room for their order.
+/// The launches and the scratch for that.
 #[derive(Clone, Copy)]
-struct Ranks {
-    address: u64,
-    order: u64,
-    len: u32,
-    stride: u32,
+pub(super) struct Large<'a> {
+    job: Job<'a>,
+    quota: Quota,
+    /// Whether so few keys would be left out that all are sorted, straight from the rows.
+    keeps_all: bool,
+    /// Those of all rows.
+    tiles: u32,
+    /// The rest are offsets in the scratch, which starts with the chain.
+    cutoffs: u64,
+    counts: u64,
+    keys: u64,
+    indices: u64,
+    for_sort: u64,
 }
 
-impl<'a> Job<'a> {
-    /// Sorts the keys that can be among the best: those of the best `k` chunks if there is a level, or else all.
-    pub(super) fn sort_candidates(self, pyramid: Pyramid) -> Result<()> {
-        let bytes = self.candidates_bytes(pyramid)?;
-        self.stream.with_scratch(self.scratch, bytes, |scratch| {
-            let ([level, candidates], used) = self.lay_out(pyramid, scratch);
-            let sort = |sort: Sort<'a>| {
-                let (context, rest) = (self.stream.device().context(), bytes - used as usize);
-                // SAFETY: the rest of the scratch serves one sort at a time, on this stream.
-                unsafe { sort.scratch(Slice::at(context, scratch + used, rest).assume_exclusive()) }.run()
-            };
-            let (chunks, count) = (if pyramid.top == 0 { 0 } else { level.order }, candidates.len);
-            if pyramid.top > 0 {
-                self.build(pyramid, level.address, 0)?;
-                sort(self.argsort(level))?;
-                sort(self.sort_chunks(level))?;
-            }
-            let Self { stream, keys, lengths, values, indices, len, k, format, .. } = self;
-            let launch = |count: u32| Launch::new(self.rows as u32 * count.div_ceil(THREADS * PLACES), THREADS);
+impl<'a> Large<'a> {
+    pub(super) fn new(job: Job<'a>) -> Self {
+        let (quota, tiles) = (Quota::new(job.len, job.k), job.rows as u32 * job.len.div_ceil(TeamSize::TILE.keys()));
+        let keeps_all = !job.lengths.exists() && quota.capacity > job.len - job.len / 4;
+        let quota = if keeps_all { Quota { capacity: job.len, ..quota } } else { quota };
 
-            #[rustfmt::skip]
-            let arguments = (
-                keys.address, keys.stride, lengths.address, len, format.0, chunks, level.stride, pyramid.chunk_bits,
-                candidates.address, count,
-            );
-            // SAFETY: these are the kernel's parameters and shape, and the scratch has room for the ranks.
-            unsafe { stream.launch(&self.kernel("top-k-long", "rank_candidates")?, launch(count), arguments) }?;
-            sort(self.argsort(candidates))?;
-
-            #[rustfmt::skip]
-            let arguments = (
-                keys.address, keys.stride, lengths.address, len, format.0, chunks, level.stride, pyramid.chunk_bits,
-                candidates.order, count, values.address, indices.address, self.output_stride(), k,
-            );
-            // SAFETY: these are the kernel's parameters and shape. Each operand holds these rows, and the outputs were
-            // borrowed mutably.
-            unsafe { stream.launch(&self.kernel("top-k-long", "take_candidates")?, launch(k), arguments) }
-        })
+        let (mut parts, capacity) = (Parts::default(), u64::from(quota.capacity));
+        parts.add(chain::bytes(tiles, 1) as u64);
+        let [cutoffs, counts, keys, indices, for_sort] =
+            [Quota::CUTOFF_BYTES, 4, capacity * job.keys.element_bytes, capacity * 4, 0]
+                .map(|row_bytes| parts.add(job.rows * row_bytes));
+        Self { job, quota, keeps_all, tiles, cutoffs, counts, keys, indices, for_sort }
     }
 
-    /// The scratch for that: the ranks, and then what their sorts need.
-    pub(super) fn candidates_bytes(self, pyramid: Pyramid) -> Result<usize> {
-        let ([level, candidates], used) = self.lay_out(pyramid, 0);
-        let mut for_sorts = self.argsort(candidates).scratch_bytes()?;
-        if pyramid.top > 0 {
-            for_sorts =
-                for_sorts.max(self.argsort(level).scratch_bytes()?).max(self.sort_chunks(level).scratch_bytes()?);
+    pub(super) fn scratch_bytes(self) -> usize {
+        let kept = self.candidates(0);
+        let (sort, stream) = (self.sort(kept, kept), self.job.stream);
+        if self.keeps_all && sort.fits_a_block(stream) {
+            0
+        } else {
+            self.for_sort as usize + sort.scratch_bytes(stream)
         }
-        Ok(used as usize + for_sorts)
-    }
-
-    /// The level and the candidates in memory that begins at `start`, and their size.
-    fn lay_out(self, pyramid: Pyramid, start: u64) -> ([Ranks; 2], u64) {
-        let count = if pyramid.top == 0 { self.len } else { self.k << pyramid.chunk_bits };
-        let mut parts = Parts::default();
-        let both = [(pyramid.len(1, self.len), pyramid.stride(self.len)), (count, count)].map(|(len, stride)| {
-            let mut add = |element_bytes| start + parts.add(self.rows * u64::from(stride) * element_bytes);
-            Ranks { address: add(self.keys.element_bytes), order: add(4), len, stride }
-        });
-        (both, parts.add(0))
-    }
-
-    /// Makes the numbers of each row's best `k` chunks ascend.
-    fn sort_chunks(self, level: Ranks) -> Sort<'a> {
-        // SAFETY: the order is in the scratch, and nothing else refers to it.
-        let order = unsafe { self.slice::<u32>(level.order, level).assume_exclusive() };
-        self.stream.sort(order).row_len(self.k as usize).stride(level.stride as usize)
-    }
-
-    fn argsort(self, ranks: Ranks) -> Sort<'a> {
-        match self.format.bits() {
-            8 => self.argsort_as::<u8>(ranks),
-            16 => self.argsort_as::<u16>(ranks),
-            32 => self.argsort_as::<u32>(ranks),
-            _ => self.argsort_as::<u64>(ranks),
-        }
-    }
-
-    fn argsort_as<K: Key>(self, ranks: Ranks) -> Sort<'a> {
-        // SAFETY: the ranks and their order are separate parts of the scratch, and nothing else refers to them.
-        let (keys, order) =
-            unsafe { (self.slice::<K>(ranks.address, ranks), self.slice(ranks.order, ranks).assume_exclusive()) };
-        let (len, stride) = (ranks.len as usize, ranks.stride as usize);
-        self.stream.argsort(keys, order).row_len(len).stride(stride).output_stride(stride)
     }
 
     /// # Safety
     ///
-    /// `address` must be that of the ranks or of their order, and `T` their type. Work on the slice may be queued only if
-    /// they were laid out in scratch.
-    unsafe fn slice<T: Pod>(self, address: u64, ranks: Ranks) -> Slice<'a, T> {
-        let len = self.rows * u64::from(ranks.stride);
-        // SAFETY: scratch is kept for as long as there is work on it.
-        unsafe { Slice::at(self.stream.device().context(), address, len as usize) }
+    /// `scratch` must have [`scratch_bytes`](Self::scratch_bytes).
+    pub(super) unsafe fn enqueue(self, scratch: u64) -> Result<()> {
+        let job @ Job { stream, values, indices, k, format, .. } = self.job;
+        let kept @ [kept_keys, kept_indices] = self.candidates(scratch);
+        let sort = self.sort(kept, kept);
+        // SAFETY: each operand holds these rows, the outputs were borrowed mutably, and the caller vouches for the scratch.
+        // These are the kernel's parameters and shape.
+        unsafe {
+            if !self.keeps_all {
+                self.find_candidates(scratch)?;
+            }
+            if sort.fits_a_block(stream) {
+                return self.sort(kept, [values, indices]).enqueue_start(stream, k);
+            }
+            sort.enqueue_with(stream, scratch + self.for_sort)?;
+            let launch = Launch::new(job.rows as u32 * k.div_ceil(THREADS * PLACES), THREADS);
+            #[rustfmt::skip]
+            let arguments = (
+                kept_keys.address, kept_indices.address, self.quota.capacity, format.0,
+                values.address, indices.address, job.output_stride(), k,
+            );
+            stream.launch(&job.kernel("top-k-long", "take")?, launch, arguments)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As [`enqueue`](Self::enqueue).
+    unsafe fn find_candidates(self, scratch: u64) -> Result<()> {
+        let job @ Job { stream, keys, lengths, len, k, format, .. } = self.job;
+        let (rows, Quota { aim, capacity }) = (job.rows as u32, self.quota);
+        let [cutoffs, counts, kept_keys, kept_indices] =
+            [self.cutoffs, self.counts, self.keys, self.indices].map(|offset| scratch + offset);
+        let kernel = |entry| job.kernel("top-k-long", entry);
+
+        // SAFETY: these are the kernels' parameters and shapes. The keys hold these rows, and the caller vouches for the
+        // scratch.
+        unsafe {
+            stream.zero(scratch, self.cutoffs as usize)?;
+            let arguments = (keys.address, keys.stride, lengths.address, len, format.0, aim, capacity, cutoffs);
+            stream.launch(&kernel("guess")?, teams(TeamSize::MAX, rows, Room::COUNTING), arguments)?;
+
+            #[rustfmt::skip]
+            let arguments = (
+                keys.address, keys.stride, lengths.address, len, format.0, kept_keys, kept_indices, capacity, counts,
+                cutoffs, scratch,
+            );
+            stream.launch(&kernel("keep")?, teams(TeamSize::TILE, self.tiles, Room::LONG), arguments)?;
+
+            #[rustfmt::skip]
+            let arguments = (
+                keys.address, keys.stride, lengths.address, len, format.0, kept_keys, kept_indices, capacity, counts,
+                cutoffs, k,
+            );
+            stream.launch(&kernel("mend")?, teams(TeamSize::MAX, rows, Room::LONG), arguments)
+        }
+    }
+
+    /// Their keys and their indices.
+    fn candidates(self, scratch: u64) -> [Placed; 2] {
+        let stride = self.quota.capacity.into();
+        [(self.keys, self.job.keys.element_bytes), (self.indices, 4)].map(|(offset, element_bytes)| Placed {
+            address: scratch + offset,
+            stride,
+            element_bytes,
+        })
+    }
+
+    /// The sort of the candidates, into other keys and indices or their own.
+    fn sort(self, [keys, values]: [Placed; 2], [sorted_keys, indices]: [Placed; 2]) -> sort::Job {
+        let of_rows = |keys| sort::Job::of_rows(self.job.format, keys, self.job.rows, self.quota.capacity);
+        match self.keeps_all {
+            true => sort::Job { sorted_keys, indices, ..of_rows(self.job.keys) },
+            false => sort::Job { values, sorted_keys, sorted_values: indices, ..of_rows(keys) },
+        }
     }
 }

@@ -5,33 +5,28 @@ use std::ops::Range;
 use wavekit_shared::selection::{ITEMS, Pyramid, Room, THREADS, TeamSize};
 
 use super::job::Job;
+use super::large::Large;
 use super::method::{Method, sieves};
-use crate::{Launch, Result, sort};
+use crate::{Kernel, Launch, Result, sort};
 
 /// The keys that one block of the `bests` kernel reads.
 const BLOCK_KEYS: u32 = THREADS * ITEMS;
 /// Its most blocks for a row that has been through the sieve.
 const SIEVED_ROW_BLOCKS: u32 = 4;
 
-/// The entry point for each size of team.
-const ENTRIES: [&str; 8] =
-    ["top_k_4", "top_k_8", "top_k_16", "top_k_32", "top_k_64", "top_k_128", "top_k_256", "top_k_512"];
+/// The entry points for keys of 64 bits, and for each size of team with narrower ones.
+type Entries = (&'static str, [&'static str; 8]);
+const HOLDING: Entries =
+    ("top_k", ["top_k_4", "top_k_8", "top_k_16", "top_k_32", "top_k_64", "top_k_128", "top_k_256", "top_k_512"]);
+const SKIMMING: Entries =
+    ("skim", ["skim_4", "skim_8", "skim_16", "skim_32", "skim_64", "skim_128", "skim_256", "skim_512"]);
 
 impl Job<'_> {
     pub(super) fn enqueue(self) -> Result<()> {
-        let method = Method::choose(self.len, self.k, self.lengths.exists());
+        let method = self.method();
         self.parts(method).try_for_each(|part| match method {
             // SAFETY: the operands have been checked, and the outputs were borrowed mutably.
-            Method::Rows => unsafe {
-                sort::first_of_rows(
-                    part.stream,
-                    part.format,
-                    [part.keys, part.values, part.indices],
-                    part.rows,
-                    part.len,
-                    part.k,
-                )
-            },
+            Method::Rows => unsafe { part.row_sort().enqueue_start(self.stream, self.k) },
             Method::Network { lanes } => part.sort_in_registers(lanes),
             Method::Team(team, Pyramid::NONE) => part.select(team, Pyramid::NONE, 0, 0),
             Method::Team(team, pyramid) => {
@@ -41,18 +36,32 @@ impl Job<'_> {
                     part.select(team, pyramid, levels, pending)
                 })
             }
-            Method::Sort(pyramid) => part.sort_candidates(pyramid),
+            Method::Skim(team) => part.skim(team),
+            Method::Candidates => {
+                let large = Large::new(part);
+                // SAFETY: the scratch is of that size.
+                self.stream.with_scratch(self.scratch, large.scratch_bytes(), |at| unsafe { large.enqueue(at) })
+            }
         })
     }
 
-    pub(super) fn scratch_bytes(self) -> Result<usize> {
-        let method = Method::choose(self.len, self.k, self.lengths.exists());
+    pub(super) fn scratch_bytes(self) -> usize {
+        let method = self.method();
         let needs = |part: Self| match method {
-            Method::Rows | Method::Network { .. } | Method::Team(_, Pyramid::NONE) => Ok(0),
-            Method::Team(_, pyramid) => Ok(part.descent_bytes(pyramid)),
-            Method::Sort(pyramid) => part.candidates_bytes(pyramid),
+            Method::Rows | Method::Network { .. } | Method::Skim(_) | Method::Team(_, Pyramid::NONE) => 0,
+            Method::Team(_, pyramid) => part.descent_bytes(pyramid),
+            Method::Candidates => Large::new(part).scratch_bytes(),
         };
-        self.parts(method).try_fold(0, |most, part| Ok(needs(part)?.max(most)))
+        self.parts(method).map(needs).fold(0, usize::max)
+    }
+
+    fn method(self) -> Method {
+        Method::choose(self.len, self.k, self.lengths.exists(), self.stream.device().properties().tuning.selection)
+    }
+
+    fn row_sort(self) -> sort::Job {
+        let Self { format, keys, values, indices, rows, len, .. } = self;
+        sort::Job { sorted_keys: values, indices, ..sort::Job::of_rows(format, keys, rows, len) }
     }
 
     /// Runs of rows that are few enough for one launch.
@@ -61,7 +70,8 @@ impl Job<'_> {
             Method::Rows => 1,
             Method::Network { lanes } => lanes,
             Method::Team(team, _) => team.0.max(self.len.div_ceil(BLOCK_KEYS) * THREADS),
-            Method::Sort(_) => self.len.min(1 << 31),
+            Method::Skim(team) => team.0,
+            Method::Candidates => self.len.min(1 << 31),
         };
         batches(self.rows, row_threads).map(move |rows| self.part(rows))
     }
@@ -108,8 +118,21 @@ impl Job<'_> {
         unsafe { self.stream.launch(&self.kernel("top-k", "network")?, launch, arguments) }
     }
 
+    fn skim(self, team: TeamSize) -> Result<()> {
+        let Self { keys, lengths, values, indices, len, k, format, .. } = self;
+        let (kernel, launch) = self.for_teams("top-k-skim", SKIMMING, team, Room::SHORT)?;
+        #[rustfmt::skip]
+        let arguments = (
+            keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
+            self.rows as u32, len, k, format.0, team.0,
+        );
+        // SAFETY: these are the kernel's parameters and shape. Each operand holds these rows, and the outputs were
+        // borrowed mutably.
+        unsafe { self.stream.launch(&kernel, launch, arguments) }
+    }
+
     /// Fills the levels above the rows, from the bottom up. `levels` has room for them, and `pending` is the sieve's or null.
-    pub(super) fn build(self, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
+    fn build(self, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
         let (kernel, to_stride) = (self.kernel("top-k-long", "bests")?, u64::from(pyramid.stride(self.len)));
         let mut from = (self.keys.address, self.keys.stride, self.lengths.address, self.len, self.format);
         for level in 1..=pyramid.top {
@@ -128,9 +151,8 @@ impl Job<'_> {
 
     fn select(self, team: TeamSize, pyramid: Pyramid, levels: u64, pending: u64) -> Result<()> {
         let Self { keys, lengths, values, indices, len, k, format, .. } = self;
-        let entry = if self.is_wide() { "top_k" } else { ENTRIES[(team.0 / TeamSize::MIN.0).ilog2() as usize] };
         let (module, room) = if pyramid.top == 0 { ("top-k", Room::SHORT) } else { ("top-k-long", Room::LONG) };
-        let (kernel, room) = (self.kernel(module, entry)?, if self.is_wide() { Room::WIDE } else { room });
+        let (kernel, launch) = self.for_teams(module, HOLDING, team, room)?;
         #[rustfmt::skip]
         let arguments = (
             keys.address, keys.stride, lengths.address, values.address, indices.address, self.output_stride(),
@@ -139,7 +161,16 @@ impl Job<'_> {
         );
         // SAFETY: these are the kernel's parameters and shape, and its levels have been filled. Each operand holds these
         // rows, and the outputs were borrowed mutably.
-        unsafe { self.stream.launch(&kernel, teams(team, self.rows as u32, room), arguments) }
+        unsafe { self.stream.launch(&kernel, launch, arguments) }
+    }
+
+    /// The kernel for a team a row, and its launch. The `room` is that for keys of up to 32 bits.
+    fn for_teams(self, module: &str, (wide, sized): Entries, team: TeamSize, room: Room) -> Result<(Kernel, Launch)> {
+        let (entry, room) = match self.is_wide() {
+            true => (wide, Room::WIDE),
+            false => (sized[(team.0 / TeamSize::MIN.0).ilog2() as usize], room),
+        };
+        Ok((self.kernel(module, entry)?, teams(team, self.rows as u32, room)))
     }
 }
 

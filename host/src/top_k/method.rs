@@ -1,10 +1,12 @@
 //! Choosing how to select, from the length of a row and `k`.
 
-use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, TeamSize, VECTOR};
+use wavekit_shared::selection::{MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, TeamSize};
 use wavekit_shared::tuning::MAX_ROW_LEN;
 
-/// Rows up to this length are always sorted whole: even the smallest team would hold mostly padding.
-const ALWAYS_SORTED: u32 = 32;
+use crate::tuning::Selection;
+
+/// With lengths, rows of up to so many go through the network: even the smallest team would hold mostly padding.
+const ALWAYS_NETWORK: u32 = 32;
 
 /// The teams that there are kernels for, where a row has levels above it.
 const LONG_TEAMS: [TeamSize; 2] = [TeamSize(128), TeamSize::MAX];
@@ -23,34 +25,30 @@ pub(super) enum Method {
     Network { lanes: u32 },
     /// A team selects from each row, through the levels above it if there are any.
     Team(TeamSize, Pyramid),
-    /// The device-wide sort orders each row, or else the one level above it and then the best `k` chunks.
-    Sort(Pyramid),
+    /// A team reads each row once for a bound, and a part of it again.
+    Skim(TeamSize),
+    /// A few more than `k` keys of each row are kept, and sorted.
+    Candidates,
 }
 
 impl Method {
     /// `k` is from 1 to `len`.
-    pub(super) fn choose(len: u32, k: u32, has_lengths: bool) -> Self {
-        // With room for more than `k` on its list, a team can stop at a rough bound.
-        let places = k.saturating_add(k / 16);
-        let team = TeamSize::fitting(len, places);
-        let is_mostly_idle = len <= ALWAYS_SORTED || places > 2 * TeamSize::fitting(len, 0).places();
-        if !has_lengths && len <= MAX_ROW_LEN && is_mostly_idle {
+    pub(super) fn choose(len: u32, k: u32, has_lengths: bool, tuning: Selection) -> Self {
+        if !has_lengths && len <= MAX_ROW_LEN && (len <= tuning.sorted_len || k > len / tuning.sorted_share) {
             return Self::Rows;
         }
-        if len <= ALWAYS_SORTED || (len <= MAX_NETWORK_LEN && 2 * k > len) {
+        if len <= ALWAYS_NETWORK || (len <= MAX_NETWORK_LEN && 2 * k > len) {
             return Self::Network { lanes: len.div_ceil(NETWORK_ITEMS).next_power_of_two() };
         }
         if k > TeamSize::MAX.places() {
-            // This makes the two sorts about as long as each other.
-            let chunk_bits = ((len / k).ilog2() / 2).min(Pyramid::MAX_CHUNK_BITS);
-            return Self::Sort(if chunk_bits < VECTOR.ilog2() {
-                Pyramid::NONE
-            } else {
-                Pyramid { chunk_bits, top: 1 }
-            });
+            return Self::Candidates;
+        }
+        if let Some(team) = skimmers(len, k, tuning) {
+            return Self::Skim(team);
         }
         if len <= TeamSize::MAX.keys() {
-            return Self::Team(team, Pyramid::NONE);
+            // With room for more than `k` on its list, a team can stop at a rough bound.
+            return Self::Team(TeamSize::fitting(len, k + k / 16), Pyramid::NONE);
         }
         let through = |chunks: u32| {
             let least = TeamSize::fitting(chunks << MIN_CHUNK_BITS, chunks);
@@ -62,6 +60,21 @@ impl Method {
         let (team, pyramid) = options.min_by_key(|(_, pyramid)| pyramid.top).expect("the largest team is among them");
         Self::Team(team, pyramid)
     }
+}
+
+/// The team that skims such rows, if that is faster than to hold them or to build a pyramid.
+fn skimmers(len: u32, k: u32, tuning: Selection) -> Option<TeamSize> {
+    let holders = TeamSize::fitting(len, 0);
+    let (pays, most) = if len <= holders.keys() {
+        let fill = tuning.skimmed_percent[usize::from(holders.0 > 2 * TeamSize::MIN.0)];
+        (100 * len <= fill * holders.keys(), holders.0 / 2)
+    } else {
+        (tuning.skimmed_long.iter().any(|&(most_k, most_len)| k <= most_k && len <= most_len), holders.0)
+    };
+    // Two to four rounds are best, but a bound is rough unless there are many more strands than `k`.
+    let threads = TeamSize::fitting(len / 4 + 1, 2 * k).0.max(2 * TeamSize::MIN.0).min(most);
+    let fits = threads >= TeamSize::MIN.0 && k <= 3 * threads && len <= TeamSize::MAX_ROUNDS * TeamSize(threads).keys();
+    (pays && fits).then_some(TeamSize(threads))
 }
 
 /// Whether to try the sieve before a pyramid: its sample would hold enough of the best `k`, and a block a row is enough to
@@ -81,17 +94,26 @@ fn pyramid(team: TeamSize, len: u32, chunks: u32) -> Pyramid {
 
 #[cfg(test)]
 mod tests {
+    use wavekit_shared::selection::Quota;
+
     use super::*;
+    use crate::Target;
+    use crate::tuning::Tuning;
 
     #[test]
     fn every_method_has_room_for_its_rows_and_needs_little_scratch() {
-        let lens = (0..32).flat_map(|bits| [1 << bits, (1 << bits) + 1, (1 << bits) - 1 + (1 << bits)]);
+        let lens = (0..32).flat_map(|bits| {
+            [1 << bits, (1 << bits) + 1, (1 << bits) + (1 << bits >> 1), (1 << bits) - 1 + (1 << bits)]
+        });
         let ks = |len: u32| (1..=len.min(2050)).chain((0..20).map(move |bits| (len >> bits).max(1)));
         for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
-            match Method::choose(len, k, k % 2 == 0) {
+            match Method::choose(len, k, k % 2 == 0, Tuning::of(Target::Sm80).selection) {
                 Method::Rows => assert!(len <= MAX_ROW_LEN && k % 2 == 1),
                 Method::Network { lanes } => assert!(lanes <= 32 && lanes * NETWORK_ITEMS >= len),
-                Method::Sort(pyramid) => assert!(pyramid.len(pyramid.top, len) >= k, "{len} {k}"),
+                Method::Skim(team) => {
+                    assert!(len <= TeamSize::MAX_ROUNDS * team.keys() && k <= team.places(), "{len} {k}");
+                }
+                Method::Candidates => assert!((k..=len).contains(&Quota::new(len, k).capacity), "{len} {k}"),
                 Method::Team(team, pyramid) => {
                     assert!(pyramid.len(pyramid.top, len) <= team.keys(), "{len} {k}");
                     assert!(k <= team.places() && k << pyramid.chunk_bits <= team.keys(), "{len} {k}");

@@ -46,7 +46,7 @@ pub const NO_INDEX: u32 = u32::MAX;
 /// The keys are one row unless told otherwise.
 ///
 /// For `k` up to 2,048, rows of up to 16,384 keys need no other memory, and longer ones at most a seventh of their own
-/// size. A greater `k` goes through a [`Sort`](crate::Sort).
+/// size. A greater `k` needs room for a few more than `k` keys of each row, and for a [`Sort`](crate::Sort) of those.
 #[derive(Debug)]
 #[must_use = "nothing is selected until `run` is called"]
 pub struct TopK<'a, K> {
@@ -139,7 +139,7 @@ impl<'a, K: Key> TopK<'a, K> {
 
     /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
     pub fn scratch_bytes(&self) -> Result<usize> {
-        Job::new(self.stream, &self.request)?.map_or(Ok(0), Job::scratch_bytes)
+        Ok(Job::new(self.stream, &self.request)?.map_or(0, Job::scratch_bytes))
     }
 
     /// Queues the selection, without waiting for it.

@@ -1,21 +1,25 @@
 //! Top-k and routing.
 //!
 //! A [`team`] of threads holds a row's keys in registers, as ranks: the least rank is the best. It narrows them to a few
-//! more than `k` ([`shortlist`]) and puts those in order ([`places`]). A longer row is first summed up by the [`bests`] of
-//! its chunks, unless a `sieve` gets there first, and one that is very short goes through a sorting [`network`] instead.
-//! If `k` is more than a team can order, the host sorts the [`candidates`].
+//! more than `k` ([`shortlist`]) and puts those in order ([`places`]). A row that is too long for that is [skimmed](skim), or
+//! first summed up by the [`bests`] of its chunks, unless a `sieve` gets there first. One that is very short goes through
+//! a sorting [`network`] instead. If `k` is more than a team can order, the host sorts the [`candidates`].
 
 mod bests;
 mod candidates;
+mod cutoff;
 mod groups;
 mod network;
 mod places;
 mod radix;
+mod reading;
 mod route;
 mod row;
+mod sample;
 mod shortlist;
 #[cfg(feature = "top-k-long")]
 mod sieve;
+mod skim;
 mod team;
 mod top_k;
 
@@ -94,7 +98,8 @@ impl<W: Rank> Item for Entry<W> {
 }
 
 /// The best rank of each of a thread's vectors.
-fn vector_bests<W: Rank>(ranks: &[W; ITEMS]) -> [W; VECTORS] {
+fn vector_bests<W: Rank, const V: usize, const N: usize>(ranks: &[W; N]) -> [W; V] {
+    const { assert!(N == V * VECTOR) };
     core::array::from_fn(|vector| {
         let [a, b, c, d] = ranks.as_chunks().0[vector];
         a.min(b).min(c).min(d)

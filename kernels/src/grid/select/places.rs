@@ -7,10 +7,10 @@ use core::array;
 
 use wavekit_shared::selection::TeamSize;
 
-use super::row::Row;
+use super::row::{Results, Row};
 use super::shortlist::Shortlist;
 use super::team::{Team, repeat};
-use super::{Entry, NONE, Rank};
+use super::{Entry, NONE, PLACES, Rank};
 use crate::arch;
 use crate::block::{self, Tile};
 
@@ -18,6 +18,23 @@ use crate::block::{self, Tile};
 const NETWORK_COST: u32 = 256;
 
 impl<W: Rank> Shortlist<W> {
+    /// Writes the first `k` of the listed keys to a row of the results.
+    ///
+    /// # Safety
+    ///
+    /// The list must still be the team's first, with `SLOTS` a thread, and the results must have `k` places for the row.
+    pub(super) unsafe fn finish<const SLOTS: usize>(self, team: Team, keys: Row, results: Results, row: u32, k: u32) {
+        // SAFETY: the caller vouches for the list.
+        let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };
+        let values = keys.gather(indices);
+        let ranks = keys.rank(values);
+        let places = self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }));
+        // Reading many keys again is cheaper than the registers that keeping them would take.
+        let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
+        // SAFETY: no two entries of the team have the same place.
+        unsafe { results.put(row, k, places, indices, values) };
+    }
+
     /// This thread's share of the indices on the list. [`NONE`] fills it up.
     ///
     /// # Safety

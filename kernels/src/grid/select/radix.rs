@@ -5,6 +5,19 @@
 use super::team::Team;
 use super::{PLACES, Rank};
 
+/// A thread's share of the words to select from.
+pub(super) trait Words<W> {
+    fn each(&self, visit: impl FnMut(W));
+}
+
+impl<W: Copy, const N: usize> Words<W> for [W; N] {
+    fn each(&self, mut visit: impl FnMut(W)) {
+        for &word in self {
+            visit(word);
+        }
+    }
+}
+
 /// A range of words that holds the `k`th.
 #[derive(Clone, Copy)]
 pub(super) struct Window<W> {
@@ -18,20 +31,20 @@ pub(super) struct Window<W> {
 
 impl<W: Rank> Window<W> {
     /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond them.
-    pub(super) fn narrow<const N: usize>(self, team: Team, words: &[W; N], k: u32) -> Self {
+    pub(super) fn narrow(self, team: Team, words: &impl Words<W>, k: u32) -> Self {
         let shift = (W::BITS - self.high.wrapping_sub(self.low).leading_zeros()).saturating_sub(team.counter_bits());
         team.clear_counters();
-        for word in words {
+        words.each(|word| {
             // Words below the window wrap around. They can swell only its last bucket, which is harmless.
             team.count(low_word((word.wrapping_sub(self.low) >> shift).min(from_low_word(u32::MAX))));
-        }
+        });
         let counts = team.counters();
 
         let first = self.before + team.scan(counts.iter().sum()).0;
         let (mut bucket, mut before, mut through) = (team.thread * PLACES as u32, first, first);
         for &count in &counts {
             if through < k {
-                through += count;
+                through = through.saturating_add(count);
                 (bucket, before) = if through < k { (bucket + 1, through) } else { (bucket, before) };
             }
         }
@@ -46,14 +59,7 @@ impl<W: Rank> Window<W> {
     /// Narrows the window until at most `capacity` words reach up to its end, or all in it tie.
     ///
     /// Words that differ do so above their `idle_bits` lowest.
-    pub(super) fn refine<const N: usize>(
-        mut self,
-        team: Team,
-        words: &[W; N],
-        k: u32,
-        capacity: u32,
-        idle_bits: u32,
-    ) -> Self {
+    pub(super) fn refine(mut self, team: Team, words: &impl Words<W>, k: u32, capacity: u32, idle_bits: u32) -> Self {
         loop {
             let open = self.through > capacity && self.high.wrapping_sub(self.low) >> idle_bits != W::ZERO;
             if !team.must(open) {
@@ -67,10 +73,10 @@ impl<W: Rank> Window<W> {
     }
 }
 
-fn low_word<W: Rank>(word: W) -> u32 {
+pub(super) fn low_word<W: Rank>(word: W) -> u32 {
     (word.to_top() >> (64 - W::BITS)) as u32
 }
 
-fn from_low_word<W: Rank>(word: u32) -> W {
+pub(super) fn from_low_word<W: Rank>(word: u32) -> W {
     W::from_top(u64::from(word) << (64 - W::BITS))
 }

@@ -151,6 +151,22 @@ impl Row {
         })
     }
 
+    /// The same as [`load`](Self::load), in fewer instructions.
+    ///
+    /// # Safety
+    ///
+    /// The vectors must lie wholly within the row.
+    pub(super) unsafe fn load_within<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        // SAFETY: the caller vouches for the vectors, which are read whole only if they are aligned.
+        with_element!(self.format.bytes(), E => unsafe {
+            let vectors = match self.vectors {
+                true => starts.map(|start| self.at::<E>(start).cast::<Vector<E>>().read().0),
+                false => starts.map(|start| array::from_fn(|item| self.at::<E>(start).add(item).read())),
+            };
+            array::from_fn(|item| vectors[item / VECTOR][item % VECTOR].align())
+        })
+    }
+
     /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.
     pub(super) fn present<const V: usize>(self, starts: [u32; V]) -> u32 {
         if self.len >= VECTOR as u32
@@ -178,6 +194,12 @@ impl Row {
     /// The low bits of a rank that are the same for all keys.
     pub(super) fn idle_bits<W: Rank>(self) -> u32 {
         W::BITS - self.format.bits()
+    }
+
+    /// The greatest word up to `bound` that has those bits. If there is none, a word that no key's rank is below.
+    pub(super) fn rank_up_to<W: Rank>(self, bound: W) -> W {
+        let excess = bound.wrapping_sub(self.rank([W::ZERO])[0]) & !(W::MAX << self.idle_bits::<W>());
+        bound.wrapping_sub(excess.min(bound))
     }
 
     fn last(self) -> u32 {
@@ -214,6 +236,14 @@ pub(super) struct Results {
 }
 
 impl Results {
+    /// The key that comes last in the order.
+    pub(super) fn last_key<W: Rank>(self) -> W {
+        let Self { format, .. } = self;
+        // A descending order flips the bits below a narrow key's too.
+        let code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
+        Codec::new(format).decode(code)
+    }
+
     /// Fills those of a row's `places` that are below `k`. The index [`NONE`] comes with the last key of the order.
     ///
     /// # Safety
@@ -228,9 +258,7 @@ impl Results {
         keys: [W; N],
     ) {
         let Self { format, .. } = self;
-        // A descending order flips the bits below a narrow key's too.
-        let last_code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
-        let (offset, last) = (u64::from(row) * self.stride, Codec::new(format).decode(last_code));
+        let (offset, last) = (u64::from(row) * self.stride, self.last_key());
         let keys = array::from_fn(|item| if indices[item] == NONE { last } else { keys[item] });
         // SAFETY: the caller vouches for the places.
         unsafe {

@@ -64,8 +64,7 @@ impl<W: Rank> Goal<W> {
         list: *mut u32,
     ) -> Shortlist<W> {
         let Self { k, capacity, .. } = self;
-        let (best, guess) = self.estimate(team, bests);
-        let mut bound = Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, k).high;
+        let (best, mut bound) = self.bound(team, bests);
         let mut chosen = present & mask(&ranks, |rank| rank <= bound);
         let (mut slot, mut count) = team.scan(chosen.count_ones());
 
@@ -90,9 +89,15 @@ impl<W: Rank> Goal<W> {
         }
 
         // SAFETY: the scan gave this thread its own slots, and there are no more than the capacity in all.
-        unsafe { append(list.add(slot as usize), chosen, start_of) };
+        unsafe { append(list.add(slot as usize), chosen, in_vectors(start_of)) };
         team.sync();
         Shortlist { count, best, bound }
+    }
+
+    /// The team's best rank, and one that at least `k` of its `bests` meet, and seldom many more.
+    pub(super) fn bound(self, team: Team, bests: [W; VECTORS]) -> (W, W) {
+        let (best, guess) = self.estimate(team, bests);
+        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k).high)
     }
 
     /// The team's best rank, and a guess at one that `k` vectors meet.
@@ -116,16 +121,21 @@ impl<W: Rank> Goal<W> {
     }
 }
 
-/// Writes the indices of a thread's `chosen` items from `next` on.
+/// Writes the indices of a thread's `chosen` items from `next` on, the last first.
 ///
 /// # Safety
 ///
 /// There must be a slot for each, which no other thread uses.
-pub(super) unsafe fn append(mut next: *mut u32, mut chosen: u32, start_of: impl Fn(u32) -> u32) {
+pub(super) unsafe fn append<I>(mut next: *mut I, mut chosen: u32, index_of: impl Fn(u32) -> I) {
     while chosen != 0 {
         let item = chosen.ilog2();
         // SAFETY: the caller vouches for the slot.
-        unsafe { next.write(start_of(item / VECTOR as u32) + item % VECTOR as u32) };
+        unsafe { next.write(index_of(item)) };
         (next, chosen) = (next.wrapping_add(1), chosen ^ 1 << item);
     }
+}
+
+/// Gives the index of an item from where its vector starts.
+pub(super) fn in_vectors(start_of: impl Fn(u32) -> u32) -> impl Fn(u32) -> u32 {
+    move |item| start_of(item / VECTOR as u32) + item % VECTOR as u32
 }

@@ -10,6 +10,7 @@ use wavekit_shared::selection::{Room, SAMPLE_LEN, TeamSize};
 
 use super::radix::Window;
 use super::row::{self, Results, Row};
+use super::sample::SAMPLED;
 use super::shortlist::Shortlist;
 use super::team::Team;
 use super::{Entry, ITEMS, NONE, RESIDENT_THREADS, VECTOR, VECTORS, mask};
@@ -17,7 +18,6 @@ use crate::{Min, arch, block};
 
 const THREADS: u32 = TeamSize::MAX.0;
 const SLOTS: usize = Room::LONG.slots as usize;
-const SAMPLED: usize = (SAMPLE_LEN / THREADS) as usize;
 
 /// The sample is made of runs of so many keys, spread evenly over the row.
 const RUN: u32 = 32;

@@ -10,9 +10,9 @@ use wavekit_shared::codec::Format;
 use wavekit_shared::selection::{Pyramid, Room, TeamSize};
 
 use super::row::{self, Results, Row};
-use super::shortlist::{Goal, Shortlist, append};
+use super::shortlist::{Goal, Shortlist, append, in_vectors};
 use super::team::Team;
-use super::{Entry, NONE, PLACES, RESIDENT_THREADS, Rank, VECTOR, VECTORS, mask, pad, vector_bests};
+use super::{NONE, RESIDENT_THREADS, Rank, VECTOR, VECTORS, mask, pad, vector_bests};
 
 /// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
 const FILTERED: usize = VECTORS + 2;
@@ -112,17 +112,8 @@ impl Search {
     /// The results must have `k` places for the row.
     unsafe fn run<W: Rank, const SLOTS: usize>(self, k: u32, own: bool, results: Results) {
         let shortlist = self.descend::<W>(k);
-        let team = self.team.pinned();
-        // SAFETY: the list of level 0 was the last to be made.
-        let indices: [_; SLOTS] = unsafe { shortlist.indices(team, team.list(0)) };
-        let values = self.keys.gather(indices);
-        let ranks = self.keys.rank(values);
-        let entries = array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] });
-        let places = shortlist.places(team, self.keys, entries);
-        // Reading many keys again is cheaper than the registers that keeping them would take.
-        let values = if SLOTS > PLACES { self.keys.gather(indices) } else { values };
-        // SAFETY: no two entries of the team have the same place.
-        unsafe { results.put(self.row, if own { k } else { 0 }, places, indices, values) };
+        // SAFETY: the list of level 0 was the last to be made, and the caller vouches for the results.
+        unsafe { shortlist.finish::<SLOTS>(self.team.pinned(), self.keys, results, self.row, if own { k } else { 0 }) }
     }
 
     /// Lists the best `k` keys of the row, and a few more.
@@ -189,8 +180,8 @@ impl Search {
         // SAFETY: levels take turns with the two lists, the scan gave this thread its own slots, and all of them fit.
         unsafe {
             let next = team.list(level.number).add(slot as usize);
-            append(next, first, start_of);
-            append(next.add(first.count_ones() as usize), second, |vector| start_of(HALF as u32 + vector));
+            append(next, first, in_vectors(start_of));
+            append(next.add(first.count_ones() as usize), second, in_vectors(|vector| start_of(HALF as u32 + vector)));
         }
         team.sync();
         Some(Shortlist { count, ..above })
