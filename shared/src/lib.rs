@@ -22,6 +22,8 @@ mod network;
 mod operator;
 mod order;
 #[doc(hidden)]
+pub mod pitch;
+#[doc(hidden)]
 pub mod ragged;
 mod scan;
 #[doc(hidden)]

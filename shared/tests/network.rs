@@ -75,6 +75,25 @@ fn merges_sort_every_run_whose_halves_are_sorted() {
 }
 
 #[test]
+fn runs_need_not_be_powers_of_two() {
+    fn check<const N: usize>() {
+        for run in (1..=N).filter(|&run| N.is_multiple_of(run)) {
+            let (merge, starts) = (Network::<N>::odd_even_merge(run), (0..N).step_by(run));
+            if run % 2 == 0 {
+                assert_sorts_bits(
+                    &merge,
+                    run,
+                    starts.flat_map(|start| sorted_parts(start, start + run / 2, start + run)),
+                );
+            } else {
+                assert_sorts_bits(&merge, run, starts.flat_map(|start| (0..1 << run).map(move |bits| bits << start)));
+            }
+        }
+    }
+    each_length!(check: 3 5 14 20 24 36 40 88);
+}
+
+#[test]
 fn a_merge_sorts_parts_of_any_lengths() {
     fn check<const N: usize>() {
         for mid in (0..=N).step_by(N / 16 + 1).chain([N]) {
@@ -87,14 +106,14 @@ fn a_merge_sorts_parts_of_any_lengths() {
 #[test]
 fn the_bitonic_finish_sorts_every_bitonic_run() {
     fn check<const N: usize>() {
-        for run in runs::<N>().filter(|&run| N.is_multiple_of(run)) {
+        for run in (1..=N).filter(|&run| N.is_multiple_of(run)) {
             // A bitonic run has one stretch of ones, or one of zeros.
             let stretches = |start| (start..start + run).flat_map(move |a| (a..=start + run).map(move |b| ones(a, b)));
             let inputs = (0..N).step_by(run).flat_map(stretches).flat_map(|input| [input, !input]);
             assert_sorts_bits(&Network::<N>::bitonic_finish(run), run, inputs);
         }
     }
-    each_length!(check: 1 2 4 6 8 12 16 32 48 64 96 128);
+    each_length!(check: 1 2 4 6 8 12 16 20 32 48 64 96 128);
 }
 
 #[test]

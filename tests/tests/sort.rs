@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wavekit::{Device, DeviceSpec, Key, Stream, Target};
 use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::{Effort, Element, Plan, oracle, suite};
+use wavekit_cli::check::sort::{Form, Place, SortCase};
+use wavekit_cli::check::{Case, Cut, Effort, Element, KeyType, Layout, Plan, oracle, suite};
 use wavekit_tests::{on_each_spec, stream};
 
 /// Sorts keys alone and with indices, which are different kernels, in one direction.
@@ -41,13 +42,53 @@ fn every_kind_of_data_sorts_by_every_method() {
     on_each_spec(|spec| {
         let stream = stream(spec);
         for (seed, kind) in (0..).zip(Kind::ALL) {
-            for len in [16, 100, 256, 512, 1023, 4096] {
+            for len in [9, 16, 33, 100, 120, 256, 300, 512, 1023, 2049, 4096] {
                 let count = 4096 / len * len + len;
                 check(&stream, &kind.generate::<f32>(count, seed), len, seed % 2 == 0);
                 check(&stream, &kind.generate::<i32>(count, seed), len, seed % 2 == 1);
             }
             check(&stream, &kind.generate::<f16>(2048, seed), 512, seed % 2 == 0);
             check(&stream, &kind.generate::<f64>(2048, seed), 1024, seed % 2 == 1);
+        }
+    });
+}
+
+/// The last wave of short rows may end within a vector, and rows that are apart or unaligned take other kernels.
+#[test]
+fn short_rows_of_every_length_sort_in_any_layout() {
+    on_each_spec(|spec| {
+        let (stream, mut rng) = (stream(spec), fastrand::Rng::with_seed(1));
+        for len in 1..=260 {
+            let [in_place, separate] = [Place::InPlace, Place::Separate].map(Some);
+            let mut layout = || Layout { offset: usize::from(rng.u8(..12) == 0), gap: usize::from(rng.u8(..12) == 0) };
+            let (input, output) = (layout(), layout());
+            let case = SortCase {
+                form: Form { keys: in_place, indices: false, values: None, wide_values: false },
+                key_type: KeyType::BY_WIDTH[rng.usize(..4)][0],
+                cut: Cut::Rows { rows: rng.usize(1..=3000 / len), len },
+                descending: rng.bool(),
+                bits: None,
+                input,
+                output,
+                kind: Kind::ALL[rng.usize(..Kind::ALL.len())],
+                seed: rng.u64(..),
+            };
+            let pairs = Form { keys: separate, indices: true, values: in_place, wide_values: rng.bool() };
+            for case in [case, SortCase { form: pairs, ..case }] {
+                case.run(&stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+            }
+        }
+    });
+}
+
+/// How long a row a block holds depends on the kernel and on the device's shared memory.
+#[test]
+fn the_longest_rows_of_a_block_sort() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (seed, len) in (0..).zip([8193, 16_384, 16_385, 22_528, 24_576, 24_577, 32_769]) {
+            let kind = [Kind::Normal, Kind::Clustered][seed as usize % 2];
+            check(&stream, &kind.generate::<f32>(2 * len, seed), len, seed % 3 == 0);
         }
     });
 }
@@ -84,7 +125,7 @@ fn clusters_of_every_size_sort_wherever_they_lie() {
         let stream = stream(spec);
         for size in [2, 3, 15, 16, 17, 18, 33, 60] {
             let starts = |len: usize| (0..34).chain([len / 2 - size / 2, len - size]);
-            for len in [128, 500] {
+            for len in [100, 128, 150, 500] {
                 let keys: Vec<_> = starts(len).flat_map(|start| with_cluster(len, start, size)).collect();
                 check(&stream, &keys, len, false);
             }
@@ -114,7 +155,7 @@ fn rows_sort_at_every_scale() {
 fn padding_never_displaces_the_greatest_or_the_least_key() {
     on_each_spec(|spec| {
         let stream = stream(spec);
-        for (len, descending) in [3, 33, 257, 3000].into_iter().flat_map(|len| [(len, false), (len, true)]) {
+        for (len, descending) in [3, 9, 33, 41, 61, 257, 3000].into_iter().flat_map(|len| [(len, false), (len, true)]) {
             check(&stream, &Kind::Extremes.generate::<u8>(2 * len, 1), len, descending);
             check(&stream, &Kind::Extremes.generate::<u32>(2 * len, 2), len, descending);
             check(&stream, &Kind::Extremes.generate::<i64>(2 * len, 3), len, descending);

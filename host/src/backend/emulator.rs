@@ -49,7 +49,7 @@ impl Emulator {
             name: format!("emulated AMD {target}"),
             driver: concat!("wavekit-emulator ", env!("CARGO_PKG_VERSION")).into(),
             target,
-            max_shared_bytes: 64 << 10,
+            max_shared_bytes: if target == Target::Gfx950 { 160 << 10 } else { 64 << 10 },
             multiprocessors: 1,
             tuning: Tuning::EMULATED,
             assembled_for: None,

@@ -16,20 +16,20 @@ use crate::{Error, Result, Stream};
 
 /// A sort of at least one key, whose operands have been checked. Those that it does not have are null.
 #[derive(Clone, Copy)]
-pub(super) struct Job {
-    pub(super) format: Format,
+pub(crate) struct Job {
+    pub(crate) format: Format,
     /// The bits of a key that count, counted from its lowest.
-    pub(super) bits: (u32, u32),
-    pub(super) shape: Shape,
-    pub(super) keys: Placed,
-    pub(super) values: Placed,
-    pub(super) sorted_keys: Placed,
-    pub(super) sorted_values: Placed,
-    pub(super) indices: Placed,
+    pub(crate) bits: (u32, u32),
+    pub(crate) shape: Shape,
+    pub(crate) keys: Placed,
+    pub(crate) values: Placed,
+    pub(crate) sorted_keys: Placed,
+    pub(crate) sorted_values: Placed,
+    pub(crate) indices: Placed,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Rows { rows: u64, len: u32 },
     Segments(Segments),
 }
@@ -80,7 +80,18 @@ impl Job {
         Ok(Some(Self { format, bits, shape, keys, values, sorted_keys, sorted_values, indices }))
     }
 
-    pub(super) fn scratch_bytes(self, stream: &Stream) -> usize {
+    /// A sort of rows of keys that another operation has checked. It has no output yet.
+    pub(crate) fn of_rows(format: Format, keys: Placed, rows: u64, len: u32) -> Self {
+        let [values, sorted_keys, sorted_values, indices] = Default::default();
+        let (bits, shape) = ((0, format.bits()), Shape::Rows { rows, len });
+        Self { format, bits, shape, keys, values, sorted_keys, sorted_values, indices }
+    }
+
+    pub(crate) fn fits_a_block(self, stream: &Stream) -> bool {
+        matches!(self.method(stream), Method::Short { .. })
+    }
+
+    pub(crate) fn scratch_bytes(self, stream: &Stream) -> usize {
         match self.method(stream) {
             Method::Short { .. } => 0,
             Method::Merge(merge) => merge.scratch_bytes(),
@@ -89,27 +100,49 @@ impl Job {
     }
 
     pub(super) fn enqueue(self, stream: &Stream, given: Given<'_>) -> Result<()> {
-        // SAFETY: the scratch is of the size that the method lays out.
+        // SAFETY: the operands have been checked, and the scratch is of the size that the method lays out.
+        unsafe {
+            if self.fits_a_block(stream) {
+                return self.enqueue_with(stream, 0);
+            }
+            stream.with_scratch(given, self.scratch_bytes(stream), |scratch| self.enqueue_with(stream, scratch))
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The operands must be the stream's and hold the rows, the outputs must be borrowed mutably, and `scratch` must have
+    /// [`scratch_bytes`](Self::scratch_bytes).
+    pub(crate) unsafe fn enqueue_with(self, stream: &Stream, scratch: u64) -> Result<()> {
+        // SAFETY: the caller vouches for the scratch.
         unsafe {
             match self.method(stream) {
                 Method::Short { rows, len } => Short::new(self).enqueue_rows(stream, rows, len, 1),
-                Method::Merge(merge) => {
-                    stream.with_scratch(given, merge.scratch_bytes(), |at| merge.enqueue(stream, at))
-                }
-                Method::Radix(radix) => {
-                    stream.with_scratch(given, radix.scratch_bytes(), |at| radix.enqueue(stream, at))
-                }
+                Method::Merge(merge) => merge.enqueue(stream, scratch),
+                Method::Radix(radix) => radix.enqueue(stream, scratch),
             }
         }
     }
 
+    /// Writes only the first `k` of the stable sort of each row, which must [fit a block](Self::fits_a_block).
+    ///
+    /// # Safety
+    ///
+    /// As [`enqueue_with`](Self::enqueue_with), where the outputs have rows of `k`.
+    pub(crate) unsafe fn enqueue_start(self, stream: &Stream, k: u32) -> Result<()> {
+        let Method::Short { rows, len } = self.method(stream) else { unreachable!("a row does not fit a block") };
+        Short::keeping(self, Some(k)).enqueue_rows(stream, rows, len, 1)
+    }
+
     fn method(self, stream: &Stream) -> Method {
         let Shape::Rows { rows, len } = self.shape else { return Method::Radix(Radix::new(self)) };
-        if len <= MAX_ROW_LEN {
+        let block_len = Short::new(self).max_len(stream);
+        if len <= block_len {
             return Method::Short { rows, len };
         }
         let most_passes = stream.device().properties().tuning.merges[Radix::passes(self) as usize - 1];
-        Merge::new(self, rows, len, most_passes).map_or_else(|| Method::Radix(Radix::new(self)), Method::Merge)
+        Merge::new(self, rows, len, block_len, most_passes)
+            .map_or_else(|| Method::Radix(Radix::new(self)), Method::Merge)
     }
 
     pub(super) fn planner(self) -> Option<Planner> {

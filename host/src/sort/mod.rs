@@ -1,5 +1,6 @@
 //! Sorting arrays, rows and segments.
 
+mod grid;
 mod job;
 mod merge;
 mod radix;
@@ -11,9 +12,8 @@ use std::ops::Range;
 use bytemuck::Pod;
 use wavekit_shared::codec::Format;
 
-use self::job::{Job, Shape};
-use self::short::Short;
-use crate::layout::{Operand, Placed};
+pub(crate) use self::job::Job;
+use crate::layout::Operand;
 use crate::scratch::Given;
 use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
@@ -71,28 +71,10 @@ impl Stream {
     }
 }
 
-/// Writes the first `k` of the stable sort of each row, as keys, as indices or as both. A block must hold a row.
-///
-/// # Safety
-///
-/// The operands must be the stream's and hold the rows, and the outputs that are not null must be borrowed mutably.
-pub(crate) unsafe fn first_of_rows(
-    stream: &Stream,
-    format: Format,
-    [keys, sorted_keys, indices]: [Placed; 3],
-    rows: u64,
-    len: u32,
-    k: u32,
-) -> Result<()> {
-    let (bits, shape, none) = ((0, format.bits()), Shape::Rows { rows, len }, Placed::default());
-    let job = Job { format, bits, shape, keys, values: none, sorted_keys, sorted_values: none, indices };
-    Short::keeping(job, Some(k)).enqueue_rows(stream, rows, len, 1)
-}
-
 /// A sort that is being described. Make one with [`Stream::sort`], [`Stream::sort_into`] or [`Stream::argsort`].
 ///
 /// It is ascending and treats the keys as one row unless told otherwise. With indices or values it is stable, in both
-/// directions. Rows of up to 8,192 keys need no device memory beyond the operands; others use [scratch](Self::scratch).
+/// directions. Rows of up to 8,192 keys need no device memory beyond the operands; longer ones may use [scratch](Self::scratch).
 #[derive(Debug)]
 #[must_use = "nothing is sorted until `run` is called"]
 pub struct Sort<'a> {

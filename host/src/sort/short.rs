@@ -3,20 +3,47 @@
 use wavekit_shared::ragged::{CLASSES, MIN_LEVELS};
 use wavekit_shared::tuning::RowSort;
 
+use super::grid::Grid;
 use super::job::Job;
 use crate::layout::Placed;
 use crate::segments::Planner;
 use crate::{Launch, Result, Stream};
 
-/// A sort, and the kernel that suits its operands.
+/// A kernel's module, its entry point and its shape.
+type Entry = (&'static str, &'static str, RowSort);
+
+/// The kernels for one kind of operands.
+#[derive(Clone, Copy)]
+struct Kernels {
+    rows: Entry,
+    /// For short rows that lie end to end, by rising number of items.
+    slim_rows: &'static [Entry],
+    segments: Entry,
+}
+
+const SORT: Kernels = Kernels {
+    rows: ("sort", "sort", RowSort::SORT),
+    slim_rows: &[("sort", "sort_20", RowSort::SLIM_SORT[0]), ("sort", "sort_28", RowSort::SLIM_SORT[1])],
+    segments: ("ragged-sort", "ragged_sort", RowSort::SORT),
+};
+const RANK: Kernels = Kernels {
+    rows: ("rank", "rank", RowSort::RANK),
+    slim_rows: &[("rank", "rank_20", RowSort::SLIM_RANK[0]), ("rank", "rank_28", RowSort::SLIM_RANK[1])],
+    segments: ("ragged-rank", "ragged_rank", RowSort::RANK),
+};
+const RANK_WIDE: Kernels = Kernels {
+    rows: ("rank-wide", "rank_wide", RowSort::RANK_WIDE),
+    slim_rows: &[],
+    segments: ("ragged-rank-wide", "ragged_rank_wide", RowSort::RANK_WIDE),
+};
+
+/// A sort, and the kernels that suit its operands.
 pub(super) struct Short {
     job: Job,
     /// How much of each row is written, if not all.
     kept: Option<u32>,
-    /// The module and the entry point, for rows and for segments.
-    kernels: [(&'static str, &'static str); 2],
-    shape: RowSort,
-    /// Whether that is the kernel for keys alone, which is not stable.
+    kernels: Kernels,
+    /// Whether those are the kernels for keys alone, which are not stable.
     keys_alone: bool,
 }
 
@@ -28,21 +55,30 @@ impl Short {
     /// Where only the start of each row is `kept`, it is that of the stable sort.
     pub(super) fn keeping(job: Job, kept: Option<u32>) -> Self {
         let keys_alone = kept.is_none() && !job.is_wide() && !job.has_pairs() && job.mask() == u64::MAX;
-        let (kernels, shape) = match (keys_alone, job.is_wide()) {
-            (true, _) => ([("sort", "sort"), ("ragged-sort", "ragged_sort")], RowSort::SORT),
-            (false, false) => ([("rank", "rank"), ("ragged-rank", "ragged_rank")], RowSort::RANK),
-            (false, true) => {
-                ([("rank-wide", "rank_wide"), ("ragged-rank-wide", "ragged_rank_wide")], RowSort::RANK_WIDE)
-            }
+        let kernels = match (keys_alone, job.is_wide()) {
+            (true, _) => SORT,
+            (false, false) => RANK,
+            (false, true) => RANK_WIDE,
         };
-        Self { job, kept, kernels, shape, keys_alone }
+        Self { job, kept, kernels, keys_alone }
+    }
+
+    /// The longest row that a block holds on the stream's device.
+    pub(super) fn max_len(&self, stream: &Stream) -> u32 {
+        Grid::max_len(self.kernels.rows.2, stream.device().properties().max_shared_bytes)
     }
 
     /// Sorts the first `runs` of `len` in each row. If there are several, each fills a block, and one launch holds them all.
     pub(super) fn enqueue_rows(&self, stream: &Stream, rows: u64, len: u32, runs: u32) -> Result<()> {
         let job @ Job { format, keys, values, sorted_keys, sorted_values, indices, .. } = self.job;
-        let kernel = stream.device().kernel(self.kernels[0].0, self.kernels[0].1)?;
-        let grid = Grid::new(self.shape, len, job.operands().map(Placed::stride_bytes).into_iter().fold(0, u64::max));
+        let kept = self.kept.unwrap_or(len);
+        let slim_rows = if self.is_dense(len, kept) { self.kernels.slim_rows } else { &[] };
+        let slim = slim_rows.iter().find(|(.., shape)| Grid::suits_slim(*shape, len, kept));
+        let &(module, entry, shape) = slim.unwrap_or(&self.kernels.rows);
+        let kernel = stream.device().kernel(module, entry)?;
+        let stride_bytes = job.operands().map(Placed::stride_bytes).into_iter().fold(0, u64::max);
+        let grid @ Grid { pitch, block_rows, .. } =
+            Grid::new(shape, len, stride_bytes, stream.device().target().wave_size());
 
         for (first, rows, launch) in grid.launches(rows) {
             let launch = Launch { grid: [launch.grid[0] * runs, 1, 1], ..launch };
@@ -51,8 +87,11 @@ impl Short {
             // for. Each operand holds these rows, and the outputs were borrowed mutably.
             unsafe {
                 if self.keys_alone {
-                    let arguments =
-                        (from, keys.stride, to, sorted_keys.stride, rows, len, grid.block_rows, runs, format.0);
+                    #[rustfmt::skip]
+                    let arguments = (
+                        from, keys.stride, to, sorted_keys.stride,
+                        rows, len, pitch.slots, pitch.inverse, block_rows, runs, format.0,
+                    );
                     stream.launch(&kernel, launch, arguments)
                 } else {
                     #[rustfmt::skip]
@@ -61,8 +100,8 @@ impl Short {
                         to, sorted_keys.stride,
                         to_values, sorted_values.stride,
                         to_indices, indices.stride,
-                        rows, len, grid.block_rows, format.0, job.mask(), values.element_bytes as u32,
-                        runs, self.kept.unwrap_or(len),
+                        rows, len, pitch.slots, pitch.inverse, block_rows,
+                        format.0, job.mask(), values.element_bytes as u32, runs, kept,
                     );
                     stream.launch(&kernel, launch, arguments)
                 }
@@ -71,25 +110,36 @@ impl Short {
         Ok(())
     }
 
+    /// Whether every operand starts a vector, and has no gaps between its rows.
+    fn is_dense(&self, len: u32, kept: u32) -> bool {
+        let [keys, values, outputs @ ..] = self.job.operands();
+        let is_dense = |operand: Placed, len: u32| {
+            !operand.exists() || (operand.address.is_multiple_of(16) && operand.stride == len.into())
+        };
+        is_dense(keys, len) && is_dense(values, len) && outputs.into_iter().all(|to| is_dense(to, kept))
+    }
+
     /// Makes one launch for each size of block, whose blocks find out from the plan how much there is to do.
     ///
     /// # Safety
     ///
     /// `plan` must have been made by `planner`.
     pub(super) unsafe fn enqueue_segments(&self, stream: &Stream, planner: Planner, plan: u64) -> Result<()> {
-        let (job, offsets, (module, entry)) = (self.job, planner.segments.offsets, self.kernels[1]);
+        let (job, offsets, (module, entry, shape)) = (self.job, planner.segments.offsets, self.kernels.segments);
         let kernel = stream.device().kernel(module, entry)?;
         let [keys, values, sorted_keys, sorted_values, indices] = job.operands().map(|operand| operand.address);
         let device = stream.device().properties();
         let pitch = |class: u32| 1 << (MIN_LEVELS + class);
-        let block = |class: u32| (self.shape.threads(pitch(class)), self.shape.shared_bytes(pitch(class)));
+        let block = |class: u32| {
+            let threads = shape.threads(pitch(class));
+            (threads, shape.shared_bytes(threads, pitch(class)))
+        };
 
         let classes: [u32; CLASSES] = std::array::from_fn(|class| class as u32);
         for classes in classes.chunk_by(|&a, &b| block(a) == block(b)) {
             let (first, end, (threads, shared_bytes)) =
                 (classes[0], classes[0] + classes.len() as u32, block(classes[0]));
-            let batches =
-                planner.max_batches(if first == 0 { 0 } else { pitch(first - 1) }, threads * self.shape.items);
+            let batches = planner.max_batches(if first == 0 { 0 } else { pitch(first - 1) }, threads * shape.items);
             let blocks = batches.min((device.tuning.segment_blocks * device.multiprocessors).into());
             let (launch, format) = (Launch::new(blocks as u32, threads).shared_bytes(shared_bytes), job.format.0);
             // SAFETY: as for rows, and the plan keeps segments within the operands.
@@ -107,51 +157,5 @@ impl Short {
             }?;
         }
         Ok(())
-    }
-}
-
-/// How rows are shared out among blocks.
-#[derive(Clone, Copy)]
-struct Grid {
-    threads: u32,
-    shared_bytes: u32,
-    block_rows: u32,
-}
-
-impl Grid {
-    fn new(shape: RowSort, len: u32, stride_bytes: u64) -> Self {
-        let threads = shape.threads(len);
-        // A kernel's offsets within a block have 32 bits, so rows that are far apart get a block each.
-        let reach = (u64::from(u32::MAX) / stride_bytes).max(1) as u32;
-        let block_rows = reach.min(threads * shape.items / len.next_power_of_two());
-        Self { threads, shared_bytes: shape.shared_bytes(len), block_rows }
-    }
-
-    fn launches(self, rows: u64) -> impl Iterator<Item = (u64, u64, Launch)> {
-        Launch::covering(rows, self.block_rows, self.threads)
-            .map(move |(first, rows, launch)| (first, rows, launch.shared_bytes(self.shared_bytes)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn launches_cover_any_number_of_rows_within_every_devices_limits() {
-        for shape in [RowSort::SORT, RowSort::RANK, RowSort::RANK_WIDE] {
-            for (len, stride_bytes) in [(1, 1), (5, 5), (100, 800), (8192, 65_536), (3, 1 << 30), (3, 1 << 40)] {
-                let grid = Grid::new(shape, len, stride_bytes);
-                assert!(u64::from(grid.block_rows - 1) * stride_bytes + 8 * u64::from(len) < 1 << 32);
-                let (total, mut next) = (1 << 37, 0);
-                for (first, rows, launch) in grid.launches(total) {
-                    assert_eq!(first, next);
-                    assert!(launch.check(65_536).is_ok(), "{launch:?}");
-                    assert!(u64::from(launch.grid[0]) * u64::from(grid.block_rows) >= rows);
-                    next += rows;
-                }
-                assert_eq!(next, total);
-            }
-        }
     }
 }

@@ -71,6 +71,7 @@ device_only! {
     fn shuffle_xor(u32, u32) -> u32;
     fn has_lane_swap(u32) -> bool;
     fn swap_lanes(u32, u32, u32) -> (u32, u32);
+    fn multiply_high(u32, u32) -> u32;
     fn add_aside(u32, u32) -> u32;
     fn subtract_aside(u32, u32) -> u32;
 }

@@ -18,6 +18,8 @@ pub use scan::{
     exclusive_scan, inclusive_scan, reduce, reduce_first, reduce_to_leader, segmented_exclusive_scan,
     segmented_inclusive_scan,
 };
+#[allow(unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) use sort::transposed;
 pub use sort::{sort, sort_runs};
 pub use storage::Storage;
 #[doc(hidden)]

@@ -56,8 +56,8 @@ pub fn sort_runs<const MAX_THREADS: u32, T: Item, const N: usize>(
 ///
 /// # Safety
 ///
-/// `group` must divide the block's threads.
-unsafe fn transposed<T: Item, const N: usize>(
+/// `group` must divide the block's threads, and `N` must be a power of two.
+pub(crate) unsafe fn transposed<T: Item, const N: usize>(
     items: &mut [T; N],
     group: u32,
     tile: Tile<T, N>,
@@ -72,7 +72,8 @@ unsafe fn transposed<T: Item, const N: usize>(
         tile.write_blocked(*items);
         sync();
         let mut striped: [T; N] = array::from_fn(|index| stripe(index).read(0));
-        wave::apply(const { &Network::bitonic_merge(N) }, &mut striped, order);
+        // Rounding up lets this compile for other `N`, in code that never reaches it.
+        wave::apply(const { &Network::bitonic_merge(N.next_power_of_two()) }, &mut striped, order);
         for (index, item) in striped.into_iter().enumerate() {
             stripe(index).write(0, item);
         }

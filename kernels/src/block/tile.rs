@@ -17,6 +17,8 @@ pub struct Tile<T, const N: usize> {
 
 impl<T: Item, const N: usize> Tile<T, N> {
     const SLOT_BYTES: u32 = if size_of::<T>() < 2 { 2 } else { size_of::<T>().next_power_of_two() as u32 };
+    /// The bytes after every 128.
+    const PADDING: u32 = if N.is_power_of_two() { 16 } else { 0 };
 
     /// The bytes of shared memory that a block of `threads` needs.
     pub const fn bytes(threads: u32) -> u32 {
@@ -34,10 +36,21 @@ impl<T: Item, const N: usize> Tile<T, N> {
         Self { start: start.cast() }
     }
 
+    /// The same, where `N` may also be an odd number of vectors. That needs no padding, and suits no public collective.
+    ///
+    /// # Safety
+    ///
+    /// As [`new`](Self::new).
+    #[allow(dead_code, reason = "only the built-in kernels have such tiles")]
+    pub(crate) unsafe fn of_any_shape(start: *mut u8) -> Self {
+        const { assert!((N.is_power_of_two() || size_of::<[T; N]>() % 32 == 16) && align_of::<T>() <= 16) };
+        Self { start: start.cast() }
+    }
+
     /// The tile from `slot` on. Offsets add up only if they have no bit in common; then constant ones cost nothing.
     pub(crate) fn offset(self, slot: u32) -> Self {
         let bytes = slot * Self::SLOT_BYTES;
-        Self { start: self.start.wrapping_byte_add((bytes + bytes / 128 * 16) as usize) }
+        Self { start: self.start.wrapping_byte_add((bytes + bytes / 128 * Self::PADDING) as usize) }
     }
 
     /// [`offset`](Self::offset) for a slot that is not a constant, in one instruction fewer than LLVM would leave.
@@ -48,7 +61,7 @@ impl<T: Item, const N: usize> Tile<T, N> {
             start: self
                 .start
                 .wrapping_byte_add((slot * Self::SLOT_BYTES) as usize)
-                .wrapping_byte_add((lines * 16) as usize),
+                .wrapping_byte_add((lines * Self::PADDING) as usize),
         }
     }
 
@@ -67,7 +80,7 @@ impl<T: Item, const N: usize> Tile<T, N> {
 
     /// The tile from `count * slots` on, where `slots` is a multiple of 128 bytes and so has its share of padding.
     pub(crate) fn step(self, slots: u32, count: u32) -> Self {
-        let bytes = slots * Self::SLOT_BYTES / 128 * (128 + 16);
+        let bytes = slots * Self::SLOT_BYTES / 128 * (128 + Self::PADDING);
         Self { start: self.start.wrapping_byte_add((count * bytes) as usize) }
     }
 

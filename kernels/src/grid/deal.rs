@@ -83,7 +83,12 @@ impl<const N: usize> Dealer<N> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
         let scratch = unsafe { Scratch::new(shape) };
-        (rows.pitch() > shape.deal_above).then_some(Self { rows, scratch, counters, pack_buckets: shape.pack_buckets })
+        (rows.row_slots() > shape.deal_above).then_some(Self {
+            rows,
+            scratch,
+            counters,
+            pack_buckets: shape.pack_buckets,
+        })
     }
 
     /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.
@@ -91,7 +96,7 @@ impl<const N: usize> Dealer<N> {
     /// If a bucket would overflow it returns false, with the words and the tile as they were.
     pub(super) fn sort(self, words: &mut [u32; N], places: [u32; N], tile: Tile<u32, N>) -> bool {
         let buckets = self.buckets(places);
-        let counters = self.counters.wrapping_add(((block::thread() & !(self.row_threads() - 1)) * BUCKETS) as usize);
+        let counters = self.counters.wrapping_add(((block::thread() - self.rank()) * BUCKETS) as usize);
         // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
         let take = |bucket: u32| unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
 
@@ -125,9 +130,9 @@ impl<const N: usize> Dealer<N> {
 
     /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
     fn buckets(self, places: [u32; N]) -> [u32; N] {
-        let own = (block::thread() & (self.row_threads() - 1)) * BUCKETS;
-        let for_keys = u64::from(self.rows.len * BUCKETS / N as u32);
-        let mut buckets = places.map(|place| ((u64::from(place) * for_keys) >> 32) as u32);
+        let own = self.rank() * BUCKETS;
+        let for_keys = self.rows.len * BUCKETS / N as u32;
+        let mut buckets = places.map(|place| arch::multiply_high(place, for_keys));
         self.rows.replace_padding(&mut buckets, |index| own + index * BUCKETS / N as u32);
         buckets
     }
@@ -155,9 +160,9 @@ impl<const N: usize> Dealer<N> {
     /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the next.
     fn mend(self, words: &mut [u32; N], tile: Tile<u32, N>) {
         wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
-        let thread = block::thread();
+        let (thread, place) = (block::thread(), self.rows.pinned().own_place::<N>());
         let (has_previous, has_next) =
-            (thread & (self.row_threads() - 1) != 0, !thread & (self.row_threads() - 1) != 0);
+            (place > 0, place + (N as u32) < self.rows.row_slots() && thread + 1 < block::threads());
         // SAFETY: a thread writes its own slots, and barriers fence in the reading of those of its row.
         unsafe {
             tile.write_blocked(*words);
@@ -185,8 +190,9 @@ impl<const N: usize> Dealer<N> {
         self.counters.cast::<Counters>().wrapping_add(block::thread() as usize)
     }
 
-    fn row_threads(self) -> u32 {
-        self.rows.pitch() / N as u32
+    /// This thread's number among those of its row.
+    fn rank(self) -> u32 {
+        self.rows.own_place::<N>() / N as u32
     }
 }
 

@@ -23,6 +23,7 @@ macro_rules! entry_point {
     ($name:ident, $word:ty, $blocks:literal) => {
         crate::kernel! {
             /// A block takes each tile of each row. Any output may be null. Indices count from the start of their run.
+            /// No run starts after `last_run`, so the last may be longer than the others.
             #[threads(THREADS, resident_blocks = $blocks)]
             unsafe fn $name(
                 keys: *const u8,
@@ -40,11 +41,12 @@ macro_rules! entry_point {
                 value_bytes: u32,
                 row_len: u32,
                 run_len: u32,
+                last_run: u32,
                 format: u32,
                 mask: u64,
             ) {
                 let format = Format(format);
-                let (stretch, keys) = (Stretch::new(block::index(), row_len, run_len), Operand::new(keys, keys_stride, format.bytes()));
+                let (stretch, keys) = (Stretch::new(block::index(), row_len, run_len, last_run), Operand::new(keys, keys_stride, format.bytes()));
                 let ranks = Ranks::<$word> { keys, row: stretch.row, codec: Codec::new(format), mask: Word::from_top(mask) };
                 let values = |bytes| Operand::new(values, values_stride, bytes);
                 // SAFETY: the host has checked the operands against the rows, and no output is an input.
@@ -57,7 +59,7 @@ macro_rules! entry_point {
                         _ => stretch.fill::<u32>(values(4), merged_values, sources, |value, _| value),
                     }
                     let (indices, merged_indices) = (Operand::new(indices, indices_stride, 4), (merged_indices, merged_indices_stride));
-                    stretch.fill(indices, merged_indices, sources, |index: u32, source| index + (source & run_len));
+                    stretch.fill(indices, merged_indices, sources, |index: u32, source| index + if source < stretch.pair.middle { 0 } else { run_len });
                 }
             }
         }
@@ -152,10 +154,12 @@ struct Stretch {
 
 impl Stretch {
     /// `run_len` is a power of two.
-    fn new(block: u32, row_len: u32, run_len: u32) -> Self {
+    fn new(block: u32, row_len: u32, run_len: u32, last_run: u32) -> Self {
         let tiles = row_len.div_ceil(TILE_LEN);
         let start = block % tiles * TILE_LEN;
-        let [first, middle, end] = [0, 1, 2].map(|runs| row_len.min((start & !(2 * run_len - 1)) + runs * run_len));
+        let first = start.min(last_run) & !(2 * run_len - 1);
+        let [middle, end] =
+            [1, 2].map(|runs| first + runs * run_len).map(|at| if at > last_run { row_len } else { at });
         Self {
             row: (block / tiles).into(),
             start,

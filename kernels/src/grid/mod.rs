@@ -13,7 +13,9 @@ mod deal;
 mod fold;
 #[cfg(feature = "merge")]
 mod merge;
+mod network;
 mod operand;
+mod pitch;
 mod plan;
 #[cfg(feature = "plan")]
 mod planner;
@@ -24,7 +26,13 @@ mod rank;
 mod rows;
 mod run;
 mod scratch;
-#[cfg(any(feature = "top-k", feature = "top-k-long", feature = "top-k-wide", feature = "route"))]
+#[cfg(any(
+    feature = "top-k",
+    feature = "top-k-skim",
+    feature = "top-k-long",
+    feature = "top-k-wide",
+    feature = "route"
+))]
 mod select;
 mod sort;
 mod stage;

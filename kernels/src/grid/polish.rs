@@ -16,11 +16,10 @@ pub(super) fn polish<W: Word + Item, const N: usize>(
     rows.replace_padding(&mut ranks, |_| W::MAX);
     let first_slot = block::thread() * N as u32;
     let starts_row = |slot| rows.locate(slot).1 == 0;
-    // Whether a slot starts a row depends only on its lowest set bit, so few such conditions are needed.
-    let inverted = |index: usize, rank: W, next: W| (rows.levels > (index + 1).trailing_zeros()) & (next < rank);
+    let inverted = |index: usize, rank: W, next: W| !rows.starts_at::<N>(index + 1) & (next < rank);
 
     // A round costs about as much as a level of the sorting network, and moves a key by two places.
-    for _ in 0..rows.levels {
+    for _ in 0..rows.levels() {
         for parity in 0..2 {
             for index in (0..N / 2 - parity).map(|pair| 2 * pair + parity) {
                 let swap = inverted(index, ranks[index], ranks[index + 1]);

@@ -10,27 +10,29 @@
 use core::array;
 
 use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
-use super::column::{Column, Ragged, Strided};
+use super::column::{Column, Dense, Ragged, Strided};
 use super::deal::{Dealer, Ruler};
+use super::network;
 use super::plan::Plan;
 use super::polish::polish;
 use super::rows::Rows;
 use super::scratch::Scratch;
 use super::stage::Stage;
 use crate::block::{self, Tile};
-use crate::{Ascending, Item, Max, Min, Operator, arch, wave};
+use crate::{Item, Max, Min, Operator, arch};
 
 macro_rules! entry_points {
-    ($feature:literal, $name:ident, $ragged_feature:literal, $ragged_name:ident, $word:ty, $shape:expr) => {
+    ($feature:literal, $word:ty, $($name:ident: $column:ty, $shape:expr);*) => {$(
         const _: () = assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize);
 
         #[cfg(feature = $feature)]
         crate::kernel! {
             /// The launch has the tuned shape. Any output may be null, or be its own input, and gets `kept` of each row.
-            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_blocks)]
+            #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
             unsafe fn $name(
                 keys: *const u8,
                 values: *const u8,
@@ -43,6 +45,8 @@ macro_rules! entry_points {
                 indices_stride: u64,
                 total_rows: u64,
                 len: u32,
+                pitch: u32,
+                inverse: u32,
                 rows_per_block: u32,
                 format: u32,
                 mask: u64,
@@ -50,26 +54,35 @@ macro_rules! entry_points {
                 runs: u32,
                 kept: u32,
             ) {
-                let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
-                let column = |(start, stride), bytes| Strided::new(start, stride, bytes, rows);
-                let output = |(start, stride), bytes| Strided::new(start, stride, bytes, rows.cut(kept));
+                const ITEMS: usize = $shape.items as usize;
+                let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
+                let rows = Rows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
+                let column = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows);
+                let output = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows.cut(kept));
                 let outputs =
                     [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];
                 let outputs = outputs.map(|(start, stride)| (!start.is_null()).then_some((start.cast_const(), stride)));
                 // SAFETY: the host has checked the operands against the rows.
                 unsafe {
                     let keys = column((keys, stride), format.bytes());
-                    Ranker::<_, $word, { $shape.items as usize }, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
+                    Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
                         .run(column, output, (values, stride), value_bytes, outputs);
                 }
             }
         }
+    )*};
+}
+entry_points!("rank", u32, rank: Strided, RowSort::RANK);
+entry_points!("rank", u32, rank_20: Dense, RowSort::SLIM_RANK[0]; rank_28: Dense, RowSort::SLIM_RANK[1]);
+entry_points!("rank-wide", u64, rank_wide: Strided, RowSort::RANK_WIDE);
 
-        #[cfg(feature = $ragged_feature)]
+macro_rules! ragged_entry_point {
+    ($feature:literal, $word:ty, $name:ident: $shape:expr) => {
+        #[cfg(feature = $feature)]
         crate::kernel! {
             /// The same for the segments of some classes. The launch has the shape for the last of them.
-            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_blocks)]
-            unsafe fn $ragged_name(
+            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_threads / $shape.threads(MAX_ROW_LEN))]
+            unsafe fn $name(
                 keys: *const u8,
                 values: *const u8,
                 sorted_keys: *mut u8,
@@ -91,7 +104,7 @@ macro_rules! entry_points {
                     Rows::for_batches(Plan::new(plan, offsets), first_class..end_class, ITEMS, |rows, start| {
                         let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
                         let keys = column(keys, format.bytes());
-                        Ranker::<_, $word, ITEMS, { $shape.threads(MAX_ROW_LEN) }>::new($shape, keys, rows, format, mask)
+                        Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
                             .run(column, column, values, value_bytes, outputs);
                     });
                 }
@@ -99,11 +112,11 @@ macro_rules! entry_points {
         }
     };
 }
-entry_points!("rank", rank, "ragged-rank", ragged_rank, u32, RowSort::RANK);
-entry_points!("rank-wide", rank_wide, "ragged-rank-wide", ragged_rank_wide, u64, RowSort::RANK_WIDE);
+ragged_entry_point!("ragged-rank", u32, ragged_rank: RowSort::RANK);
+ragged_entry_point!("ragged-rank-wide", u64, ragged_rank_wide: RowSort::RANK_WIDE);
 
 /// One block's sort, with `N` keys a thread and no element wider than `W`.
-struct Ranker<C, W, const N: usize, const MAX_THREADS: u32> {
+struct Ranker<C, W, const N: usize> {
     shape: RowSort,
     rows: Rows,
     format: Format,
@@ -129,7 +142,7 @@ impl<W: Word> Span<W> {
     }
 }
 
-impl<C: Column, W: Word + Item, const N: usize, const MAX_THREADS: u32> Ranker<C, W, N, MAX_THREADS>
+impl<C: Column, W: Word + Item, const N: usize> Ranker<C, W, N>
 where
     Min: Operator<W>,
     Max: Operator<W>,
@@ -140,7 +153,7 @@ where
     unsafe fn new(shape: RowSort, keys: C, rows: Rows, format: Format, mask: u64) -> Self {
         // SAFETY: the caller vouches for the keys and the shared memory.
         let (stage, scratch) =
-            unsafe { (Stage::new(Tile::new(block::shared_memory()), keys, rows), Scratch::new(shape)) };
+            unsafe { (Stage::new(Tile::of_any_shape(block::shared_memory()), keys, rows), Scratch::new(shape)) };
         Self { shape, rows, format, codec: Codec::new(format), mask: W::from_top(mask), stage, scratch }
     }
 
@@ -170,7 +183,7 @@ where
                 self.stage.store(output(to, value_bytes), values);
             }
             if let Some(to) = indices {
-                self.stage.store(output(to, 4), order.map(|position| self.rows.locate(position).1));
+                self.stage.store(output(to, 4), self.places(order));
             }
         }
     }
@@ -232,13 +245,13 @@ where
 
     /// Sorts words with these digits by the network.
     fn sort(&mut self, digits: [u32; N]) -> [u32; N] {
-        let (mut words, pitch) = (self.words(digits), self.rows.pinned().pitch());
+        let (mut words, rows) = (self.words(digits), self.rows.pinned());
         self.stage.lend(|tile| {
-            let needs_tile = pitch > wave::SIZE * N as u32;
+            let needs_tile = network::needs_tile::<N>(rows);
             if needs_tile {
                 block::sync();
             }
-            block::sort_runs::<MAX_THREADS, _, _>(&mut words, pitch, tile, Ascending);
+            network::sort(&mut words, rows, tile);
             needs_tile
         });
         words
@@ -262,8 +275,7 @@ where
         let tie = |index: usize| {
             u32::from(words[index] ^ if index + 1 < N { words[index + 1] } else { next } <= mask) << index
         };
-        let first_slot = block::thread() * N as u32;
-        let in_rows = rows.before(rows.len.saturating_sub(1), first_slot, 1, N) & rows.occupied(first_slot, 1, N);
+        let in_rows = rows.before::<N>(rows.len.saturating_sub(1));
         let pairs = (0..N).map(tie).fold(0, |a, b| a | b) & in_rows;
 
         let previous = self.scratch.neighbours(pairs, pairs).0 >> (N - 1);
@@ -277,15 +289,22 @@ where
 
     /// Replaces the low bits of each digit with its position.
     fn words(&self, digits: [u32; N]) -> [u32; N] {
-        let mask = self.stage.position_mask();
-        let first = arch::pin((block::thread() * N as u32) & mask);
+        let (rows, mask) = (self.rows.pinned(), self.stage.position_mask());
+        let first = arch::pin(rows.own_place::<N>());
         let mut words = array::from_fn(|index| (digits[index] & !mask) + first + index as u32);
-        self.rows.pinned().pad(&mut words);
+        rows.replace_padding(&mut words, |_| !mask | self.stage.last_position());
         words
     }
 
     fn positions(&self, words: [u32; N]) -> [u32; N] {
         words.map(|word| word & self.stage.position_mask())
+    }
+
+    /// The places in their rows of these positions.
+    fn places(&self, positions: [u32; N]) -> [u32; N] {
+        // A position differs from its place only where rows share a thread, and their pitch divides `N`.
+        let mask = (1 << self.rows.levels()) - 1;
+        positions.map(|position| if N.is_power_of_two() { position & mask } else { self.rows.locate(position).1 })
     }
 
     fn digit_bits(&self) -> u32 {

@@ -3,10 +3,15 @@
 use core::array;
 use core::ops::Range;
 
+use wavekit_shared::pitch::Pitch;
+
+use super::pitch::locate;
 use super::plan::Plan;
 use crate::{arch, block};
 
-/// The rows of one block. Each takes a power of two of the tile's slots, and the slots beyond its length are padding.
+/// The rows of one block. Each takes the slots of some threads, or an equal share of those of one.
+///
+/// The slots beyond a row's length are padding, and so are those beyond the last row.
 #[derive(Clone, Copy)]
 pub(super) struct Rows {
     /// The number of the first, among those of the launch.
@@ -16,8 +21,7 @@ pub(super) struct Rows {
     pub(super) count: u32,
     /// That of this thread's rows. Segments differ in it, and where the block has none for the thread it is zero.
     pub(super) len: u32,
-    /// The base-2 logarithm of the slots that a row takes.
-    pub(super) levels: u32,
+    pub(super) pitch: Pitch,
     /// Whether any row of the block may have padding. A branch on `len` would make lanes diverge.
     has_padding: bool,
 }
@@ -26,11 +30,11 @@ impl Rows {
     /// This block's share of `total` rows of `len` elements.
     ///
     /// If `runs` is above 1, each row of the operands is so many of those side by side, and a block takes one.
-    pub(super) fn of_block(total: u64, len: u32, per_block: u32, runs: u32) -> Self {
+    pub(super) fn of_block<const N: usize>(total: u64, len: u32, pitch: Pitch, per_block: u32, runs: u32) -> Self {
         let (block, run) = if runs == 1 { (block::index(), 0) } else { (block::index() / runs, block::index() % runs) };
         let first = u64::from(block) * u64::from(per_block);
-        let (count, levels) = ((total - first).min(per_block.into()) as u32, u32::BITS - (len - 1).leading_zeros());
-        Self { first, skipped: run * len, count, len, levels, has_padding: !len.is_power_of_two() }
+        let count = (total - first).min(per_block.into()) as u32;
+        Self { first, skipped: run * len, count, len, pitch, has_padding: count * len != block::threads() * N as u32 }
     }
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
@@ -38,17 +42,8 @@ impl Rows {
         let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
         while let Ok(batch) = plan.batch(tile, classes.clone(), tile_len) {
             let (_, start, len) = plan.segment_of_thread(batch, items);
-            work(
-                Self {
-                    first: 0,
-                    skipped: 0,
-                    count: tile_len >> batch.levels,
-                    len,
-                    levels: batch.levels,
-                    has_padding: true,
-                },
-                start,
-            );
+            let (count, pitch) = (tile_len >> batch.levels, Pitch::power(batch.levels));
+            work(Self { first: 0, skipped: 0, count, len, pitch, has_padding: true }, start);
             block::sync();
             tile += block::count();
         }
@@ -60,52 +55,62 @@ impl Rows {
     }
 
     /// The slots that a row takes.
-    pub(super) fn pitch(self) -> u32 {
-        1 << self.levels
+    pub(super) fn row_slots(self) -> u32 {
+        self.pitch.slots
+    }
+
+    /// The bits of a place among those.
+    pub(super) fn levels(self) -> u32 {
+        u32::BITS - (self.row_slots() - 1).leading_zeros()
     }
 
     /// The row that a slot is in, and its place there.
     pub(super) fn locate(self, slot: u32) -> (u32, u32) {
-        (slot >> self.levels, slot & (self.pitch() - 1))
+        locate(self.pitch, slot)
+    }
+
+    /// The place in its row of the first of this thread's `N` slots.
+    pub(super) fn own_place<const N: usize>(self) -> u32 {
+        self.locate(block::thread() * N as u32).1
+    }
+
+    /// Whether a thread's blocked slot `index`, which is not its first, starts a row.
+    pub(super) fn starts_at<const N: usize>(self, index: usize) -> bool {
+        // That depends on little more than its lowest set bit, so few such conditions are needed.
+        index.is_multiple_of(odd_part(N)) && self.row_slots() <= (odd_part(N) << index.trailing_zeros()) as u32
     }
 
     /// The same rows, such that what is derived from them is computed here and not kept in registers from earlier.
     pub(super) fn pinned(self) -> Self {
-        Self { levels: arch::pin_uniform(self.levels), ..self }
+        let (slots, inverse) = (arch::pin_uniform(self.pitch.slots), arch::pin_uniform(self.pitch.inverse));
+        Self { pitch: Pitch { slots, inverse }, ..self }
     }
 
-    /// A bit for each of the slots `first`, `first + step` and so on, set if it is among the first `len` of its row.
-    ///
-    /// `step` is a power of two. `first` has none of the bits that count `steps` of them.
-    pub(super) fn before(self, len: u32, first: u32, step: u32, steps: usize) -> u32 {
-        let mut bits = low_bits(len.saturating_sub(self.locate(first).1).div_ceil(step));
+    /// A bit for each of this thread's blocked slots, set if it is among the first `len` of one of the rows.
+    pub(super) fn before<const N: usize>(self, len: u32) -> u32 {
+        let mut bits = low_bits(len.saturating_sub(self.own_place::<N>()));
         // The slots may lie in several short rows.
-        for level in 0..steps.ilog2() {
-            if self.levels <= level + step.ilog2() {
-                bits |= bits << (1 << level);
+        for level in 0..N.trailing_zeros() {
+            let run = (odd_part(N) << level) as u32;
+            if self.row_slots() <= run {
+                bits |= bits << run;
             }
         }
-        arch::hide(bits)
-    }
-
-    /// The same, with a bit set if the slot holds an element of the block's rows.
-    pub(super) fn occupied(self, first: u32, step: u32, steps: usize) -> u32 {
-        let in_rows = low_bits((self.count << self.levels).saturating_sub(first).div_ceil(step));
-        arch::hide(in_rows & self.before(self.len, first, step, steps))
-    }
-
-    /// Makes the padding among a thread's blocked words sort last.
-    pub(super) fn pad<const N: usize>(self, words: &mut [u32; N]) {
-        self.replace_padding(words, |_| u32::MAX);
+        arch::hide(bits & low_bits((self.count * self.row_slots()).saturating_sub(block::thread() * N as u32)))
     }
 
     /// Replaces each of a thread's blocked words that is padding, given its index there.
     pub(super) fn replace_padding<W: Copy, const N: usize>(self, words: &mut [W; N], padding: impl Fn(u32) -> W) {
         if self.has_padding {
-            let real = self.before(self.len, block::thread() * N as u32, 1, N);
+            let real = self.before::<N>(self.len);
             *words = array::from_fn(|index| if real >> index & 1 == 0 { padding(index as u32) } else { words[index] });
         }
     }
+}
+
+/// The shortest pitch where a thread has so many slots.
+const fn odd_part(items: usize) -> usize {
+    items >> items.trailing_zeros()
 }
 
 /// A word with its lowest `count` bits set, or all of them.

@@ -1,45 +1,55 @@
 //! Sorting rows of keys alone, up to 32 bits wide.
 
 use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 
-use super::column::{Column, Ragged, Strided};
+use super::column::{Column, Dense, Ragged, Strided};
 use super::deal::{Dealer, Ruler};
+use super::network;
 use super::plan::Plan;
 use super::rows::Rows;
 use super::scratch::Scratch;
-use crate::Ascending;
 use crate::block::{self, Tile};
 
-const ITEMS: usize = RowSort::SORT.items as usize;
-const MAX_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
-
-#[cfg(feature = "sort")]
-crate::kernel! {
-    /// The launch has the shape that [`RowSort::SORT`] gives, and `sorted` is either `keys` or apart from it.
-    #[threads(MAX_THREADS, resident_blocks = RowSort::SORT.resident_blocks)]
-    unsafe fn sort(
-        keys: *const u8,
-        stride: u64,
-        sorted: *mut u8,
-        sorted_stride: u64,
-        total_rows: u64,
-        len: u32,
-        rows_per_block: u32,
-        runs: u32,
-        format: u32,
-    ) {
-        let (rows, format) = (Rows::of_block(total_rows, len, rows_per_block, runs), Format(format));
-        let column = |start, stride| Strided::new(start, stride, format.bytes(), rows);
-        // SAFETY: the host has checked the operands against the rows.
-        unsafe { sort_rows(column(keys, stride), column(sorted, sorted_stride), rows, format) }
-    }
+macro_rules! entry_points {
+    ($($name:ident: $column:ty, $shape:expr);*) => {$(
+        #[cfg(feature = "sort")]
+        crate::kernel! {
+            /// The launch has the tuned shape, and `sorted` is either `keys` or apart from it.
+            #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
+            unsafe fn $name(
+                keys: *const u8,
+                stride: u64,
+                sorted: *mut u8,
+                sorted_stride: u64,
+                total_rows: u64,
+                len: u32,
+                pitch: u32,
+                inverse: u32,
+                rows_per_block: u32,
+                runs: u32,
+                format: u32,
+            ) {
+                const ITEMS: usize = $shape.items as usize;
+                let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
+                let rows = Rows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
+                let column = |start, stride| <$column>::new(start, stride, format.bytes(), rows);
+                // SAFETY: the host has checked the operands against the rows.
+                unsafe { sort_rows::<_, ITEMS>($shape, column(keys, stride), column(sorted, sorted_stride), rows, format) }
+            }
+        }
+    )*};
 }
+entry_points!(sort: Strided, RowSort::SORT);
+entry_points!(sort_20: Dense, RowSort::SLIM_SORT[0]; sort_28: Dense, RowSort::SLIM_SORT[1]);
+
+const RAGGED_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
 
 #[cfg(feature = "ragged-sort")]
 crate::kernel! {
     /// The same for the segments of some classes. The launch has the shape for the last of them.
-    #[threads(MAX_THREADS, resident_blocks = RowSort::SORT.resident_blocks)]
+    #[threads(RAGGED_THREADS, resident_blocks = RowSort::SORT.resident_threads / RAGGED_THREADS)]
     unsafe fn ragged_sort(
         keys: *const u8,
         sorted: *mut u8,
@@ -49,12 +59,13 @@ crate::kernel! {
         end_class: u32,
         format: u32,
     ) {
+        const ITEMS: usize = RowSort::SORT.items as usize;
         let format = Format(format);
         // SAFETY: the plan is whole, and keeps segments within the operands.
         unsafe {
             Rows::for_batches(Plan::new(plan, offsets), first_class..end_class, ITEMS, |rows, start| {
                 let column = |elements| Ragged::new(elements, format.bytes(), start, rows);
-                sort_rows(column(keys), column(sorted), rows, format);
+                sort_rows::<_, ITEMS>(RowSort::SORT, column(keys), column(sorted), rows, format);
             });
         }
     }
@@ -62,28 +73,28 @@ crate::kernel! {
 
 /// # Safety
 ///
-/// Both columns must be valid for `rows`, and the block must have the shape of [`RowSort::SORT`].
-unsafe fn sort_rows<C: Column>(keys: C, sorted: C, rows: Rows, format: Format) {
+/// Both columns must be valid for `rows`, and the block must have the shape of `shape`.
+unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, keys: C, sorted: C, rows: Rows, format: Format) {
     let codec = Codec::new(format);
     // SAFETY: a wave reads its part of the tile after it has filled it. Other waves touch that part only inside the
     // sorts, which are done with it when they return.
     unsafe {
-        let tile = Tile::<u32, ITEMS>::new(block::shared_memory());
+        let tile = Tile::<u32, N>::of_any_shape(block::shared_memory());
         let keys = keys.load_unordered(tile);
         let mut codes = codec.each(keys, Codec::encode);
 
-        let dealt = if let Some(dealer) = Dealer::new(RowSort::SORT, rows)
-            && let Some(ruler) = Ruler::new(format, Scratch::new(RowSort::SORT).range(codes), |code| codec.decode(code))
+        let dealt = if let Some(dealer) = Dealer::new(shape, rows)
+            && let Some(ruler) = Ruler::new(format, Scratch::new(shape).range(codes), |code| codec.decode(code))
         {
             let places = ruler.places(keys, codes);
-            rows.pad(&mut codes);
+            rows.replace_padding(&mut codes, |_| u32::MAX);
             dealer.sort(&mut codes, places, tile)
         } else {
-            rows.pad(&mut codes);
+            rows.replace_padding(&mut codes, |_| u32::MAX);
             false
         };
         if !dealt {
-            block::sort_runs::<MAX_THREADS, _, _>(&mut codes, rows.pitch(), tile, Ascending);
+            network::sort(&mut codes, rows.pinned(), tile);
         }
         sorted.store(codec.each(codes, Codec::decode), tile);
     }

@@ -10,13 +10,12 @@ use crate::block::{self, Tile};
 
 /// A tile with `N` slots a thread, and the keys that it may still hold.
 ///
-/// A *position* counts slots from the start of a *segment*: a row, or a thread's slots if those are more. Any number
-/// within [`position_mask`](Self::position_mask) is one.
+/// A *position* counts slots from the start of a *segment*: a row, or a thread's slots if those are more.
 pub(super) struct Stage<C, const N: usize> {
     tile: Tile<u32, N>,
     keys: C,
     holds_keys: bool,
-    position_bits: u32,
+    rows: Rows,
 }
 
 impl<C: Column, const N: usize> Stage<C, N> {
@@ -24,15 +23,19 @@ impl<C: Column, const N: usize> Stage<C, N> {
     ///
     /// `keys` must be readable, and nothing but [`lend`](Self::lend) may lead to other use of the tile.
     pub(super) unsafe fn new(tile: Tile<u32, N>, keys: C, rows: Rows) -> Self {
-        Self { tile, keys, holds_keys: false, position_bits: rows.levels.max(N.ilog2()) }
+        Self { tile, keys, holds_keys: false, rows }
+    }
+
+    pub(super) fn last_position(&self) -> u32 {
+        self.rows.row_slots().max(N as u32) - 1
     }
 
     pub(super) fn position_bits(&self) -> u32 {
-        self.position_bits
+        u32::BITS - self.last_position().leading_zeros()
     }
 
     pub(super) fn position_mask(&self) -> u32 {
-        (1 << self.position_bits) - 1
+        u32::MAX >> self.last_position().leading_zeros()
     }
 
     /// This thread's keys, as they lie in memory.
@@ -87,7 +90,7 @@ impl<C: Column, const N: usize> Stage<C, N> {
             while pairs != 0 {
                 let slot = first + pairs.trailing_zeros();
                 let (a, b) = (tile.read(slot), tile.read(slot + 1));
-                let key = |word: u32| self.keys.element((first & !mask) | (word & mask));
+                let key = |word: u32| self.keys.element(self.segment() + (word & mask));
                 if precedes(key(b), key(a)) {
                     tile.write(slot, b);
                     tile.write(slot + 1, a);
@@ -122,6 +125,12 @@ impl<C: Column, const N: usize> Stage<C, N> {
         used
     }
 
+    /// The first slot of this thread's segment. Spare threads, whose own would be cut short, get an earlier one.
+    fn segment(&self) -> u32 {
+        let first_thread = block::thread() - self.rows.own_place::<N>() / N as u32;
+        first_thread.min(block::threads() - 1 - self.last_position() / N as u32) * N as u32
+    }
+
     /// Waits until no thread needs what is in the tile.
     fn clear(&mut self) -> Tile<u32, N> {
         self.holds_keys = false;
@@ -131,9 +140,11 @@ impl<C: Column, const N: usize> Stage<C, N> {
 
     /// A function that reads these positions, for when the tile has been filled.
     fn reader(&self, positions: [u32; N]) -> impl Fn() -> [u32; N] + use<C, N> {
-        let segment = self.tile.offset((block::thread() * N as u32) & !self.position_mask());
+        let (tile, segment) = (self.tile, self.segment());
+        // The tile's padding adds up only from the start of a line of words.
+        let (tile, first) = if N.is_multiple_of(32) { (tile.offset(segment), 0) } else { (tile, segment) };
         // SAFETY: positions lie in their segment.
-        move || positions.map(|position| unsafe { segment.at(position).read(0) })
+        move || positions.map(|position| unsafe { tile.at(first + position).read(0) })
     }
 
     /// Brings each half of a column, or else of the keys, into the tile in turn, and joins what `read` takes from there.

@@ -26,7 +26,7 @@ pub use lanes::{
 pub use lowering::Lowering;
 pub(crate) use lowering::Sweep;
 pub use queue::Queue;
-pub(crate) use sort::finish;
+pub(crate) use sort::{finish, sort_any_runs};
 pub use sort::{merge_runs, sort, sort_bitonic_runs, sort_runs};
 pub use subset::Subset;
 pub use top_k::top_k;

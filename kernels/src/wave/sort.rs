@@ -29,15 +29,21 @@ pub fn sort<T: Item, const N: usize>(items: &mut [T; N], lanes: u32, order: impl
 /// `len` is a power of two that is the same in every lane, and need not be a constant. It may be less than `N`. A
 /// length beyond the wave's items sorts them all.
 pub fn sort_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
-    for level in 1..N.ilog2() as usize + 1 {
-        if len < 1 << level {
+    const { assert!(N.is_power_of_two(), "a lane sorts a power of two of items") };
+    sort_any_runs(items, len, order);
+}
+
+/// The same for any `N`. `len` is the odd part of `N` times a power of two.
+pub(crate) fn sort_any_runs<T: Item, const N: usize>(items: &mut [T; N], len: u32, order: impl Order<T>) {
+    for level in 0..N.trailing_zeros() as usize + 1 {
+        if len < (Networks::<N>::ODD_PART << level) as u32 {
             return;
         }
         apply(&Networks::ODD_EVEN_MERGES[level], items, order);
     }
     // Where `len` is not a constant this stays a loop, which is small enough for the instruction cache.
     let mut run = 2 * N as u32;
-    while run <= len.min(1 << levels::<N>()) {
+    while run <= len.min(N as u32 * SIZE) {
         mirrored(items, run / N as u32, order);
         finish(items, run / N as u32 / 2, order);
         run *= 2;
@@ -92,18 +98,24 @@ fn within_lane<T: Item, const N: usize>(networks: &Table<N>, items: &mut [T; N],
     }
 }
 
-/// A network for runs of 1, 2, 4 and so on to 128 items.
+/// A network for runs of 1, 2, 4 and so on to 128 times the odd part of `N`.
 type Table<const N: usize> = [Network<N>; 8];
 
 struct Networks<const N: usize>;
 
 macro_rules! table {
-    ($make:path) => {
-        [$make(1), $make(2), $make(4), $make(8), $make(16), $make(32), $make(64), $make(128)]
-    };
+    ($make:path) => {{
+        let (mut table, mut level) = ([Network::EMPTY; _], 0);
+        while level <= N.trailing_zeros() as usize {
+            table[level] = $make(Self::ODD_PART << level);
+            level += 1;
+        }
+        table
+    }};
 }
 
 impl<const N: usize> Networks<N> {
+    const ODD_PART: usize = N >> N.trailing_zeros();
     const ODD_EVEN_MERGES: Table<N> = table!(Network::odd_even_merge);
     const BITONIC_FINISHES: Table<N> = table!(Network::bitonic_finish);
 }

@@ -107,6 +107,10 @@ pub(crate) fn reduce(_word: u32, _operator: WordOperator) -> u32 {
     trap()
 }
 
+pub(crate) fn multiply_high(a: u32, b: u32) -> u32 {
+    ((u64::from(a) * u64::from(b)) >> 32) as u32
+}
+
 pub(crate) fn add_aside(a: u32, b: u32) -> u32 {
     a.wrapping_add(b)
 }

@@ -3,6 +3,7 @@
 //! Each wave moves its own part of the tile, striped, so accesses coalesce whatever the rows' length. Elements of any
 //! width sit in the top bits of the tile's 32-bit words, and 64-bit ones pass through a half at a time.
 
+mod dense;
 mod ragged;
 mod strided;
 
@@ -10,6 +11,7 @@ use core::array;
 
 use wavekit_shared::word::Word;
 
+pub(super) use self::dense::Dense;
 pub(super) use self::ragged::Ragged;
 pub(super) use self::strided::Strided;
 use crate::block::{self, Tile};
@@ -70,6 +72,15 @@ pub(super) trait Column: Copy {
         }
     }
 }
+
+/// `V` elements that one instruction moves, aligned as `A` is.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Vector<E, A, const V: usize>([E; V], [A; 0]);
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Align16;
 
 /// Which half of a 64-bit element. Narrower ones have only a high half.
 #[derive(Clone, Copy)]

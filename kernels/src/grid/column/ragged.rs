@@ -26,7 +26,7 @@ impl Ragged {
 
     fn run<const N: usize>(self) -> Run<N> {
         // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
-        let run = Run::<N>::in_row(self.start, self.rows.len, self.rows.locate(block::thread() * N as u32).1);
+        let run = Run::<N>::in_row(self.start, self.rows.len, self.rows.own_place::<N>());
         Run { first: run.first.map_words(arch::pin), len: arch::pin(run.len) }
     }
 

@@ -1,9 +1,11 @@
 //! A column of equal rows, which start a stride apart.
 
+use wavekit_shared::pitch::Pitch;
 use wavekit_shared::word::Word;
 
-use super::{Column, Half, load_blocked, unblock};
+use super::{Align16, Column, Half, Vector, load_blocked, unblock};
 use crate::block::{self, Tile};
+use crate::grid::pitch::locate;
 use crate::grid::rows::Rows;
 use crate::{arch, wave};
 
@@ -16,15 +18,6 @@ pub(in crate::grid) struct Strided {
     bytes: u32,
     rows: Rows,
 }
-
-/// `V` elements that one instruction moves, aligned as `A` is.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Vector<E, A, const V: usize>([E; V], [A; 0]);
-
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Align16;
 
 /// Work on a column, written once for every type and number of elements that a lane may move at a time.
 trait Transfer {
@@ -54,7 +47,7 @@ impl Column for Strided {
         if self.bytes == 4
             && self.is_full::<N>()
             && self.has_vectors::<Align16, 4>()
-            && self.rows.len >= LANES * N as u32
+            && self.rows.len.is_multiple_of(LANES * N as u32)
         {
             let first = (block::thread() & !(LANES - 1)) * N as u32 / 4 + block::thread() % LANES;
             let vectors = self.start.cast::<Vector<u32, Align16, 4>>().wrapping_add(first as usize);
@@ -101,7 +94,8 @@ impl Strided {
 
     /// Whether vectors of `V` elements are aligned as `A` is, and never straddle the end of a row.
     fn has_vectors<A, const V: usize>(self) -> bool {
-        self.start.cast::<A>().is_aligned() && (self.rows.len | self.stride).is_multiple_of(V as u32)
+        self.start.cast::<A>().is_aligned()
+            && (self.rows.len | self.stride | self.rows.row_slots()).is_multiple_of(V as u32)
     }
 
     /// Whether the rows fill the tile, with no padding there and no gaps in memory.
@@ -120,23 +114,25 @@ impl Strided {
         }
     }
 
-    /// The offset, in [`unit`]s, of the element for a slot. Like a tile's, offsets of slots with no bit in common add up.
-    fn offset<E>(self, slot: u32) -> u32 {
-        let (row, place) = self.rows.locate(slot);
-        arch::hide(
-            row.wrapping_mul(self.stride).wrapping_add(place).wrapping_mul((size_of::<E>() / unit::<E>()) as u32),
-        )
+    /// The offset, in [`unit`]s, of the last vector of the block's rows.
+    fn last_offset<E, const V: usize>(self) -> u32 {
+        ((self.rows.count - 1) * self.stride + self.rows.len - V as u32) * (size_of::<E>() / unit::<E>()) as u32
     }
 
-    /// The offsets of a lane's vectors, at one addition each. Only the first `N / V` are filled in.
-    fn offsets<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>) -> [u32; N] {
-        let mut offsets = [self.offset::<E>(stripe.first); N];
-        for index in 1..N / V {
-            let lowest_bit = 1 << index.trailing_zeros();
-            let step = self.offset::<E>(lowest_bit as u32 * Stripe::<V, N>::STEP);
-            offsets[index] = arch::hide(offsets[index - lowest_bit].wrapping_add(step));
-        }
-        offsets
+    /// That of one of a lane's vectors. If its slots are padding, the offset may be anything.
+    fn offset<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> u32 {
+        let (pitch, scale) = (self.rows.pitch, (size_of::<E>() / unit::<E>()) as u32);
+        let (row, gap) =
+            ((stripe.rows(pitch, vector) >> 32) as u32, self.stride.wrapping_sub(pitch.slots).wrapping_mul(scale));
+        let offset = row.wrapping_mul(gap).wrapping_add(stripe.first * scale);
+        arch::hide(offset).wrapping_add(stripe.slot(vector * V) * scale)
+    }
+
+    /// Whether its slots hold elements.
+    fn is_occupied<const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> bool {
+        let Rows { pitch, count, len, .. } = self.rows;
+        let in_rows = arch::hide((count * pitch.slots).saturating_sub(stripe.first));
+        (stripe.slot(vector * V) < in_rows) & (stripe.rows(pitch, vector) as u32 <= pitch.last_fraction(len))
     }
 }
 
@@ -165,6 +161,11 @@ impl<const V: usize, const N: usize> Stripe<V, N> {
         (item / V) as u32 * Self::STEP + (item % V) as u32
     }
 
+    /// The [rows](Pitch::rows) before a vector.
+    fn rows(self, pitch: Pitch, vector: usize) -> u64 {
+        arch::join(pitch.rows(self.first) as u32, locate(pitch, self.first).0) + pitch.rows(self.slot(vector * V))
+    }
+
     /// The offset in bytes of a vector, where memory is laid out as the tile is.
     fn packed_offset<E>(self, vector: usize) -> usize {
         (self.first as usize + vector * Self::STEP as usize) * size_of::<E>()
@@ -178,14 +179,12 @@ struct Load<const N: usize> {
 
 impl<const N: usize> Transfer for Load<N> {
     unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
-        let (rows, stripe) = (column.rows, Stripe::<V, N>::of_lane());
-        let offsets = column.offsets::<E, V, N>(stripe);
-        let last = column.offset::<E>(((rows.count - 1) << rows.levels) + rows.len - V as u32);
+        let (stripe, last) = (Stripe::<V, N>::of_lane(), column.last_offset::<E, V>());
         let mut words = [0; N];
         for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
             // Clamping needs no branch, so all the loads are in flight together.
-            let offset =
-                if FULL { stripe.packed_offset::<E>(index) } else { offsets[index].min(last) as usize * unit::<E>() };
+            let clamped = column.offset::<E, V, N>(stripe, index).min(last);
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { clamped as usize * unit::<E>() };
             // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
             let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
             *words = vector.0.map(|element| self.half.of(element));
@@ -209,11 +208,10 @@ impl<W: Word, const N: usize> Transfer for Store<W, N> {
         // SAFETY: the lanes' stripes share out the wave's part of the tile.
         let elements: [E; N] = unsafe { unblock(self.items, self.tile, slot) };
 
-        let offsets = column.offsets::<E, V, N>(stripe);
-        let occupied = column.rows.occupied(stripe.first, Stripe::<V, N>::STEP, N / V);
         for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
-            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offsets[index] as usize * unit::<E>() };
-            if FULL || occupied >> index & 1 != 0 {
+            let offset = column.offset::<E, V, N>(stripe, index);
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offset as usize * unit::<E>() };
+            if FULL || column.is_occupied(stripe, index) {
                 // SAFETY: the vector is aligned, and lies within one of the block's rows.
                 unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }
             }

@@ -1,0 +1,50 @@
+//! The slots that a row takes in a block's tile, and dividing by them.
+
+/// A number of slots, up to 2¹⁵.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pitch {
+    pub slots: u32,
+    /// Half of one over that, in fixed point and rounded up.
+    pub inverse: u32,
+}
+
+impl Pitch {
+    pub const fn new(slots: u32) -> Self {
+        Self { slots, inverse: (1u32 << 31).div_ceil(slots) }
+    }
+
+    /// The same as [`new`](Self::new) for 2 to this power.
+    pub const fn power(levels: u32) -> Self {
+        Self { slots: 1 << levels, inverse: 1 << 31 >> levels }
+    }
+
+    /// The rows before a slot below 2¹⁵, with a fraction of 32 bits. Those of two slots add up to that of their sum.
+    pub const fn rows(self, slot: u32) -> u64 {
+        (2 * slot) as u64 * self.inverse as u64
+    }
+
+    /// The greatest fraction of a slot that is among the first `len` of its row, of which there is at least one.
+    pub fn last_fraction(self, len: u32) -> u32 {
+        (self.rows(len) - 1).min(u32::MAX.into()) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ends_of_every_row_of_every_pitch_are_exact() {
+        for slots in 1..=1 << 15 {
+            let pitch = Pitch::new(slots);
+            assert!(!slots.is_power_of_two() || pitch == Pitch::power(slots.ilog2()));
+            let places = |first| [0, slots / 2, slots - 1].map(|place| first + place);
+            for slot in (0..1 << 15).step_by(slots as usize).flat_map(places).filter(|&slot| slot < 1 << 15) {
+                let (place, fraction) = (slot % slots, pitch.rows(slot) as u32);
+                assert_eq!((pitch.rows(slot) >> 32) as u32, slot / slots);
+                assert!(fraction <= pitch.last_fraction(place + 1));
+                assert!(place == 0 || fraction > pitch.last_fraction(place));
+            }
+        }
+    }
+}
