@@ -63,18 +63,22 @@ impl Plan {
 
     pub(super) fn row_lens(&mut self, max: usize) -> Vec<usize> {
         match self.effort {
-            Effort::Quick => (1..=max.ilog2()).flat_map(|exponent| [(1 << exponent) - 1, 1 << exponent]).collect(),
+            Effort::Quick => {
+                // Neighbours on alternate sides, so that rows are nearly full and nearly half empty.
+                let near = |exponent: u32| [1 << exponent, (1 << exponent) + 2 * (1 - exponent as usize % 2) - 1];
+                (1..=max.ilog2()).flat_map(near).map(|len| max.min(len)).collect()
+            }
             Effort::Full => awkward_lengths(max),
             Effort::Random => (0..4).map(|_| self.any_len(1, max)).collect(),
         }
     }
 
-    /// Lengths that take several blocks.
+    /// Lengths that take the largest block, or several.
     pub(super) fn long_lens(&mut self) -> Vec<usize> {
         match self.effort {
-            Effort::Quick => vec![20_001],
+            Effort::Quick => vec![26_001],
             // The last is too long to be sorted by merging, and on a GPU has enough tiles for two levels of a scan's tree.
-            Effort::Full => vec![8193, 16_384, 22_222, 5 * self.elements + 77],
+            Effort::Full => vec![8193, 16_384, 26_222, 5 * self.elements + 77],
             Effort::Random => vec![self.any_len(8193, 16 * self.elements)],
         }
     }

@@ -87,11 +87,12 @@ fn bench_times_segments_and_partitions() {
 }
 
 #[test]
-fn a_sweep_takes_each_power_of_two_and_its_neighbours() {
-    let printed = Sandbox::new().succeeds("bench --sweep --operations scan,select --log2-elements 4");
+fn a_sweep_takes_four_lengths_for_each_power_of_two_and_the_next_after_each() {
+    let printed = Sandbox::new().succeeds("bench --sweep --operations scan,select --log2-elements 5");
     let points: Vec<u32> =
         printed.out.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
-    assert_eq!(points[1..], [1, 2, 3, 4, 5, 6, 8, 9, 12, 16], "{}", printed.out);
+    let expected: Vec<_> = (1..=17).chain([20, 21, 24, 25, 28, 29, 32]).collect();
+    assert_eq!(points[1..], expected, "{}", printed.out);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `wavekit bench --sweep`: looking for shapes at which a little more work takes much more time.
 
+use std::collections::BTreeSet;
 use std::io::{Write, stdout};
 
 use anyhow::Result;
@@ -71,11 +72,8 @@ fn series(operation: Operation, elements: usize) -> Vec<Series> {
     all
 }
 
-/// Each power of two, the number after it and the one halfway to the next, up to `most`.
-fn points(most: usize) -> Vec<usize> {
-    let near = |power: usize| [power, power + 1, power + power.div_ceil(2)];
-    let mut points: Vec<_> =
-        (0..=most.ilog2()).flat_map(|exponent| near(1 << exponent)).filter(|&at| at <= most).collect();
-    points.dedup();
-    points
+/// Each power of two, the quarters of the way to the next, and the number after each, up to `most`.
+fn points(most: usize) -> BTreeSet<usize> {
+    let quarters = (0..=most.ilog2()).flat_map(|exponent| (4..8).map(move |quarters| (quarters << exponent) / 4));
+    quarters.flat_map(|at| [at, at + 1]).filter(|&at| at <= most).collect()
 }
