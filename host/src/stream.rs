@@ -164,7 +164,7 @@ impl Stream {
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
-    /// let mut keys = stream.zeros::<u32>(20_000)?;
+    /// let mut keys = stream.zeros::<u32>(50_000)?;
     /// let sort = stream.sort(&mut keys);
     /// stream.reserve_scratch(sort.scratch_bytes()?)?;
     /// sort.run()?;

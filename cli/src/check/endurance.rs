@@ -49,7 +49,8 @@ pub fn run(
 
 /// Checks that what does not fit is refused, that nothing is lost by it, and that the next call works.
 fn run_out_of_memory(stream: &Stream) -> Result<()> {
-    const ROW_LEN: usize = 20_000;
+    /// More than any block's shared memory holds, so that a sort needs a copy of its keys.
+    const ROW_LEN: usize = 70_000;
 
     let is_refused = |result: wavekit::Result<()>| matches!(result, Err(Error::OutOfMemory { .. }));
     let (memory, row) = (stream.device().memory()?, (0..ROW_LEN as u32).rev().collect::<Vec<_>>());

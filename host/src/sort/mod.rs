@@ -214,7 +214,7 @@ impl<'a> Sort<'a> {
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
-    /// let mut keys = stream.zeros::<u32>(20_000)?;
+    /// let mut keys = stream.zeros::<u32>(50_000)?;
     /// let mut scratch = stream.zeros(stream.sort(&mut keys).scratch_bytes()?)?;
     /// // SAFETY: no other stream has the scratch.
     /// unsafe { stream.sort(&mut keys).scratch(&mut scratch) }.run()?;
