@@ -29,7 +29,9 @@ fn main() {
 
 pub(crate) fn run() -> Result<()> {
     let names = CRATES.iter().flat_map(|name| ["--package", name]);
-    shell::run(shell::cargo().args(["package", "--quiet", "--allow-dirty"]).args(names))?;
+    let mut cargo = shell::cargo();
+    cargo.args(["package", "--quiet", "--allow-dirty"]).args(names);
+    shell::run(cargo.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
 
     let (home, mut patches) = (tempfile::tempdir()?, String::from("[patch.crates-io]\n"));
     for name in CRATES {

@@ -27,6 +27,9 @@ pub fn gather<T: Copy>(row: &[T], indices: &[u32]) -> Vec<T> {
 
 /// Checks that two slices hold the same bits.
 pub fn check_identical<T: Element>(found: &[T], expected: &[T]) -> Result<()> {
+    if bytemuck::cast_slice::<T, u8>(found) == bytemuck::cast_slice::<T, u8>(expected) {
+        return Ok(());
+    }
     check_each(found, expected, |a, b| a.bits() == b.bits())
 }
 
