@@ -2,6 +2,8 @@
 //!
 //! Blocks and grids are one-dimensional here, and a block is a whole number of waves.
 
+#![allow(clippy::needless_range_loop, reason = "an index is an item's place, which is of use beyond its array")]
+
 mod exchange;
 mod memory;
 mod rake;
@@ -12,14 +14,40 @@ mod tile;
 mod top_k;
 mod totals;
 
+// The rest serve only the built-in kernels so far.
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod bitonic;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod bucket_sort;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod histogram;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod io;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod mailbox;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod merge_path;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod odd_even_fixup;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod ordinal;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod pitch;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod radix_rank;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod radix_select;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod rows;
+#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
+pub(crate) mod team;
+
 pub use exchange::{exchange, scatter};
 pub use memory::{Arrangement, load, load_guarded, store, store_guarded};
 pub use scan::{
     exclusive_scan, inclusive_scan, reduce, reduce_first, reduce_to_leader, segmented_exclusive_scan,
     segmented_inclusive_scan,
 };
-#[allow(unused_imports, reason = "it serves only the built-in kernels")]
-pub(crate) use sort::transposed;
 pub use sort::{sort, sort_runs};
 pub use storage::Storage;
 #[doc(hidden)]

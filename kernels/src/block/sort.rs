@@ -57,7 +57,7 @@ pub fn sort_runs<const MAX_THREADS: u32, T: Item, const N: usize>(
 /// # Safety
 ///
 /// `group` must divide the block's threads, and `N` must be a power of two.
-pub(crate) unsafe fn transposed<T: Item, const N: usize>(
+pub(super) unsafe fn transposed<T: Item, const N: usize>(
     items: &mut [T; N],
     group: u32,
     tile: Tile<T, N>,

@@ -6,26 +6,11 @@
 #![allow(clippy::needless_range_loop, reason = "an index is an item's place, which is of use beyond its array")]
 #![allow(missing_docs)]
 
-mod chain;
-mod column;
+mod common;
 mod compact;
-mod deal;
 mod fold;
-#[cfg(feature = "merge")]
-mod merge;
-mod network;
-mod operand;
-mod pitch;
-mod plan;
-#[cfg(feature = "plan")]
-mod planner;
-mod polish;
-#[cfg(any(feature = "radix", feature = "radix-wide"))]
-mod radix;
-mod rank;
-mod rows;
-mod run;
-mod scratch;
+mod route;
+mod sort;
 #[cfg(any(
     feature = "top-k",
     feature = "top-k-skim",
@@ -33,11 +18,10 @@ mod scratch;
     feature = "top-k-wide",
     feature = "route"
 ))]
-mod select;
-mod sort;
-mod stage;
-mod tiling;
+mod top_k;
 
+pub use common::tiles::Tiling;
 pub use fold::{Fold, Launch, Plain};
-pub use tiling::{Lines, Slots, Tiling};
 pub use wavekit_shared::tuning::{THREADS, items};
+
+pub use crate::block::io::slots::{Lines, Slots};

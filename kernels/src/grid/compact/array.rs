@@ -8,7 +8,7 @@ use wavekit_shared::word::Word;
 
 use super::{bits, heads_and_last};
 use crate::block::{self, Arrangement, Totals};
-use crate::grid::chain::{Link, take_ticket};
+use crate::grid::common::lookback::{Link, take_ticket};
 use crate::{Item, Operator, Sum, arch, wave};
 
 macro_rules! entry_points {

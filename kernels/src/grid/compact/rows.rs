@@ -5,8 +5,10 @@ use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
 use super::{bits, heads_and_last};
-use crate::grid::run::Run;
-use crate::grid::tiling::{Lines, Share, Slots, Tiling, transfer};
+use crate::block::io::run::Run;
+use crate::block::io::slots::{Lines, Slots};
+use crate::block::io::transfer;
+use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Sum, arch, block, wave};
 
 macro_rules! entry_points {

@@ -5,8 +5,9 @@ use wavekit_shared::tuning::fold::REDUCE;
 use super::Fold;
 use super::tile::Folder;
 use crate::Item;
-use crate::grid::chain;
-use crate::grid::tiling::{Slots, Tiling};
+use crate::block::io::slots::Slots;
+use crate::grid::common::lookback;
+use crate::grid::common::tiles::Tiling;
 
 /// Declares a kernel that reduces and scans whole arrays, rows and segments of your own type, with your own operator.
 ///
@@ -82,7 +83,7 @@ impl<T: Item> Launch<T> {
     /// the plan whole.
     pub unsafe fn run<const N: usize>(self, tiling: Tiling, fold: impl Fold<T>, slots: Slots<T, N>) {
         const { assert!(matches!(size_of::<T>(), 1..=16), "an item has 1 to 16 bytes") };
-        assert!(chain::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
+        assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
         let tiling = Tiling { output_stride: tiling.output_stride.filter(|_| self.mode != REDUCE), ..tiling };
         // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the slots.
         unsafe { tiling.for_each(|share| Folder { launch: self, tiling, share, fold, slots }.run()) }

@@ -6,7 +6,8 @@ use wavekit_shared::tuning::fold::EXCLUSIVE;
 
 use super::Fold;
 use super::tile::Folder;
-use crate::grid::tiling::{BATCH, transfer};
+use crate::block::io::slots::BATCH;
+use crate::block::io::transfer;
 use crate::item::in_registers;
 use crate::{Item, Operator, arch};
 

@@ -3,7 +3,9 @@
 use wavekit_shared::tuning::fold::REDUCE;
 
 use super::{Fold, Launch};
-use crate::grid::tiling::{BATCH, Share, Slots, Tiling, transfer};
+use crate::block::io::slots::{BATCH, Slots};
+use crate::block::io::transfer;
+use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Operator, arch, wave};
 
 /// A tile as one thread sees it. The items stay in their slots, so that few registers are needed and many blocks can wait

@@ -1,0 +1,200 @@
+//! Sorting long rows in a fixed number of steps a key, where a network takes more the longer the row is.
+//!
+//! A key's value says roughly where it belongs. So the keys are dealt into buckets that divide their range evenly, which
+//! leaves each within a bucket's length of its place, and a small network mends that. Keys that crowd into one bucket
+//! are noticed before any has moved, and left to the full network.
+
+use core::array;
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
+
+use wavekit_shared::codec::Format;
+use wavekit_shared::tuning::RowSort;
+
+use super::Tile;
+use super::mailbox::Scratch;
+use super::rows::Rows;
+use crate::{Ascending, Network, arch, block, wave};
+
+const BUCKETS: u32 = RowSort::BUCKETS;
+/// The slots that a thread asks for before it waits for the first.
+const BATCH: usize = 16;
+
+/// Measures where keys lie between a block's first and last, out of 2³². A later key never has a lower place.
+#[derive(Clone, Copy)]
+pub(crate) struct Ruler {
+    /// A float's code is close to its logarithm, which is seldom spread as evenly as its value.
+    by_value: bool,
+    /// The first key, or its code.
+    origin: u32,
+    scale: f32,
+}
+
+impl Ruler {
+    /// A ruler from the least code to the greatest, unless those keys are equal or not finite.
+    pub(crate) fn new(format: Format, (least, greatest): (u32, u32), decode: impl Fn(u32) -> u32) -> Option<Self> {
+        /// Far enough below 2³² to allow for rounding.
+        const LAST_PLACE: f32 = (u32::MAX - 4095) as f32;
+
+        let by_value = format.is_f32_prefix();
+        let origin = if by_value { decode(least) } else { least };
+        let extent = Self { by_value, origin, scale: 1.0 }.distance(decode(greatest), greatest);
+        Some(Self { by_value, origin, scale: LAST_PLACE / extent }).filter(|ruler| ruler.scale.is_normal())
+    }
+
+    /// # Safety
+    ///
+    /// The keys must lie within the ruler's range, and have these codes.
+    pub(crate) unsafe fn places<const N: usize>(self, keys: [u32; N], codes: [u32; N]) -> [u32; N] {
+        let distances = |ruler: Self| array::from_fn(|index| ruler.distance(keys[index], codes[index]));
+        // One branch for all the keys.
+        let distances = match self.by_value {
+            true => distances(Self { by_value: true, ..self }),
+            false => distances(Self { by_value: false, ..self }),
+        };
+        // SAFETY: no key is further than the last, and the scale brings that below 2³².
+        distances.map(|distance| unsafe { (distance * self.scale).to_int_unchecked() })
+    }
+
+    fn distance(self, key: u32, code: u32) -> f32 {
+        if self.by_value { f32::from_bits(key) - f32::from_bits(self.origin) } else { (code - self.origin) as f32 }
+    }
+}
+
+/// The shared memory for dealing a block's rows, with `N` words a thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Dealer<const N: usize> {
+    rows: Rows,
+    scratch: Scratch,
+    counters: *mut u32,
+    pack_buckets: bool,
+}
+
+impl<const N: usize> Dealer<N> {
+    /// The most words that a bucket may hold. So many lie in at most two of the threads' half-arrays.
+    const CAPACITY: u32 = N as u32 / 2 + 1;
+
+    /// A dealer, if the rows are long enough to gain by one.
+    ///
+    /// # Safety
+    ///
+    /// The block must have the shape of `shape`.
+    pub(crate) unsafe fn new(shape: RowSort, rows: Rows) -> Option<Self> {
+        let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
+        // SAFETY: the caller vouches for the shared memory.
+        let scratch = unsafe { Scratch::new(shape) };
+        (rows.row_slots() > shape.deal_above).then_some(Self {
+            rows,
+            scratch,
+            counters,
+            pack_buckets: shape.pack_buckets,
+        })
+    }
+
+    /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.
+    ///
+    /// If a bucket would overflow it returns false, with the words and the tile as they were.
+    pub(crate) fn sort(self, words: &mut [u32; N], places: [u32; N], tile: Tile<u32, N>) -> bool {
+        let buckets = self.buckets(places);
+        let counters = self.counters.wrapping_add(((block::thread() - self.rank()) * BUCKETS) as usize);
+        // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
+        let take = |bucket: u32| unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
+
+        // Plain zeros would become a `memset`, which NVPTX does a byte at a time.
+        self.set_counters([arch::hide(0); _]);
+        for bucket in buckets {
+            take(bucket);
+        }
+        let packed: [u32; N] = array::from_fn(|index| arch::hide(buckets[index & !1] + (buckets[index | 1] << 16)));
+        let bucket = |index: usize| match self.pack_buckets {
+            true => packed[index & !1] >> (index % 2 * 16) & 0xffff,
+            false => buckets[index],
+        };
+        if !self.count_to_starts() {
+            return false;
+        }
+        // SAFETY: the counters have handed out each of the tile's slots once.
+        unsafe {
+            for first in (0..N / BATCH).map(|batch| batch * BATCH) {
+                let slots: [u32; BATCH] = array::from_fn(|index| take(bucket(first + index)));
+                for index in 0..BATCH {
+                    tile.at(slots[index]).write(0, words[first + index]);
+                }
+            }
+            block::sync();
+            *words = tile.read_blocked(block::thread());
+        }
+        self.mend(words, tile);
+        true
+    }
+
+    /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
+    fn buckets(self, places: [u32; N]) -> [u32; N] {
+        let own = self.rank() * BUCKETS;
+        let for_keys = self.rows.len * BUCKETS / N as u32;
+        let mut buckets = places.map(|place| arch::multiply_high(place, for_keys));
+        self.rows.replace_padding(&mut buckets, |index| own + index * BUCKETS / N as u32);
+        buckets
+    }
+
+    /// Turns each bucket's count into its first slot, unless one is too large.
+    fn count_to_starts(self) -> bool {
+        /// More than the slots of any tile, so the one sum carries the vote too.
+        const OVERFLOW: u32 = 1 << 16;
+
+        block::sync();
+        // SAFETY: these are the thread's own counters, and the barrier has ended the counting.
+        let counts = || unsafe { self.own_counters().read() }.0;
+        let overflow = counts().into_iter().fold(0, u32::max) > Self::CAPACITY;
+        let (mut start, total) = self.scratch.prefix_sum(if overflow { OVERFLOW } else { counts().into_iter().sum() });
+        if total < OVERFLOW {
+            // Reading them again is cheaper than the registers that would hold them through the sum.
+            self.set_counters(counts().map(|count| {
+                start += count;
+                start - count
+            }));
+        }
+        total < OVERFLOW
+    }
+
+    /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the next.
+    fn mend(self, words: &mut [u32; N], tile: Tile<u32, N>) {
+        wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
+        let (thread, place) = (block::thread(), self.rows.pinned().own_place::<N>());
+        let (has_previous, has_next) =
+            (place > 0, place + (N as u32) < self.rows.row_slots() && thread + 1 < block::threads());
+        // SAFETY: a thread writes its own slots, and barriers fence in the reading of those of its row.
+        unsafe {
+            tile.write_blocked(*words);
+            block::sync();
+            if has_previous {
+                let previous = tile.read_blocked(thread - 1);
+                *words = array::from_fn(|at| if at < N / 2 { words[at].max(previous[N - 1 - at]) } else { words[at] });
+            }
+            if has_next {
+                let next = tile.read_blocked(thread + 1);
+                *words = array::from_fn(|at| if at < N / 2 { words[at] } else { words[at].min(next[N - 1 - at]) });
+            }
+            block::sync();
+        }
+        wave::apply(const { &Network::bitonic_finish(N / 2) }, words, Ascending);
+    }
+
+    fn set_counters(self, values: [u32; BUCKETS as usize]) {
+        // SAFETY: these are the thread's own counters, which no other uses until the barrier.
+        unsafe { self.own_counters().write(Counters(values)) };
+        block::sync();
+    }
+
+    fn own_counters(self) -> *mut Counters {
+        self.counters.cast::<Counters>().wrapping_add(block::thread() as usize)
+    }
+
+    /// This thread's number among those of its row.
+    fn rank(self) -> u32 {
+        self.rows.own_place::<N>() / N as u32
+    }
+}
+
+#[repr(C, align(16))]
+struct Counters([u32; BUCKETS as usize]);

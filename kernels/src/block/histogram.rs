@@ -1,0 +1,90 @@
+//! Counting digits in shared memory.
+
+use core::marker::PhantomData;
+
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES};
+use wavekit_shared::tuning::tile_len;
+use wavekit_shared::word::Word;
+
+use crate::arch::{self, global};
+use crate::block;
+
+/// A block's counts, as `[pair of passes][digit][copy]`. Each word has 16 bits for either pass.
+///
+/// Lanes count in different copies, and so in different banks, whatever their digits are.
+#[derive(Clone, Copy)]
+pub(crate) struct Counters<W> {
+    passes: u32,
+    word: PhantomData<W>,
+}
+
+impl<W: Word> Counters<W> {
+    const COPIES: u32 = HISTOGRAM_SHARED_BYTES / (W::BITS / DIGIT_BITS * DIGITS * 2);
+    /// The tiles that 16 bits can count.
+    pub(crate) const MAX_TILES: u32 = 128;
+
+    /// # Safety
+    ///
+    /// The launch must have [`HISTOGRAM_SHARED_BYTES`], and `W` bits for so many passes.
+    pub(crate) unsafe fn new(passes: u32) -> Self {
+        const { assert!(Self::MAX_TILES * tile_len(size_of::<W>()) / Self::COPIES < 1 << 16) };
+        let counters = Self { passes, word: PhantomData };
+        for pair in 0..passes.div_ceil(2) {
+            // SAFETY: until the barrier, a thread has the counters of its own digit.
+            counters.for_own(pair, |word| unsafe { word.write(0) });
+        }
+        block::sync();
+        counters
+    }
+
+    pub(crate) fn add(self, pass: u32, digit: u32, amount: u32) {
+        // SAFETY: between the barriers of `new` and `flush`, all access is atomic.
+        unsafe { add_shared(self.word(pass / 2, digit, block::thread()), amount << (pass % 2 * 16)) }
+    }
+
+    /// Moves the counts to `histogram[pass][digit]`.
+    pub(crate) unsafe fn flush(self, histogram: *mut u32) {
+        block::sync();
+        for pair in 0..self.passes.div_ceil(2) {
+            let mut sums = [0; 2];
+            // SAFETY: between the barriers a thread has the counters of its own digit, and all access to the histogram is atomic.
+            unsafe {
+                self.for_own(pair, |word| {
+                    let counts = word.replace(0);
+                    sums = [sums[0] + (counts & 0xffff), sums[1] + (counts >> 16)];
+                });
+                for half in 0..2 {
+                    let sum = sums[half as usize];
+                    if sum > 0 {
+                        global::fetch_add(histogram.add(((2 * pair + half) * DIGITS + block::thread()) as usize), sum);
+                    }
+                }
+            }
+        }
+        block::sync();
+    }
+
+    /// Visits each copy of this thread's digit. Threads start at different copies, for the sake of the banks.
+    fn for_own(self, pair: u32, mut visit: impl FnMut(*mut u32)) {
+        let thread = arch::pin(block::thread());
+        (0..Self::COPIES).for_each(|step| visit(self.word(pair, thread, (thread * Self::COPIES / 32) ^ step)));
+    }
+
+    fn word(self, pair: u32, digit: u32, copy: u32) -> *mut u32 {
+        let first = block::shared_memory()
+            .cast::<u32>()
+            .wrapping_add((pair * DIGITS * Self::COPIES + copy % Self::COPIES) as usize);
+        first.wrapping_add((digit * Self::COPIES) as usize)
+    }
+}
+
+/// Adds to a counter in shared memory.
+///
+/// # Safety
+///
+/// Until the next barrier, all access to the counter must be atomic.
+pub(crate) unsafe fn add_shared(counter: *mut u32, amount: u32) {
+    use core::sync::atomic::{AtomicU32, Ordering};
+    // SAFETY: the caller vouches for the counter.
+    unsafe { AtomicU32::from_ptr(counter) }.fetch_add(amount, Ordering::Relaxed);
+}

@@ -1,0 +1,139 @@
+//! Moving a block's rows of one operand between device memory and its tile.
+//!
+//! Each wave moves its own part of the tile, striped, so accesses coalesce whatever the rows' length. Elements of any
+//! width sit in the top bits of the tile's 32-bit words, and 64-bit ones pass through a half at a time.
+
+mod dense;
+mod ragged;
+mod strided;
+
+use core::array;
+
+use wavekit_shared::word::Word;
+
+pub(crate) use self::dense::Dense;
+pub(crate) use self::ragged::Ragged;
+pub(crate) use self::strided::Strided;
+use crate::block::{self, Tile};
+use crate::wave;
+
+/// One operand's elements for the rows of one block.
+pub(crate) trait Column: Copy {
+    /// The size of an element.
+    fn bytes(self) -> u32;
+
+    /// Whether elements have a [`Half::Low`], given that none is wider than `W`.
+    fn is_wide<W: Word>(self) -> bool {
+        W::BITS == 64 && self.bytes() == 8
+    }
+
+    /// Where the element for one of this thread's slots is, or for any slot in the same row.
+    fn address(self, slot: u32) -> *const u8;
+
+    /// Copies one half of the elements into the tile. Slots of padding get copies of some nearby element.
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable, with elements no wider than `W`, and the wave's part of the tile free.
+    unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>);
+
+    /// Gives each thread `N` elements of one row, in no particular order, with padding in its blocked slots.
+    ///
+    /// # Safety
+    ///
+    /// As [`load`](Self::load), for elements of up to 32 bits.
+    unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
+        // SAFETY: the caller's promises are the same.
+        unsafe { load_blocked(self, tile) }
+    }
+
+    /// Writes each thread's blocked items to the column.
+    ///
+    /// # Safety
+    ///
+    /// The column must be writable, with elements no wider than `W`, and the wave's part of the tile free.
+    unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>);
+
+    /// The element at an [`address`](Self::address).
+    ///
+    /// # Safety
+    ///
+    /// The column must be readable, with elements no wider than `W`, and the slot must hold one.
+    unsafe fn element<W: Word>(self, slot: u32) -> W {
+        let address = self.address(slot);
+        // SAFETY: the type has the size of the column's elements, and the caller vouches for the slot.
+        unsafe {
+            match self.bytes() {
+                _ if self.is_wide::<W>() => address.cast::<u64>().read().align(),
+                1 => address.read().align(),
+                2 => address.cast::<u16>().read().align(),
+                _ => address.cast::<u32>().read().align(),
+            }
+        }
+    }
+}
+
+/// `V` elements that one instruction moves, aligned as `A` is.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Vector<E, A, const V: usize>([E; V], [A; 0]);
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Align16;
+
+/// Which half of a 64-bit element. Narrower ones have only a high half.
+#[derive(Clone, Copy)]
+pub(crate) enum Half {
+    High,
+    Low,
+}
+
+impl Half {
+    fn of(self, element: impl Word) -> u32 {
+        match self {
+            Self::High => element.align(),
+            Self::Low => element.to_top() as u32,
+        }
+    }
+
+    pub(crate) fn join<W: Word>(high: u32, low: u32) -> W {
+        W::from_top(high.to_top() | u64::from(low))
+    }
+}
+
+/// # Safety
+///
+/// As [`Column::load_unordered`].
+unsafe fn load_blocked<const N: usize>(column: impl Column, tile: Tile<u32, N>) -> [u32; N] {
+    // SAFETY: the caller vouches for the column and the tile, and the wave reads only what it has written.
+    unsafe {
+        column.load::<u32, N>(Half::High, tile);
+        wave::sync();
+        tile.read_blocked(block::thread())
+    }
+}
+
+/// Turns blocked items into elements, each from the slot that `slot` gives for it.
+///
+/// # Safety
+///
+/// The wave's part of the tile must be free, and the slots in it.
+unsafe fn unblock<W: Word, E: Word, const N: usize>(
+    items: [W; N],
+    tile: Tile<u32, N>,
+    slot: impl Fn(usize) -> Tile<u32, N>,
+) -> [E; N] {
+    let moved = |half: Half| -> [u32; N] {
+        // SAFETY: the wave writes its own part of the tile, and reads it between two syncs.
+        unsafe {
+            tile.write_blocked(items.map(|item| half.of(item)));
+            wave::sync();
+            let words = array::from_fn(|item| slot(item).read(0));
+            wave::sync();
+            words
+        }
+    };
+    let (high, low) = (moved(Half::High), if E::BITS == 64 { moved(Half::Low) } else { [0; N] });
+    array::from_fn(|item| Half::join(high[item], low[item]))
+}

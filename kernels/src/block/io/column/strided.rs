@@ -1,0 +1,220 @@
+//! A column of equal rows, which start a stride apart.
+
+use wavekit_shared::pitch::Pitch;
+use wavekit_shared::word::Word;
+
+use super::{Align16, Column, Half, Vector, load_blocked, unblock};
+use crate::block::pitch::locate;
+use crate::block::rows::Rows;
+use crate::block::{self, Tile};
+use crate::{arch, wave};
+
+/// The block's rows span less than 4 GiB, so offsets have 32 bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Strided {
+    start: *mut u8,
+    /// The elements from one row to the next.
+    stride: u32,
+    bytes: u32,
+    rows: Rows,
+}
+
+/// Work on a column, written once for every type and number of elements that a lane may move at a time.
+trait Transfer {
+    /// `FULL` is [`Strided::is_full`].
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided);
+}
+
+impl Column for Strided {
+    fn bytes(self) -> u32 {
+        self.bytes
+    }
+
+    fn address(self, slot: u32) -> *const u8 {
+        let (row, place) = self.rows.locate(slot);
+        self.start.wrapping_add(((row * self.stride + place) * self.bytes) as usize)
+    }
+
+    unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
+        // SAFETY: the caller's promises are those of `Load`.
+        unsafe { self.transfer::<W, N>(Load { half, tile }) }
+    }
+
+    unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
+        /// So many lanes read a whole cache line together.
+        const LANES: u32 = 8;
+
+        if self.bytes == 4
+            && self.is_full::<N>()
+            && self.has_vectors::<Align16, 4>()
+            && self.rows.len.is_multiple_of(LANES * N as u32)
+        {
+            let first = (block::thread() & !(LANES - 1)) * N as u32 / 4 + block::thread() % LANES;
+            let vectors = self.start.cast::<Vector<u32, Align16, 4>>().wrapping_add(first as usize);
+            let mut words = [0; N];
+            for (index, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
+                // SAFETY: the lanes share out the elements of their own slots, which are aligned.
+                *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
+            }
+            // Or LLVM would merge these loads with those from the tile, into loads that could be from either.
+            return words.map(arch::hide);
+        }
+        // SAFETY: the caller's promises are the same.
+        unsafe { load_blocked(self, tile) }
+    }
+
+    unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
+        // SAFETY: the caller's promises are those of `Store`.
+        unsafe { self.transfer::<W, N>(Store { items, tile }) }
+    }
+}
+
+impl Strided {
+    /// The block's part of the operand at `start`.
+    pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
+        let start = start
+            .cast_mut()
+            .wrapping_add(((rows.first * stride + u64::from(rows.skipped)) * u64::from(bytes)) as usize);
+        // The stride of a lone row means nothing, and should not keep it from the fastest path.
+        Self { start, stride: if rows.count == 1 { rows.len } else { stride as u32 }, bytes, rows }
+    }
+
+    unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
+        let column = Self { rows: self.rows.pinned(), ..self };
+        // SAFETY: the type has the size of the column's elements.
+        unsafe {
+            match self.bytes {
+                _ if self.is_wide::<W>() => column.widest::<u64, Align16, 2, N>(transfer),
+                1 => column.widest::<u8, u32, 4, N>(transfer),
+                2 => column.widest::<u16, u64, 4, N>(transfer),
+                _ => column.widest::<u32, Align16, 4, N>(transfer),
+            }
+        }
+    }
+
+    /// Whether vectors of `V` elements are aligned as `A` is, and never straddle the end of a row.
+    fn has_vectors<A, const V: usize>(self) -> bool {
+        self.start.cast::<A>().is_aligned()
+            && (self.rows.len | self.stride | self.rows.row_slots()).is_multiple_of(V as u32)
+    }
+
+    /// Whether the rows fill the tile, with no padding there and no gaps in memory.
+    fn is_full<const N: usize>(self) -> bool {
+        self.stride == self.rows.len && self.rows.count * self.rows.len == block::threads() * N as u32
+    }
+
+    unsafe fn widest<E: Word, A: Copy, const V: usize, const N: usize>(self, transfer: impl Transfer) {
+        // SAFETY: the conditions were just checked.
+        unsafe {
+            match (self.has_vectors::<A, V>(), self.is_full::<N>()) {
+                (true, true) => transfer.run::<E, A, V, true>(self),
+                (true, false) => transfer.run::<E, A, V, false>(self),
+                (false, _) => transfer.run::<E, E, 1, false>(self),
+            }
+        }
+    }
+
+    /// The offset, in [`unit`]s, of the last vector of the block's rows.
+    fn last_offset<E, const V: usize>(self) -> u32 {
+        ((self.rows.count - 1) * self.stride + self.rows.len - V as u32) * (size_of::<E>() / unit::<E>()) as u32
+    }
+
+    /// That of one of a lane's vectors. If its slots are padding, the offset may be anything.
+    fn offset<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> u32 {
+        let (pitch, scale) = (self.rows.pitch, (size_of::<E>() / unit::<E>()) as u32);
+        let (row, gap) =
+            ((stripe.rows(pitch, vector) >> 32) as u32, self.stride.wrapping_sub(pitch.slots).wrapping_mul(scale));
+        let offset = row.wrapping_mul(gap).wrapping_add(stripe.first * scale);
+        arch::hide(offset).wrapping_add(stripe.slot(vector * V) * scale)
+    }
+
+    /// Whether its slots hold elements.
+    fn is_occupied<const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> bool {
+        let Rows { pitch, count, len, .. } = self.rows;
+        let in_rows = arch::hide((count * pitch.slots).saturating_sub(stripe.first));
+        (stripe.slot(vector * V) < in_rows) & (stripe.rows(pitch, vector) as u32 <= pitch.last_fraction(len))
+    }
+}
+
+/// The bytes that an offset counts in. A spare multiplier scales one and adds it to an address in a single instruction.
+const fn unit<E>() -> usize {
+    if arch::HAS_IDLE_MULTIPLIER { size_of::<E>() } else { 1 }
+}
+
+/// The `N` slots that a lane moves: `V` at the start of every step, in its wave's part of the tile.
+#[derive(Clone, Copy)]
+struct Stripe<const V: usize, const N: usize> {
+    first: u32,
+}
+
+impl<const V: usize, const N: usize> Stripe<V, N> {
+    const STEP: u32 = wave::SIZE * V as u32;
+
+    fn of_lane() -> Self {
+        // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
+        let thread = arch::pin(block::thread()) % 1024;
+        Self { first: (thread & !(wave::SIZE - 1)) * N as u32 + thread % wave::SIZE * V as u32 }
+    }
+
+    /// How far an item is from the first.
+    fn slot(self, item: usize) -> u32 {
+        (item / V) as u32 * Self::STEP + (item % V) as u32
+    }
+
+    /// The [rows](Pitch::rows) before a vector.
+    fn rows(self, pitch: Pitch, vector: usize) -> u64 {
+        arch::join(pitch.rows(self.first) as u32, locate(pitch, self.first).0) + pitch.rows(self.slot(vector * V))
+    }
+
+    /// The offset in bytes of a vector, where memory is laid out as the tile is.
+    fn packed_offset<E>(self, vector: usize) -> usize {
+        (self.first as usize + vector * Self::STEP as usize) * size_of::<E>()
+    }
+}
+
+struct Load<const N: usize> {
+    half: Half,
+    tile: Tile<u32, N>,
+}
+
+impl<const N: usize> Transfer for Load<N> {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
+        let (stripe, last) = (Stripe::<V, N>::of_lane(), column.last_offset::<E, V>());
+        let mut words = [0; N];
+        for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
+            // Clamping needs no branch, so all the loads are in flight together.
+            let clamped = column.offset::<E, V, N>(stripe, index).min(last);
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { clamped as usize * unit::<E>() };
+            // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
+            let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
+            *words = vector.0.map(|element| self.half.of(element));
+        }
+        for (item, word) in words.into_iter().enumerate() {
+            // SAFETY: the lanes' stripes share out the wave's part of the tile.
+            unsafe { self.tile.offset(stripe.first).write(stripe.slot(item), word) }
+        }
+    }
+}
+
+struct Store<W, const N: usize> {
+    items: [W; N],
+    tile: Tile<u32, N>,
+}
+
+impl<W: Word, const N: usize> Transfer for Store<W, N> {
+    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
+        let stripe = Stripe::<V, N>::of_lane();
+        let slot = |item| self.tile.offset(stripe.first).offset(stripe.slot(item));
+        // SAFETY: the lanes' stripes share out the wave's part of the tile.
+        let elements: [E; N] = unsafe { unblock(self.items, self.tile, slot) };
+
+        for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
+            let offset = column.offset::<E, V, N>(stripe, index);
+            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offset as usize * unit::<E>() };
+            if FULL || column.is_occupied(stripe, index) {
+                // SAFETY: the vector is aligned, and lies within one of the block's rows.
+                unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Reading a row's keys, and writing those that were chosen.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::word::Word;
+
+use crate::block::ordinal::Rank;
+use crate::block::team::{VECTOR, pad};
+
+/// Evaluates an expression with a name for the unsigned type that is as wide as a key of `$bytes`, which fits `W`.
+macro_rules! with_element {
+    ($bytes:expr, $element:ident => $body:expr) => {
+        match $bytes {
+            _ if W::BITS == 64 => with_element!(@ $element = u64, $body),
+            4.. => with_element!(@ $element = u32, $body),
+            2.. => with_element!(@ $element = u16, $body),
+            _ => with_element!(@ $element = u8, $body),
+        }
+    };
+    (@ $element:ident = $type:ty, $body:expr) => {{
+        type $element = $type;
+        $body
+    }};
+}
+
+/// An unsigned integer, and the type that has the alignment of a vector of them.
+trait Element: Word {
+    type Align: Copy;
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Align16;
+
+impl Element for u8 {
+    type Align = u32;
+}
+impl Element for u16 {
+    type Align = u64;
+}
+impl Element for u32 {
+    type Align = Align16;
+}
+impl Element for u64 {
+    type Align = Align16;
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Vector<E: Element>([E; VECTOR], [E::Align; 0]);
+
+/// Keys in device memory. They arrive in the top bits of words of 32 bits, or of 64 if that is their own width.
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    start: *mut u8,
+    pub(crate) len: u32,
+    pub(crate) format: Format,
+    /// Whether the row is made of whole, aligned vectors.
+    vectors: bool,
+}
+
+impl Row {
+    /// The `len` keys from element `offset` on.
+    ///
+    /// # Safety
+    ///
+    /// They must stay valid for as long as the row is used, and only a row that has one may be loaded from.
+    pub(crate) unsafe fn new(keys: *const u8, offset: u64, len: u32, format: Format) -> Self {
+        let start = keys.cast_mut().wrapping_add((offset * u64::from(format.bytes())) as usize);
+        let alignment = (format.bytes() * VECTOR as u32).min(16);
+        let vectors = (start.addr() as u32 & (alignment - 1)) | (len % VECTOR as u32) == 0;
+        Self { start, len, format, vectors }
+    }
+
+    /// One of the rows of `len` that start `stride` apart, cut to its entry in `lengths` unless that is null.
+    ///
+    /// # Safety
+    ///
+    /// As [`new`](Self::new), and any `lengths` must have an element for the row.
+    pub(crate) unsafe fn among(
+        keys: *const u8,
+        stride: u64,
+        lengths: *const u32,
+        row: u32,
+        len: u32,
+        format: Format,
+    ) -> Self {
+        // SAFETY: the caller vouches for the keys and the length.
+        unsafe {
+            let limit = if lengths.is_null() { len } else { lengths.add(row as usize).read() };
+            Self::new(keys, u64::from(row) * stride, len, format).limited(limit)
+        }
+    }
+
+    /// The same row, cut short if it is longer than `len`.
+    pub(crate) fn limited(self, len: u32) -> Self {
+        Self { len: self.len.min(len), ..self }
+    }
+
+    /// The same row, where vectors may start afresh after every `len` keys.
+    pub(crate) fn in_pieces(self, len: u32) -> Self {
+        Self { vectors: self.vectors && len.is_multiple_of(VECTOR as u32), ..self }
+    }
+
+    /// The keys at `indices`, which are in the row or [`NONE`]. That gives zero.
+    pub(crate) fn gather<W: Rank, const N: usize>(self, indices: [u32; N]) -> [W; N] {
+        with_element!(self.format.bytes(), E => indices.map(|index| {
+            // SAFETY: the index is in the row.
+            if index < self.len { unsafe { self.at::<E>(index).read() }.align() } else { W::ZERO }
+        }))
+    }
+
+    /// Writes each key whose index is in the row.
+    ///
+    /// # Safety
+    ///
+    /// The row must be writable, and no other thread may use those places.
+    pub(crate) unsafe fn scatter<W: Rank, const N: usize>(self, indices: [u32; N], keys: [W; N]) {
+        with_element!(self.format.bytes(), E => for item in 0..N {
+            if indices[item] < self.len {
+                // SAFETY: the index is in the row.
+                unsafe { self.at::<E>(indices[item]).write(keys[item].align()) }
+            }
+        });
+    }
+
+    /// The vectors that begin at `starts`, each a whole number of vectors into its piece, or [`NONE`].
+    ///
+    /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
+    pub(crate) fn load<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        self.load_with(starts, |_, key| key)
+    }
+
+    /// Maps each key that [`load`](Self::load) gives, with its number, so that it need not wait in a register for the rest.
+    pub(crate) fn load_with<W: Rank, T, const V: usize, const N: usize>(
+        self,
+        starts: [u32; V],
+        map: impl Fn(usize, W) -> T,
+    ) -> [T; N] {
+        const { assert!(N == V * VECTOR) };
+        with_element!(self.format.bytes(), E => if self.vectors {
+            let starts = starts.map(|start| start.min(self.last() & !(VECTOR as u32 - 1)));
+            // SAFETY: each vector is aligned, and lies in the row as it was before any limit.
+            let vectors = starts.map(|start| unsafe { self.at::<E>(start).cast::<Vector<E>>().read() });
+            array::from_fn(|item| map(item, vectors[item / VECTOR].0[item % VECTOR].align()))
+        } else {
+            let index = |item: usize| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32).min(self.last());
+            // SAFETY: each index is in the row, or zero.
+            array::from_fn(|item| map(item, unsafe { self.at::<E>(index(item)).read() }.align()))
+        })
+    }
+
+    /// The same as [`load`](Self::load), in fewer instructions.
+    ///
+    /// # Safety
+    ///
+    /// The vectors must lie wholly within the row.
+    pub(crate) unsafe fn load_within<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        // SAFETY: the caller vouches for the vectors, which are read whole only if they are aligned.
+        with_element!(self.format.bytes(), E => unsafe {
+            let vectors = match self.vectors {
+                true => starts.map(|start| self.at::<E>(start).cast::<Vector<E>>().read().0),
+                false => starts.map(|start| array::from_fn(|item| self.at::<E>(start).add(item).read())),
+            };
+            array::from_fn(|item| vectors[item / VECTOR][item % VECTOR].align())
+        })
+    }
+
+    /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.
+    pub(crate) fn present<const V: usize>(self, starts: [u32; V]) -> u32 {
+        if self.len >= VECTOR as u32
+            && starts.iter().fold(0, |last, &start| start.max(last)) <= self.len - VECTOR as u32
+        {
+            return u32::MAX;
+        }
+        let bits = |vector: usize| (1 << self.len.saturating_sub(starts[vector]).min(VECTOR as u32)) - 1;
+        (0..V).fold(0, |present, vector| present | bits(vector) << (vector * VECTOR))
+    }
+
+    /// The ranks of the keys that [`load`](Self::load) gives, and which are present. The others get the last rank.
+    pub(crate) fn ranks<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
+        let (mut ranks, present) = (self.rank(self.load(starts)), self.present(starts));
+        pad(&mut ranks, present, W::MAX);
+        (ranks, present)
+    }
+
+    /// The ranks of keys from this row.
+    pub(crate) fn rank<W: Rank, const N: usize>(self, keys: [W; N]) -> [W; N] {
+        let codec = Codec::new(self.format);
+        keys.map(|key| codec.rank_by_choice(key))
+    }
+
+    /// The low bits of a rank that are the same for all keys.
+    pub(crate) fn idle_bits<W: Rank>(self) -> u32 {
+        W::BITS - self.format.bits()
+    }
+
+    /// The greatest word up to `bound` that has those bits. If there is none, a word that no key's rank is below.
+    pub(crate) fn rank_up_to<W: Rank>(self, bound: W) -> W {
+        let excess = bound.wrapping_sub(self.rank([W::ZERO])[0]) & !(W::MAX << self.idle_bits::<W>());
+        bound.wrapping_sub(excess.min(bound))
+    }
+
+    fn last(self) -> u32 {
+        self.len.saturating_sub(1)
+    }
+
+    fn at<E>(self, index: u32) -> *mut E {
+        self.start.cast::<E>().wrapping_add(index as usize)
+    }
+}
+
+/// The starts of a thread's vectors, where `threads` take turns from `first` on.
+pub(crate) fn striped<const V: usize>(first: u32, thread: u32, threads: u32) -> [u32; V] {
+    array::from_fn(|vector| first + (vector as u32 * threads + thread) * VECTOR as u32)
+}

@@ -1,0 +1,231 @@
+//! Ordering a tile by one digit in shared memory, so that the keys of each digit leave it together.
+//!
+//! The methods are steps, which a block takes in the order that they are written here.
+
+pub(crate) mod digits;
+
+use core::array;
+use core::marker::PhantomData;
+use core::mem::offset_of;
+
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, PASS_SHARED_BYTES};
+use wavekit_shared::tuning::{THREADS, tile_len};
+use wavekit_shared::word::Word;
+use wavekit_shared::{exclusive_scan, reduce};
+
+use self::digits::{Digits, Slots};
+use super::Totals;
+use super::histogram::add_shared;
+use super::io::extent::Extent;
+use super::io::operand::Operand;
+use crate::{Sum, arch, block, wave};
+
+const WAVES: usize = (THREADS / wave::SIZE) as usize;
+const MAX_TILE_LEN: usize = tile_len(4) as usize;
+
+/// The slots that a thread writes out at a time.
+const BATCH: usize = 8;
+
+#[repr(C, align(16))]
+pub(crate) struct Memory {
+    tile: [u32; MAX_TILE_LEN + MAX_TILE_LEN / 16],
+    /// For each wave and digit, first a count of keys and then the slot for the next. At last, each slot's digit.
+    counters: [u32; MAX_TILE_LEN / 4],
+    /// What takes a key of each digit from its slot to its place in the row.
+    leaps: [u32; DIGITS as usize],
+    totals: [u8; Totals::<u32>::bytes(THREADS) as usize],
+}
+
+pub(crate) struct Sorter<W, const N: usize> {
+    memory: *mut Memory,
+    totals: Totals<u32>,
+    extent: Extent<N>,
+    word: PhantomData<W>,
+}
+
+impl<W: Word, const N: usize> Sorter<W, N> {
+    /// # Safety
+    ///
+    /// The block must have synced since it last used the memory, and take the steps in order.
+    pub(crate) unsafe fn new(memory: *mut Memory, extent: Extent<N>) -> Self {
+        const { assert!(size_of::<Memory>() <= PASS_SHARED_BYTES as usize) };
+        const { assert!(WAVES * DIGITS as usize <= MAX_TILE_LEN / 4) };
+        // SAFETY: that part of the memory is for nothing else.
+        let totals = unsafe { Totals::new(memory.wrapping_byte_add(offset_of!(Memory, totals)).cast()) };
+        Self { memory, totals, extent, word: PhantomData }
+    }
+
+    /// The sum of the counts of lower digits, given that of this thread's.
+    pub(crate) fn scan(&mut self, count: u32) -> u32 {
+        let mut counts = [count];
+        block::exclusive_scan(&mut counts, 0, &mut self.totals, Sum);
+        counts[0]
+    }
+
+    /// Gives the slots beyond the row's end the last digit. They come last in the input, so they stay last.
+    pub(crate) fn pad(&self, digits: Digits<N>) -> Digits<N> {
+        if self.extent.is_full() {
+            return digits;
+        }
+        let extent = self.extent.pinned();
+        Digits::from_fn(|index| if extent.holds(index) { digits.get(index) } else { DIGITS - 1 })
+    }
+
+    /// Counts each wave's keys by digit, and returns how many the tile has of this thread's digit.
+    pub(crate) fn count(&self, digits: Digits<N>) -> u32 {
+        let own_wave = block::thread() / wave::SIZE;
+        // SAFETY: a wave has its row of counters until the barrier.
+        unsafe {
+            (0..DIGITS / wave::SIZE).for_each(|step| self.counter(own_wave, step * wave::SIZE + wave::lane()).write(0));
+            wave::sync();
+            if self.wave_has_keys() {
+                (0..N).for_each(|index| add_shared(self.counter(own_wave, digits.get(index)), 1));
+            }
+        }
+        block::sync();
+        let padding = self.extent.len.wrapping_neg() % (wave::SIZE * N as u32);
+        reduce(self.counts(), Sum) - if block::thread() == DIGITS - 1 { padding } else { 0 }
+    }
+
+    /// Sets each wave's counters to its first slots, and returns the first slot of this thread's digit.
+    pub(crate) fn allot(&mut self, count: u32) -> u32 {
+        let first_slot = self.scan(count);
+        // Reading them again is cheaper than the registers that would hold them through the scan.
+        let mut starts = self.counts();
+        exclusive_scan(&mut starts, first_slot, Sum);
+        // SAFETY: a thread has its column of counters until the barrier.
+        (0..WAVES).for_each(|wave| unsafe { self.counter(wave as u32, block::thread()).write(starts[wave]) });
+        block::sync();
+        first_slot
+    }
+
+    /// Puts each key in its slot. Of the lanes with one digit, each follows those below it, and the last moves the counter on.
+    pub(crate) fn order(&self, keys: [W; N], digits: Digits<N>) -> Slots<N> {
+        if !self.wave_has_keys() {
+            return Slots::from_fn(|_| 0);
+        }
+        Slots::from_fn(|index| {
+            let digit = digits.get(index);
+            let (peers, counter) =
+                (wave::matching_bits(digit, DIGIT_BITS), self.counter(block::thread() / wave::SIZE, digit));
+            // SAFETY: the counters are the wave's own, and they hand out each slot once.
+            unsafe {
+                let slot = counter.read() + wave::rank(peers);
+                wave::sync();
+                if is_last(peers) {
+                    counter.write(slot + 1);
+                }
+                wave::sync();
+                self.slot(slot).write(keys[index]);
+                slot
+            }
+        })
+    }
+
+    /// Says what takes the slots of this thread's digit to their places in the row.
+    pub(crate) fn set_leap(&self, leap: u32) {
+        // SAFETY: the leap is this thread's until the barrier.
+        unsafe { self.leap(block::thread()).write(leap) }
+        block::sync();
+    }
+
+    /// Writes the keys, if they have an operand. Their digits are kept if anything is to `FOLLOW` them.
+    ///
+    /// # Safety
+    ///
+    /// The operand must be null or writable, and the leaps must keep to the row.
+    pub(crate) unsafe fn store_keys<const FOLLOW: bool>(
+        &self,
+        to: Operand,
+        digits: impl Fn([W; BATCH]) -> Digits<BATCH>,
+    ) {
+        // SAFETY: a thread keeps digits in a place of its own, among counters that have served.
+        unsafe {
+            self.store(to, |batch, keys| {
+                let digits = digits(keys);
+                if FOLLOW {
+                    self.kept_digits(batch).write(digits.words());
+                }
+                digits
+            });
+        }
+    }
+
+    /// Moves values or indices as their keys have moved.
+    ///
+    /// # Safety
+    ///
+    /// As [`store_keys`](Self::store_keys).
+    pub(crate) unsafe fn follow(&self, elements: [W; N], slots: Slots<N>, to: Operand) {
+        // SAFETY: the slots are those that the keys had, and barriers fence in the writing of them.
+        unsafe {
+            block::sync();
+            if self.wave_has_keys() {
+                (0..N).for_each(|index| self.slot(slots.get(index)).write(elements[index]));
+            }
+            block::sync();
+            self.store(to, |batch, _| Digits::from_words(self.kept_digits(batch).read()));
+        }
+    }
+
+    /// Writes out the tile, striped over the block. A loop needs fewer registers than unrolled code would take.
+    unsafe fn store(&self, to: Operand, digits: impl Fn(u32, [W; BATCH]) -> Digits<BATCH>) {
+        let Extent { origin, len, .. } = self.extent;
+        for batch in 0..arch::pin_uniform(len.div_ceil(BATCH as u32 * THREADS)) {
+            let first = batch * BATCH as u32 * THREADS + block::thread();
+            let slot = |index: usize| first + index as u32 * THREADS;
+            // SAFETY: the slots below `len` are written, and their leaps keep to the row.
+            unsafe {
+                let is_whole = (batch + 1) * BATCH as u32 * THREADS <= len;
+                let words: [W; BATCH] = match is_whole {
+                    true => array::from_fn(|index| self.slot(first).add(index * Self::padded(THREADS) as usize).read()),
+                    false => array::from_fn(|index| self.slot(arch::hide(slot(index).min(len - 1))).read()),
+                };
+                let digits = digits(batch, words);
+                let place = |index| self.leap(digits.get(index)).read().wrapping_add(slot(index));
+                let count = if is_whole { BATCH as u32 } else { len.saturating_sub(first).div_ceil(THREADS) };
+                if to.exists() {
+                    to.scatter(origin, array::from_fn(place), words, count);
+                }
+            }
+        }
+    }
+
+    fn wave_has_keys(&self) -> bool {
+        wave::any(self.extent.holds(0))
+    }
+
+    /// Each wave's count of this thread's digit.
+    fn counts(&self) -> [u32; WAVES] {
+        // SAFETY: a barrier has ended the counting.
+        array::from_fn(|wave| unsafe { self.counter(wave as u32, block::thread()).read() })
+    }
+
+    fn slot(&self, slot: u32) -> *mut W {
+        self.memory.cast::<W>().wrapping_add(arch::hide(Self::padded(slot)) as usize)
+    }
+
+    /// Evenly spread keys, as sorted ones are, go to slots a power of two apart. A gap after each line of the tile puts
+    /// those in different banks.
+    fn padded(slot: u32) -> u32 {
+        slot + slot / (128 / size_of::<W>() as u32)
+    }
+
+    fn counter(&self, wave: u32, digit: u32) -> *mut u32 {
+        let counters = self.memory.wrapping_byte_add(offset_of!(Memory, counters)).cast::<u32>();
+        counters.wrapping_add((wave * DIGITS) as usize).wrapping_add(digit as usize)
+    }
+
+    fn kept_digits(&self, batch: u32) -> *mut u64 {
+        self.counter(0, 0).cast::<u64>().wrapping_add((batch * THREADS + block::thread()) as usize)
+    }
+
+    fn leap(&self, digit: u32) -> *mut u32 {
+        self.memory.wrapping_byte_add(offset_of!(Memory, leaps)).cast::<u32>().wrapping_add(digit as usize)
+    }
+}
+
+/// Whether no higher lane is among these.
+fn is_last(lanes: u64) -> bool {
+    if wave::SIZE == 32 { lanes as u32 & !1 << wave::lane() == 0 } else { lanes & !1 << wave::lane() == 0 }
+}

@@ -1,0 +1,87 @@
+//! Radix select: closing in on the `k`th least of a team's words, one histogram at a time.
+//!
+//! The buckets divide the range that is left, not a fixed digit, so leading bits that all words share cost nothing.
+
+mod cutoff;
+mod places;
+pub(crate) mod reader;
+pub(crate) mod shortlist;
+
+use super::ordinal::Rank;
+use super::team::{PLACES, Team};
+
+/// A thread's share of the words to select from.
+pub(crate) trait Words<W> {
+    fn each(&self, visit: impl FnMut(W));
+}
+
+impl<W: Copy, const N: usize> Words<W> for [W; N] {
+    fn each(&self, mut visit: impl FnMut(W)) {
+        for &word in self {
+            visit(word);
+        }
+    }
+}
+
+/// A range of words that holds the `k`th.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<W> {
+    pub(crate) low: W,
+    pub(crate) high: W,
+    /// The number of words below the range.
+    pub(crate) before: u32,
+    /// The number of words up to its end, or more.
+    pub(crate) through: u32,
+}
+
+impl<W: Rank> Window<W> {
+    /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond them.
+    pub(crate) fn narrow(self, team: Team, words: &impl Words<W>, k: u32) -> Self {
+        let shift = (W::BITS - self.high.wrapping_sub(self.low).leading_zeros()).saturating_sub(team.counter_bits());
+        team.clear_counters();
+        words.each(|word| {
+            // Words below the window wrap around. They can swell only its last bucket, which is harmless.
+            team.count(low_word((word.wrapping_sub(self.low) >> shift).min(from_low_word(u32::MAX))));
+        });
+        let counts = team.counters();
+
+        let first = self.before + team.scan(counts.iter().sum()).0;
+        let (mut bucket, mut before, mut through) = (team.thread * PLACES as u32, first, first);
+        for &count in &counts {
+            if through < k {
+                through = through.saturating_add(count);
+                (bucket, before) = if through < k { (bucket + 1, through) } else { (bucket, before) };
+            }
+        }
+        let found_here = first < k && (through >= k || bucket == team.size.places());
+        let (bucket, before, through) = team.broadcast(found_here.then_some((bucket, before, through)));
+
+        let low = self.low.wrapping_add(from_low_word::<W>(bucket) << shift);
+        let high = low.wrapping_add((!(W::MAX << shift)).min(!low));
+        Self { low, high: if through < k { W::MAX } else { high }, before, through }
+    }
+
+    /// Narrows the window until at most `capacity` words reach up to its end, or all in it tie.
+    ///
+    /// Words that differ do so above their `idle_bits` lowest.
+    pub(crate) fn refine(mut self, team: Team, words: &impl Words<W>, k: u32, capacity: u32, idle_bits: u32) -> Self {
+        loop {
+            let open = self.through > capacity && self.high.wrapping_sub(self.low) >> idle_bits != W::ZERO;
+            if !team.must(open) {
+                return self;
+            }
+            // Field by field, or the two windows would be put in memory to choose between their addresses.
+            let Self { low, high, before, through } = self.narrow(team, words, k);
+            (self.low, self.high) = if open { (low, high) } else { (self.low, self.high) };
+            (self.before, self.through) = if open { (before, through) } else { (self.before, self.through) };
+        }
+    }
+}
+
+pub(crate) fn low_word<W: Rank>(word: W) -> u32 {
+    (word.to_top() >> (64 - W::BITS)) as u32
+}
+
+pub(crate) fn from_low_word<W: Rank>(word: u32) -> W {
+    W::from_top(u64::from(word) << (64 - W::BITS))
+}

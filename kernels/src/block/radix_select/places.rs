@@ -1,0 +1,128 @@
+//! Putting a shortlist in order.
+//!
+//! Its ranks lie in a known, narrow range, so dealing them into buckets leaves only a few in each. An entry's place is its
+//! bucket's start plus the entries there that precede it. Lists that crowd into a bucket are sorted by a network instead.
+
+use core::array;
+
+use wavekit_shared::selection::TeamSize;
+
+use super::shortlist::Shortlist;
+use crate::arch;
+use crate::block::io::row::Row;
+use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::team::{Team, repeat};
+use crate::block::{self, Tile};
+
+/// The network costs a thread about as much as so many comparisons within buckets.
+const NETWORK_COST: u32 = 256;
+
+impl<W: Rank> Shortlist<W> {
+    /// This thread's share of the indices on the list. [`NONE`] fills it up.
+    ///
+    /// # Safety
+    ///
+    /// The list must still be at `list`.
+    pub(crate) unsafe fn indices<const N: usize>(self, team: Team, list: *const u32) -> [u32; N] {
+        // SAFETY: the slot was written before the last sync.
+        team.slots().map(|slot| if slot < self.count { unsafe { list.add(slot as usize).read() } } else { NONE })
+    }
+
+    /// The place in order of each of this thread's entries. It overwrites the team's lists.
+    ///
+    /// The entries are those of [`indices`](Self::indices). Padding keeps its slots, which are the places left over.
+    pub(crate) fn places<const N: usize>(self, team: Team, keys: Row, entries: [Entry<W>; N]) -> [u32; N] {
+        let bucket_of = self.buckets(team, keys);
+        team.clear_counters();
+        let dealt = each(entries, [0; _], |_, entry| {
+            let bucket = bucket_of(entry);
+            pack(bucket, team.count(bucket))
+        });
+        let counts = team.counters();
+
+        // Crowded buckets are counted in the upper half of the same sum.
+        let (budget, len) = (NETWORK_COST * team.size.0, team.list_len());
+        let crowded = counts.iter().any(|&count| count * self.count > budget);
+        let (first, total) = team.scan(counts.iter().sum::<u32>() | u32::from(crowded) << 16);
+        if len * len > budget && team.must(total >> 16 != 0) {
+            return sorted_places(team, entries);
+        }
+        team.set_counters(array::from_fn(|bucket| first + counts[..bucket].iter().sum::<u32>()), total);
+
+        let table = team.tile().cast::<Entry<W>>();
+        // SAFETY: the counters now hold where each bucket starts, and the list's end. Each entry has its own slot in its
+        // bucket, and the table is read only after the sync.
+        unsafe {
+            let spans = each(entries, [0; _], |item, entry| {
+                let (bucket, slot) = unpack(dealt[item]);
+                let (start, end) = (team.counter(bucket).read(), team.counter(bucket + 1).read());
+                table.add((start + slot) as usize).write(entry);
+                pack(start, end)
+            });
+            team.sync();
+            each(entries, team.slots(), |item, entry| {
+                let (start, end) = unpack(spans[item]);
+                let mut place = start;
+                repeat(start, end, 1, |slot| place = entry.place_with(table.add(slot as usize).read(), place));
+                place
+            })
+        }
+    }
+
+    /// Gives the leading bits of an entry's distance from the best. Those of the index follow if ranks have too few.
+    fn buckets(self, team: Team, keys: Row) -> impl Fn(Entry<W>) -> u32 {
+        let zeros = self.bound.wrapping_sub(self.best).leading_zeros();
+        let (rank_shift, rank_bits) = (zeros.min(W::BITS - 1), (W::BITS - zeros).saturating_sub(keys.idle_bits::<W>()));
+        let index_shift = (keys.len.wrapping_sub(1) | 1).leading_zeros();
+        move |entry| {
+            let rank: u32 = (entry.rank.wrapping_sub(self.best) << rank_shift).align();
+            (rank | (entry.index << index_shift) >> rank_bits.min(31)) >> (32 - team.counter_bits())
+        }
+    }
+}
+
+/// Two small numbers in one register.
+fn pack(low: u32, high: u32) -> u32 {
+    arch::hide(low + (high << 16))
+}
+
+fn unpack(word: u32) -> (u32, u32) {
+    (word & 0xffff, word >> 16)
+}
+
+/// Maps the entries that are not padding, given their numbers too.
+fn each<W: Rank, T: Copy, const N: usize>(
+    entries: [Entry<W>; N],
+    padding: [T; N],
+    f: impl Fn(usize, Entry<W>) -> T,
+) -> [T; N] {
+    array::from_fn(|item| if entries[item].index == NONE { padding[item] } else { f(item, entries[item]) })
+}
+
+/// Sorts the team's entries, and then looks up where each went.
+fn sorted_places<W: Rank, const N: usize>(team: Team, entries: [Entry<W>; N]) -> [u32; N] {
+    let (mut sorted, table) = (entries.map(Entry::or_padding), team.tile().cast::<Entry<W>>());
+    // SAFETY: the sort uses the tile only if the team is the block. Between the syncs, each thread writes its own slots.
+    unsafe {
+        let tile = Tile::new(team.tile());
+        // Hiding the length keeps the network a loop.
+        block::sort_runs::<{ TeamSize::MAX.0 }, _, _>(
+            &mut sorted,
+            arch::pin_uniform(team.list_len()),
+            tile,
+            Entry::order(),
+        );
+        team.sync();
+        table.cast::<[Entry<W>; N]>().add(team.thread as usize).write(sorted);
+        team.sync();
+    }
+    let (mut places, mut step) = ([0; N], team.list_len() / 2);
+    while step > 0 {
+        // SAFETY: the steps add up to less than the table's length.
+        let passes =
+            |item: usize| unsafe { table.add((places[item] + step - 1) as usize).read() }.precedes(entries[item]);
+        places = array::from_fn(|item| places[item] + if passes(item) { step } else { 0 });
+        step /= 2;
+    }
+    each(entries, team.slots(), |item, _| places[item])
+}

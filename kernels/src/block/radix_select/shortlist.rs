@@ -1,0 +1,141 @@
+//! Narrowing a team's ranks down to a list that is sure to hold the best `k`.
+//!
+//! The best rank of each vector is enough to find a bound that few more than `k` ranks meet. Only if too many do is the
+//! radix select run on them all, and then, if too many still tie, on the indices of those.
+
+use core::array;
+
+use super::Window;
+use crate::arch;
+use crate::block::io::row::Row;
+use crate::block::ordinal::{NONE, Rank};
+use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, mask, pad};
+
+/// What to select.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal<W> {
+    /// At least 1.
+    pub(crate) k: u32,
+    /// The longest that the list may be: at least `k`.
+    pub(crate) capacity: u32,
+    /// Indices are below this.
+    pub(crate) len: u32,
+    /// The low bits that are the same in all ranks.
+    pub(crate) idle_bits: u32,
+    /// A hint: how many threads hold keys.
+    pub(crate) holders: u32,
+    /// A hint: a rank that `k` keys are likely to meet.
+    pub(crate) bound: W,
+}
+
+/// What is on a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortlist<W> {
+    /// At least `k`, or else all the keys that there are.
+    pub(crate) count: u32,
+    pub(crate) best: W,
+    /// No listed rank is above this.
+    pub(crate) bound: W,
+}
+
+impl<W: Rank> Shortlist<W> {
+    /// The same list, with a bound that holds whatever the idle bits of `keys` are. A level does not keep those.
+    pub(crate) fn loosened(self, keys: Row) -> Self {
+        Self { bound: !(!self.bound & W::MAX << keys.idle_bits::<W>()), ..self }
+    }
+}
+
+impl<W: Rank> Goal<W> {
+    /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
+    ///
+    /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the last
+    /// rank. `start_of` gives the index at which a vector starts.
+    ///
+    /// # Safety
+    ///
+    /// `list` must be one of the team's, and not in use.
+    pub(crate) unsafe fn shortlist(
+        self,
+        team: Team,
+        mut ranks: [W; ITEMS],
+        present: u32,
+        bests: [W; VECTORS],
+        start_of: impl Fn(u32) -> u32,
+        list: *mut u32,
+    ) -> Shortlist<W> {
+        let Self { k, capacity, .. } = self;
+        let (best, mut bound) = self.bound(team, bests);
+        let mut chosen = present & mask(&ranks, |rank| rank <= bound);
+        let (mut slot, mut count) = team.scan(chosen.count_ones());
+
+        if team.must(count > capacity) {
+            pad(&mut ranks, present, W::MAX);
+            let window = Window { low: best, high: bound, before: 0, through: count };
+            let window = window.refine(team, &ranks, k, capacity, self.idle_bits);
+            bound = window.high;
+            chosen &= mask(&ranks, |rank| rank <= bound);
+            if team.must(window.through > capacity) {
+                let tied = chosen & mask(&ranks, |rank| rank >= window.low);
+                // Hiding the numbers keeps these from waiting in registers ever since the keys were loaded.
+                let starts: [_; VECTORS] = array::from_fn(|vector| start_of(arch::add_aside(0, vector as u32)));
+                let mut indices: [_; ITEMS] =
+                    array::from_fn(|item| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32));
+                pad(&mut indices, tied, NONE);
+                let ties = Window { low: 0, high: self.len - 1, before: window.before, through: window.through };
+                let last = ties.refine(team, &indices, k, capacity, 0).high;
+                chosen &= !tied | mask(&indices, |index| index <= last);
+            }
+            (slot, count) = team.scan(chosen.count_ones());
+        }
+
+        // SAFETY: the scan gave this thread its own slots, and there are no more than the capacity in all.
+        unsafe { append(list.add(slot as usize), chosen, in_vectors(start_of)) };
+        team.sync();
+        Shortlist { count, best, bound }
+    }
+
+    /// The team's best rank, and one that at least `k` of its `bests` meet, and seldom many more.
+    pub(crate) fn bound(self, team: Team, bests: [W; VECTORS]) -> (W, W) {
+        let (best, guess) = self.estimate(team, bests);
+        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k).high)
+    }
+
+    /// The team's best rank, and a guess at one that `k` vectors meet.
+    ///
+    /// Each thread cuts its vectors into as few parts as make `k` in all. The guess is the worst of the parts' bests.
+    fn estimate(self, team: Team, mut bests: [W; VECTORS]) -> (W, W) {
+        let mut worst = W::ZERO;
+        for level in (0..VECTORS.ilog2()).rev() {
+            let (parts, mut worst_part) = (1 << level, W::ZERO);
+            for part in 0..parts {
+                bests[part] = bests[part].min(bests[part + parts]);
+                // Adding one wraps the last rank around, so that padding and masked keys do not count.
+                worst_part = worst_part.max(bests[part].wrapping_add(W::ONE));
+            }
+            if 2 * parts == VECTORS || self.k <= self.holders << level {
+                worst = worst_part;
+            }
+        }
+        let [best, not_worst] = team.fold([bests[0], !worst], W::better());
+        (best, (!not_worst).wrapping_sub(W::ONE).min(self.bound).max(best))
+    }
+}
+
+/// Writes the indices of a thread's `chosen` items from `next` on, the last first.
+///
+/// # Safety
+///
+/// There must be a slot for each, which no other thread uses.
+pub(crate) unsafe fn append<I>(mut next: *mut I, mut chosen: u32, index_of: impl Fn(u32) -> I) {
+    while chosen != 0 {
+        let item = chosen.ilog2();
+        // SAFETY: the caller vouches for the slot.
+        unsafe { next.write(index_of(item)) };
+        (next, chosen) = (next.wrapping_add(1), chosen ^ 1 << item);
+    }
+}
+
+/// Gives the index of an item from where its vector starts.
+pub(crate) fn in_vectors(start_of: impl Fn(u32) -> u32) -> impl Fn(u32) -> u32 {
+    move |item| start_of(item / VECTOR as u32) + item % VECTOR as u32
+}

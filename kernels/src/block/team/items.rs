@@ -1,0 +1,42 @@
+//! The items that each thread of a team holds.
+
+use wavekit_shared::selection;
+
+use crate::arch;
+use crate::block::ordinal::Rank;
+
+pub(crate) const ITEMS: usize = selection::ITEMS as usize;
+pub(crate) const VECTOR: usize = selection::VECTOR as usize;
+pub(crate) const VECTORS: usize = ITEMS / VECTOR;
+pub(crate) const PLACES: usize = selection::PLACES as usize;
+
+/// The best rank of each of a thread's vectors.
+pub(crate) fn vector_bests<W: Rank, const V: usize, const N: usize>(ranks: &[W; N]) -> [W; V] {
+    const { assert!(N == V * VECTOR) };
+    core::array::from_fn(|vector| {
+        let [a, b, c, d] = ranks.as_chunks().0[vector];
+        a.min(b).min(c).min(d)
+    })
+}
+
+/// A bit for each of a thread's items, set if it passes the test.
+pub(crate) fn mask<T: Copy, const N: usize>(items: &[T; N], test: impl Fn(T) -> bool) -> u32 {
+    const { assert!(N <= 32) };
+    let mut bits = 0;
+    for (item, &value) in items.iter().enumerate() {
+        if test(value) {
+            // Hidden, it stays one instruction under a predicate.
+            bits = arch::hide(bits + (1 << item));
+        }
+    }
+    bits
+}
+
+/// Replaces the items whose bits in `present` are clear.
+pub(crate) fn pad<T: Copy, const N: usize>(items: &mut [T; N], present: u32, padding: T) {
+    if present != u32::MAX {
+        // Or the tests of its bits would be moved out of the branch.
+        let present = arch::pin(present);
+        *items = core::array::from_fn(|item| if present >> item & 1 == 0 { padding } else { items[item] });
+    }
+}

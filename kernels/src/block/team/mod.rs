@@ -1,0 +1,212 @@
+//! The threads that work on one row: some lanes of a wave, or a whole block.
+
+mod items;
+
+use core::array;
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
+
+use wavekit_shared::selection::{Room, TeamSize};
+
+pub(crate) use self::items::{ITEMS, PLACES, VECTOR, VECTORS, mask, pad, vector_bests};
+use crate::wave::{self, Group};
+use crate::{Item, Operator, Sum, arch, block};
+
+/// A thread's view of its team. The teams of a wave must all make the same calls.
+///
+/// Between two calls of [`fold`](Self::fold) or [`scan`](Self::scan) the team must sync.
+#[derive(Clone, Copy)]
+pub(crate) struct Team {
+    pub(crate) size: TeamSize,
+    /// This thread's number in the team.
+    pub(crate) thread: u32,
+    /// [`PLACES`] counters a thread, a spare one a thread, a message, a word for each wave, and then the lists.
+    memory: *mut u8,
+    room: Room,
+}
+
+/// One thread's counters.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Counters([u32; PLACES]);
+
+const MESSAGE_BYTES: u32 = 16;
+
+impl Team {
+    /// A team of the size that is `fixed` for the kernel, which makes for far shorter code, or else of `size`.
+    ///
+    /// # Safety
+    ///
+    /// The block must have [`TeamSize::block_threads`], and `room` in shared memory for each.
+    pub(crate) unsafe fn new(fixed: Option<u32>, size: u32, room: Room) -> Self {
+        let size = TeamSize(fixed.unwrap_or(size));
+        let first = if size.0 == size.block_threads() { 0 } else { block::thread() & !(size.0 - 1) };
+        let memory = block::shared_memory().wrapping_add((first * room.bytes) as usize);
+        Self { size, thread: block::thread() & (size.0 - 1), memory, room }
+    }
+
+    /// The team's row among `rows`, and whether it is its own. Spare teams go through the motions on the last row.
+    pub(crate) fn row(self, rows: u32) -> (u32, bool) {
+        let teams = self.size.block_threads() / self.size.0;
+        // Said outright for a team that is the block, so that the compiler knows the row to be the same in every lane.
+        let row = block::index() * teams + if teams == 1 { 0 } else { block::thread() / self.size.0 };
+        (row.min(rows - 1), row < rows)
+    }
+
+    /// The same team, such that what is derived from it is computed from here on, and not kept in registers from earlier.
+    pub(crate) fn pinned(self) -> Self {
+        Self { thread: arch::pin(self.thread), ..self }
+    }
+
+    pub(crate) fn sync(self) {
+        if self.spans_waves() { block::sync() } else { wave::sync() }
+    }
+
+    /// Whether this team must take a step: because it `needs` to, which all its threads agree on, or a neighbour does.
+    pub(crate) fn must(self, needs: bool) -> bool {
+        wave::any(needs)
+    }
+
+    /// Combines each of `N` values over all threads. A sum of floats does not depend on the size of a wave.
+    pub(crate) fn fold<T: Item, const N: usize>(self, values: [T; N], operator: impl Operator<T>) -> [T; N] {
+        let values = values.map(|value| self.lanes().reduce(value, operator));
+        if !self.spans_waves() {
+            return values;
+        }
+        self.across_waves(values).map(|value| Group::WAVE.first(self.size.0 / wave::SIZE).reduce(value, operator))
+    }
+
+    /// The sum of the counts of earlier threads, and of all.
+    pub(crate) fn scan(self, count: u32) -> (u32, u32) {
+        let (before, total) = self.lanes().exclusive_scan(count, 0, Sum);
+        if !self.spans_waves() {
+            return (before, total);
+        }
+        let totals = self.across_waves(total);
+        let of_waves_before = |thread: u32| Group::WAVE.first(thread / wave::SIZE).reduce(totals, Sum);
+        (before + of_waves_before(self.thread), of_waves_before(self.size.0))
+    }
+
+    /// The message of the one thread that has one. The team must sync before it sends another.
+    pub(crate) fn broadcast<T: Item>(self, message: Option<T>) -> T {
+        const { assert!(size_of::<T>() <= MESSAGE_BYTES as usize) };
+        let slot = self.message().cast::<T>();
+        // SAFETY: the slot is the team's, with one writer before the sync and only readers after it.
+        unsafe {
+            if let Some(message) = message {
+                slot.write(message);
+            }
+            self.sync();
+            slot.read()
+        }
+    }
+
+    /// The base-2 logarithm of the number of counters, without the spare ones.
+    pub(crate) fn counter_bits(self) -> u32 {
+        self.size.places().trailing_zeros()
+    }
+
+    /// Sets this thread's counters and its spare one, and syncs. No other thread may be reading them.
+    pub(crate) fn set_counters(self, counts: [u32; PLACES], spare: u32) {
+        // SAFETY: these are this thread's own.
+        unsafe {
+            self.memory.cast::<Counters>().add(self.thread as usize).write(Counters(counts));
+            self.counter(self.spare_counter()).write(spare);
+        }
+        self.sync();
+    }
+
+    pub(crate) fn clear_counters(self) {
+        // Plain zeros would become a `memset`, which NVPTX does a byte at a time.
+        self.set_counters([arch::hide(0); _], 0);
+    }
+
+    /// Adds one to a counter, and returns what it held. Numbers beyond the last go to spare counters.
+    pub(crate) fn count(self, counter: u32) -> u32 {
+        self.add(counter, 1)
+    }
+
+    /// The same for any amount.
+    pub(crate) fn add(self, counter: u32, amount: u32) -> u32 {
+        // SAFETY: the counter is the team's, and until the next sync all access to it is atomic.
+        unsafe { AtomicU32::from_ptr(self.counter(counter.min(self.spare_counter()))) }.fetch_add(amount, Relaxed)
+    }
+
+    /// Syncs, and reads this thread's counters.
+    pub(crate) fn counters(self) -> [u32; PLACES] {
+        self.sync();
+        // SAFETY: these are this thread's own, and counting is over.
+        unsafe { self.memory.cast::<Counters>().add(self.thread as usize).read().0 }
+    }
+
+    /// Where a counter is. The first spare one follows the last.
+    pub(crate) fn counter(self, counter: u32) -> *mut u32 {
+        self.memory.cast::<u32>().wrapping_add(counter as usize)
+    }
+
+    /// The most indices on a list.
+    pub(crate) fn list_len(self) -> u32 {
+        self.size.0 * self.room.slots
+    }
+
+    /// One of two lists, chosen by the lowest bit of `number`.
+    pub(crate) fn list(self, number: u32) -> *mut u32 {
+        self.tile().cast::<u32>().wrapping_add((number % 2 * self.list_len()) as usize)
+    }
+
+    /// The memory of both lists, as a tile of entries.
+    pub(crate) fn tile(self) -> *mut u8 {
+        self.memory.wrapping_add((self.size.0 * Room::HEADER_BYTES) as usize)
+    }
+
+    /// This thread's first `N` slots in a list.
+    pub(crate) fn slots<const N: usize>(self) -> [u32; N] {
+        array::from_fn(|slot| slot as u32 * self.size.0 + self.thread)
+    }
+
+    /// Calls `visit` with this thread's share of the numbers below `count`.
+    pub(crate) fn share(self, count: u32, visit: impl FnMut(u32)) {
+        repeat(self.thread, count, self.size.0, visit);
+    }
+
+    /// The team's threads in this wave.
+    fn lanes(self) -> Group {
+        Group::new(self.size.0.min(wave::SIZE))
+    }
+
+    fn spans_waves(self) -> bool {
+        self.size.0 > wave::SIZE
+    }
+
+    fn spare_counter(self) -> u32 {
+        self.size.places() + self.thread
+    }
+
+    fn message(self) -> *mut u8 {
+        self.counter(self.size.places() + self.size.0).cast()
+    }
+
+    /// Gives each lane the value of one wave: that of its own number, modulo the waves.
+    fn across_waves<T: Item>(self, value: T) -> T {
+        const { assert!(size_of::<T>() <= 16) };
+        let slots = self.message().wrapping_add(MESSAGE_BYTES as usize).cast::<T>();
+        // SAFETY: a team of several waves has room for a slot for each, which is read only after the barrier.
+        unsafe {
+            if wave::lane() == 0 {
+                slots.add((self.thread / wave::SIZE) as usize).write(value);
+            }
+            block::sync();
+            slots.add((wave::lane() & (self.size.0 / wave::SIZE - 1)) as usize).read()
+        }
+    }
+}
+
+/// Calls `visit` with every `step`th number from `start` to `end`, in a loop that is too short for unrolling to pay.
+pub(crate) fn repeat(start: u32, end: u32, step: u32, mut visit: impl FnMut(u32)) {
+    let mut number = start;
+    while number < end {
+        visit(number);
+        // Neither LLVM nor a driver's compiler can count these steps.
+        number = arch::hide(arch::add_aside(number, step));
+    }
+}

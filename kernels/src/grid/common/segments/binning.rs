@@ -1,0 +1,119 @@
+//! Making the [plan](wavekit_shared::ragged) for a call's segments: one launch counts the classes, and one lists them.
+//!
+//! Both have a thread for each segment.
+
+use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};
+
+use super::{Plan, bounds};
+use crate::arch::global;
+use crate::{block, wave};
+
+crate::kernel! {
+    /// Fills in the header, which is zero, and the table. Segments above `max_short` are cut into tiles of `tile_len`.
+    #[threads(THREADS)]
+    unsafe fn count_segments(
+        plan: *mut u8,
+        offsets: *const u8,
+        offset_bytes: u32,
+        segments: u32,
+        elements: u64,
+        max_short: u32,
+        tile_len: u32,
+        max_tiles: u32,
+        max_long_segments: u32,
+    ) {
+        // SAFETY: the host has checked the offsets' length and made room for the plan.
+        unsafe {
+            let plan = Plan::new(plan, offsets);
+            let header = plan.header;
+            if block::index() == 0 && block::thread() == 0 {
+                ((*header).elements, (*header).segments) = (elements, segments);
+                ((*header).offset_bytes, (*header).max_tiles) = (offset_bytes, max_tiles);
+            }
+            let (segment, exists) = own_segment(segments);
+            let (origin, row_len) = bounds(offsets, offset_bytes, elements, segment);
+            claim_place((exists && row_len <= max_short).then(|| class(row_len)), &raw mut (*header).counts);
+
+            let is_long = exists && row_len > max_short;
+            let (mut first, mut long_row) = (0, 0);
+            if is_long {
+                first = global::fetch_add(&raw mut (*header).long_tiles, row_len.div_ceil(tile_len).into());
+                long_row = global::fetch_add(&raw mut (*header).long_segments, 1).min(max_long_segments - 1);
+            }
+            // The whole wave writes out each long segment, which may have thousands of tiles.
+            let mut long_lanes = wave::ballot(is_long);
+            while long_lanes != 0 {
+                let own = ((origin, row_len), (segment, long_row), first);
+                let ((origin, row_len), (row, long_row), first) = wave::broadcast(own, long_lanes.trailing_zeros());
+                let tiles = u64::from(max_tiles).saturating_sub(first).min(row_len.div_ceil(tile_len).into()) as u32;
+                for number in (wave::lane()..tiles).step_by(wave::SIZE as usize) {
+                    let tile = LongTile { origin, row_len, number, row, long_row };
+                    plan.table().add(first as usize + number as usize).write(tile);
+                }
+                long_lanes &= long_lanes - 1;
+            }
+        }
+    }
+}
+
+crate::kernel! {
+    /// Writes the lists, after [`count_segments`].
+    #[threads(THREADS)]
+    unsafe fn list_segments(plan: *mut u8, offsets: *const u8, max_short: u32) {
+        // SAFETY: the header is written, and the lists have a place for every segment.
+        unsafe {
+            let plan = Plan::new(plan, offsets);
+            let Header { elements, segments, offset_bytes, counts, .. } = *plan.header;
+            let (segment, exists) = own_segment(segments);
+            let len = bounds(offsets, offset_bytes, elements, segment).1;
+            let class = (exists && len <= max_short).then(|| class(len));
+            let place = claim_place(class, &raw mut (*plan.header).listed);
+            if let Some(class) = class {
+                let start: u32 = (0..CLASSES).map(|lower| if (lower as u32) < class { counts[lower] } else { 0 }).sum();
+                plan.lists().add(start.wrapping_add(place).min(segments - 1) as usize).write(segment);
+            }
+        }
+    }
+}
+
+/// This thread's segment, or the last, and whether it has one.
+fn own_segment(segments: u32) -> (u32, bool) {
+    let segment = block::index() * THREADS + block::thread();
+    (segment.min(segments - 1), segment < segments)
+}
+
+/// Adds each thread to the counter of its class, and gives it a place there. Neighbours get neighbouring places.
+///
+/// # Safety
+///
+/// All access to `counters` in this launch must be atomic.
+unsafe fn claim_place(class: Option<u32>, counters: *mut [u32; CLASSES]) -> u32 {
+    const WAVES: usize = (THREADS / wave::SIZE) as usize;
+    const NO_CLASS: u32 = 15;
+
+    let places = block::shared!([[u32; WAVES]; NO_CLASS as usize + 1]).cast::<[u32; WAVES]>();
+    let (thread, class) = (block::thread() as usize, class.unwrap_or(NO_CLASS));
+    let peers = wave::matching_bits(class, NO_CLASS.count_ones());
+    let of_wave =
+        |class: u32| places.wrapping_add(class as usize).cast::<u32>().wrapping_add(thread / wave::SIZE as usize);
+    // SAFETY: each wave has a column of `places` until the first barrier, and each of the first threads a row until the next.
+    unsafe {
+        if wave::lane() <= NO_CLASS {
+            of_wave(wave::lane()).write(0);
+        }
+        wave::sync();
+        if wave::rank(peers) == 0 {
+            of_wave(class).write(peers.count_ones());
+        }
+        block::sync();
+        if thread < CLASSES {
+            let mut counts = places.add(thread).read();
+            let total: u32 = counts.iter().sum();
+            let start = if total == 0 { 0 } else { global::fetch_add(counters.cast::<u32>().add(thread), total) };
+            wavekit_shared::exclusive_scan(&mut counts, start, crate::Sum);
+            places.add(thread).write(counts);
+        }
+        block::sync();
+        of_wave(class).read().wrapping_add(wave::rank(peers))
+    }
+}

@@ -1,0 +1,145 @@
+//! Reading the [plan](wavekit_shared::ragged) for a call's segments.
+//!
+//! Offsets are the caller's, and may be anything or even change. So whatever is read through them is clamped: a wrong
+//! offset gives a wrong result, but no access out of bounds.
+
+#[cfg(feature = "plan")]
+mod binning;
+
+use core::ops::Range;
+
+use wavekit_shared::ragged::{Header, LongTile, MIN_LEVELS, lists_offset};
+
+use crate::block;
+use crate::block::rows::Rows;
+
+#[derive(Clone, Copy)]
+pub(in crate::grid) struct Plan {
+    pub(in crate::grid) header: *mut Header,
+    offsets: *const u8,
+}
+
+/// The short segments that share a tile.
+#[derive(Clone, Copy)]
+pub(in crate::grid) struct Batch {
+    /// The base-2 logarithm of the slots that each takes.
+    pub(in crate::grid) levels: u32,
+    /// Their places on the lists.
+    first: u32,
+    count: u32,
+}
+
+impl Plan {
+    /// # Safety
+    ///
+    /// `header` must start a plan for these offsets, made as far as the methods that are called need.
+    pub(in crate::grid) unsafe fn new(header: *mut u8, offsets: *const u8) -> Self {
+        Self { header: header.cast(), offsets }
+    }
+
+    /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
+    pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(Rows, u64)) {
+        let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
+        while let Ok(batch) = self.batch(tile, classes.clone(), tile_len) {
+            let (_, start, len) = self.segment_of_thread(batch, items);
+            work(Rows::of_segments(tile_len, batch.levels, len), start);
+            block::sync();
+            tile += block::count();
+        }
+    }
+
+    /// The tile of this number among those of short segments in `classes`, or else how many of them there are.
+    pub(in crate::grid) fn batch(self, tile: u32, classes: Range<u32>, tile_len: u32) -> Result<Batch, u32> {
+        let (mut tiles, mut listed) = (0, 0);
+        for class in 0..classes.end {
+            // SAFETY: a class is an index of the counts.
+            let count = unsafe { (&raw const (*self.header).counts).cast::<u32>().add(class as usize).read() };
+            if class >= classes.start {
+                let (levels, shift) = (MIN_LEVELS + class, tile_len.trailing_zeros() - MIN_LEVELS - class);
+                let own_tiles = if count == 0 { 0 } else { ((count - 1) >> shift) + 1 };
+                if tile - tiles < own_tiles {
+                    let skipped = (tile - tiles) << shift;
+                    return Ok(Batch { levels, first: listed + skipped, count: count - skipped });
+                }
+                tiles += own_tiles;
+            }
+            listed += count;
+        }
+        Err(tiles)
+    }
+
+    /// The segment that has this thread's `items` slots of a batch: its number, if there is one, its start and its length.
+    pub(in crate::grid) fn segment_of_thread(self, batch: Batch, items: usize) -> (Option<u32>, u64, u32) {
+        let row = (block::thread() * items as u32) >> batch.levels;
+        // SAFETY: the header is written, and the lists have a place for every segment.
+        unsafe {
+            let Header { elements, segments, offset_bytes, .. } = *self.header;
+            let segment = self.lists().add((batch.first + row.min(batch.count - 1)) as usize).read().min(segments - 1);
+            let (start, len) = bounds(self.offsets, offset_bytes, elements, segment);
+            let exists = row < batch.count;
+            (exists.then_some(segment), start, if exists { len.min(1 << batch.levels) } else { 0 })
+        }
+    }
+
+    pub(in crate::grid) fn table(self) -> *mut LongTile {
+        self.header.wrapping_add(1).cast()
+    }
+
+    pub(in crate::grid) fn lists(self) -> *mut u32 {
+        // SAFETY: the header is written.
+        self.header.wrapping_byte_add(lists_offset(unsafe { (*self.header).max_tiles })).cast()
+    }
+}
+
+/// A segment's start and length. An empty one starts at some element too, if there is any.
+///
+/// # Safety
+///
+/// The segment's two offsets must be readable.
+pub(in crate::grid) unsafe fn bounds(offsets: *const u8, offset_bytes: u32, elements: u64, segment: u32) -> (u64, u32) {
+    // SAFETY: the caller vouches for both.
+    let [start, end] = unsafe {
+        match offset_bytes {
+            4 => offsets.cast::<u32>().add(segment as usize).cast::<[u32; 2]>().read().map(u64::from),
+            _ => offsets.cast::<u64>().add(segment as usize).cast::<[u64; 2]>().read(),
+        }
+    };
+    let len = end.min(elements).saturating_sub(start).min(u32::MAX.into());
+    (start.min(elements.saturating_sub(1)), len as u32)
+}
+
+/// The tiles of a call's long rows: those in a plan, or those of equal rows.
+#[derive(Clone, Copy)]
+pub(in crate::grid) struct LongRows {
+    plan: Option<Plan>,
+    row_len: u32,
+    tiles_per_row: u32,
+    pub(in crate::grid) tiles: u32,
+}
+
+impl LongRows {
+    /// With a plan, `max_tiles` is its room and `row_len` means nothing.
+    ///
+    /// # Safety
+    ///
+    /// `plan` must be null, or a whole plan.
+    pub(in crate::grid) unsafe fn new(plan: *mut u8, max_tiles: u32, row_len: u32, tile_len: u32) -> Self {
+        // SAFETY: the table is read without the offsets.
+        let plan = (!plan.is_null()).then(|| unsafe { Plan::new(plan, core::ptr::null()) });
+        // SAFETY: the header is written.
+        let tiles = plan.map_or(max_tiles, |plan| unsafe { (*plan.header).long_tiles }.min(max_tiles.into()) as u32);
+        Self { plan, row_len, tiles_per_row: row_len.saturating_sub(1) / tile_len + 1, tiles }
+    }
+
+    /// # Safety
+    ///
+    /// `tile` must be below [`tiles`](Self::tiles).
+    pub(in crate::grid) unsafe fn tile(self, tile: u32) -> LongTile {
+        if let Some(plan) = self.plan {
+            // SAFETY: the table is filled that far.
+            return unsafe { plan.table().add(tile as usize).read() };
+        }
+        let (row, number) = (tile / self.tiles_per_row, tile % self.tiles_per_row);
+        LongTile { origin: row.into(), row_len: self.row_len, number, row, long_row: row }
+    }
+}

@@ -1,0 +1,83 @@
+//! Sharing out rows and segments among blocks and threads, for the kernels that go through each row from left to right.
+//!
+//! Each thread takes a run of a row. Runs are combined across 32 lanes, across the block, and along the
+//! [chain](super::chain) of the row's tiles, or by a [carry] where one block takes them all. Every step is fixed by an
+//! item's place in its row alone.
+
+mod carry;
+mod share;
+
+use wavekit_shared::ragged;
+
+pub(in crate::grid) use self::share::Share;
+use super::lookback::{Link, take_ticket};
+use super::segments::{LongRows, Plan};
+use crate::{arch, block};
+
+/// The rows of a launch.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiling {
+    pub stride: u64,
+    /// None if the output has one element for each row.
+    pub output_stride: Option<u64>,
+    /// These three are for equal rows. The last is the rows that a thread takes: above 1 only if they are packed.
+    pub rows: u64,
+    pub len: u32,
+    pub run_rows: u32,
+    /// Null where rows are equal and no two blocks share one. Each block then takes rows by its own number.
+    pub chain: *mut u8,
+    /// The room in the chain.
+    pub long_tiles: u32,
+    /// Null for equal rows.
+    pub plan: *mut u8,
+    pub offsets: *const u8,
+}
+
+impl Tiling {
+    /// Calls `work` with this thread's share of each of the block's tiles. The block syncs between them.
+    ///
+    /// # Safety
+    ///
+    /// The chain must be zero, with room for the words of what is passed along it, and the plan whole.
+    pub(in crate::grid) unsafe fn for_each<const N: usize>(self, work: impl Fn(Share<N>)) {
+        let mut start = 0;
+        // SAFETY: the caller vouches for the chain and the plan, and the barrier frees the ticket's slot.
+        while let Some(share) = unsafe { self.next_share(start) } {
+            work(share);
+            start = start.wrapping_add(Share::<N>::TILE_LEN);
+            let is_done = match self.chain.is_null() {
+                true => start >= self.len,
+                false => self.plan.is_null() && self.long_tiles <= block::count(),
+            };
+            if is_done {
+                return;
+            }
+            block::sync();
+        }
+    }
+
+    /// A block that has its rows to itself goes on from the place `start`. Otherwise it takes a ticket. Those go first to the
+    /// tiles of long rows, and then to batches of short segments.
+    unsafe fn next_share<const N: usize>(self, start: u32) -> Option<Share<N>> {
+        if self.chain.is_null() {
+            return Some(Share::of_own_rows(self, start));
+        }
+        let tile_len = Share::<N>::TILE_LEN;
+        // SAFETY: the caller vouches for the chain and the plan.
+        unsafe {
+            let long = LongRows::new(self.plan, self.long_tiles, arch::pin_uniform(self.len), tile_len);
+            let ticket = take_ticket(self.chain.cast());
+            if ticket < long.tiles {
+                let tile = long.tile(ticket);
+                return Some(Share::of_long_row(
+                    self,
+                    tile,
+                    Link::new(self.chain, self.long_tiles, ticket, tile.number),
+                ));
+            }
+            let plan = (!self.plan.is_null()).then(|| Plan::new(self.plan, self.offsets))?;
+            let batch = plan.batch(ticket - long.tiles, 0..ragged::class(tile_len) + 1, tile_len).ok()?;
+            Some(Share::of_batch(self, plan, batch))
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Groups of experts: where their vectors are, and which of them stay.
+
+use core::array;
+
+use wavekit_shared::selection::Seating;
+
+use crate::block::io::row::{self, Row};
+use crate::block::ordinal::Entry;
+use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, repeat};
+
+/// After so many vectors' best ranks a slot is skipped, which spreads the groups over the banks.
+const RUN: u32 = 8;
+
+/// A thread's view of a token's groups. Threads take the vectors in turn, so that they read memory together.
+#[derive(Clone, Copy)]
+pub(super) struct Groups {
+    pub(super) team: Team,
+    pub(super) seating: Seating,
+    pub(super) kept: u32,
+}
+
+/// The best rank and the next.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+struct BestTwo(u32, u32);
+
+/// The ranks of neighbouring groups, for one read.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Neighbours([u32; PLACES]);
+
+impl BestTwo {
+    const NONE: Self = Self(u32::MAX, u32::MAX);
+
+    fn of(a: u32, b: u32) -> Self {
+        Self(a.min(b), a.max(b))
+    }
+
+    fn merge(self, other: Self) -> Self {
+        Self(self.0.min(other.0), self.0.max(other.0).min(self.1).min(other.1))
+    }
+}
+
+impl Groups {
+    pub(super) fn are_all_kept(self) -> bool {
+        self.kept == self.seating.groups
+    }
+
+    pub(super) fn kept_vectors(self) -> u32 {
+        self.kept * self.seating.group_vectors()
+    }
+
+    /// Where this thread's vectors of `logits` start, and a bit for each of their items that is an expert of that group.
+    pub(super) fn vectors(self, logits: Row) -> ([u32; VECTORS], u32) {
+        if !self.is_padded() {
+            let starts = row::striped(0, self.team.thread, self.team.size.0);
+            return (starts, logits.present(starts));
+        }
+        let starts = array::from_fn(|vector| self.expert(self.seat(vector as u32)));
+        let bits = |vector: usize| {
+            let end = (self.seating.group_of(self.number(vector as u32)) + 1) * self.seating.group_len;
+            (1 << end.min(logits.len).saturating_sub(starts[vector]).min(VECTOR as u32)) - 1
+        };
+        (starts, (0..VECTORS).fold(0, |present, vector| present | bits(vector) << (vector * VECTOR)))
+    }
+
+    /// The first seat of one of this thread's vectors. Seats go through the experts and any padding, in order.
+    pub(super) fn seat(self, vector: u32) -> u32 {
+        self.number(vector) * VECTOR as u32
+    }
+
+    /// The expert in a seat.
+    pub(super) fn expert(self, seat: u32) -> u32 {
+        let padding = if self.is_padded() { self.seating.group_len.wrapping_neg() % VECTOR as u32 } else { 0 };
+        seat - self.seating.group_of(seat / VECTOR as u32) * padding
+    }
+
+    /// Takes the experts of the groups that are not kept out of `present`, and gives the best rank left in each vector.
+    ///
+    /// `worth` ranks a group by its best two ranks. It leaves the counters and the tile to be used after the next sync.
+    pub(super) fn drop_worst(
+        self,
+        ranks: &[u32; ITEMS],
+        present: &mut u32,
+        worth: impl Fn(u32, u32) -> u32,
+    ) -> [u32; VECTORS] {
+        let Self { team, seating, kept } = self;
+        let twos: [_; VECTORS] = array::from_fn(|vector| {
+            let [a, b, c, d] = ranks.as_chunks().0[vector];
+            BestTwo::of(a, b).merge(BestTwo::of(c, d))
+        });
+        let two_of = |number: u32| team.tile().cast::<BestTwo>().wrapping_add((number + number / RUN) as usize);
+        let (worths, verdicts) = (team.counter(0), team.list(0));
+        let rounded = seating.groups.next_multiple_of(PLACES as u32);
+
+        // SAFETY: the tile has room for two ranks a vector, and later for a verdict a group. There is a counter for each
+        // group, too. Each has one writer, and syncs come between that and its readers.
+        let dropped: [u32; VECTORS] = unsafe {
+            for (vector, &two) in twos.iter().enumerate() {
+                two_of(self.number(vector as u32)).write(two);
+            }
+            team.sync();
+            team.share(rounded, |group| {
+                let (first, mut two) = (group * seating.group_vectors(), BestTwo::NONE);
+                let end = if group < seating.groups { first + seating.group_vectors() } else { 0 };
+                if seating.group_vectors().is_multiple_of(RUN) {
+                    let merge = |two: BestTwo, run: *mut BestTwo| {
+                        (0..RUN).fold(two, |two, at| two.merge(run.add(at as usize).read()))
+                    };
+                    repeat(first, end, RUN, |number| two = merge(two, two_of(number)));
+                } else {
+                    repeat(first, end, 1, |number| two = two.merge(two_of(number).read()));
+                }
+                worths.add(group as usize).write(if end == 0 { u32::MAX } else { worth(two.0, two.1) });
+            });
+            team.sync();
+            team.share(seating.groups, |group| {
+                let (own, mut place) = (Entry { index: group, rank: worths.add(group as usize).read() }, 0);
+                repeat(0, rounded, PLACES as u32, |first| {
+                    let Neighbours(ranks) = worths.add(first as usize).cast::<Neighbours>().read();
+                    for (index, rank) in (first..).zip(ranks) {
+                        place = own.place_with(Entry { index, rank }, place);
+                    }
+                });
+                verdicts.add(group as usize).write(if place < kept { 0 } else { u32::MAX });
+            });
+            team.sync();
+            let group = |vector: usize| seating.group_of(self.number(vector as u32)).min(seating.groups - 1);
+            array::from_fn(|vector| verdicts.add(group(vector) as usize).read())
+        };
+        *present &=
+            !(0..VECTORS).fold(0, |bits, vector| bits | dropped[vector] & ((1 << VECTOR) - 1) << (vector * VECTOR));
+        array::from_fn(|vector| twos[vector].0 | dropped[vector])
+    }
+
+    /// Whether groups end in part of a vector, with another group to follow.
+    fn is_padded(self) -> bool {
+        self.seating.groups > 1 && !self.seating.group_len.is_multiple_of(VECTOR as u32)
+    }
+
+    /// The number among the team's of one of this thread's vectors.
+    fn number(self, vector: u32) -> u32 {
+        vector * self.team.size.0 + self.team.thread
+    }
+}

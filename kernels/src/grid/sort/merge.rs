@@ -1,0 +1,165 @@
+//! Merging each pair of a row's sorted runs into one, stably. It finishes rows that are a few times too long for a block.
+//!
+//! A block finds where the pair's *merge path* enters and leaves its tile of the output, and each thread does the same
+//! within the tile. Only ranks are merged. That tells where each output comes from, and every operand is then gathered.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::tuning::THREADS;
+use wavekit_shared::tuning::merge::{self, TILE_LEN};
+use wavekit_shared::word::Word;
+
+use crate::block::io::operand::Operand;
+use crate::block::merge_path::{ITEMS, Pair, Ranks};
+use crate::block::{self, Arrangement, Tile};
+use crate::{Item, arch, wave};
+
+/// The elements that a thread gathers at a time. More would not fit its registers.
+const BATCH: usize = 8;
+
+macro_rules! entry_point {
+    ($name:ident, $word:ty, $blocks:literal) => {
+        crate::kernel! {
+            /// A block takes each tile of each row. Any output may be null. Indices count from the start of their run.
+            /// No run starts after `last_run`, so the last may be longer than the others.
+            #[threads(THREADS, resident_blocks = $blocks)]
+            unsafe fn $name(
+                keys: *const u8,
+                keys_stride: u64,
+                merged_keys: *mut u8,
+                merged_keys_stride: u64,
+                values: *const u8,
+                values_stride: u64,
+                merged_values: *mut u8,
+                merged_values_stride: u64,
+                indices: *const u8,
+                indices_stride: u64,
+                merged_indices: *mut u8,
+                merged_indices_stride: u64,
+                value_bytes: u32,
+                row_len: u32,
+                run_len: u32,
+                last_run: u32,
+                format: u32,
+                mask: u64,
+            ) {
+                let format = Format(format);
+                let (stretch, keys) = (Stretch::new(block::index(), row_len, run_len, last_run), Operand::new(keys, keys_stride, format.bytes()));
+                let ranks = Ranks::<$word> { keys, row: stretch.row, codec: Codec::new(format), mask: Word::from_top(mask) };
+                let values = |bytes| Operand::new(values, values_stride, bytes);
+                // SAFETY: the host has checked the operands against the rows, and no output is an input.
+                unsafe {
+                    let sources = stretch.sources(ranks, block::storage!(Tile<$word, ITEMS>, THREADS));
+                    stretch.fill::<$word>(keys, (merged_keys, merged_keys_stride), sources, |key, _| key);
+                    let merged_values = (merged_values, merged_values_stride);
+                    match value_bytes {
+                        8 => stretch.fill::<u64>(values(8), merged_values, sources, |value, _| value),
+                        _ => stretch.fill::<u32>(values(4), merged_values, sources, |value, _| value),
+                    }
+                    let (indices, merged_indices) = (Operand::new(indices, indices_stride, 4), (merged_indices, merged_indices_stride));
+                    stretch.fill(indices, merged_indices, sources, |index: u32, source| index + if source < stretch.pair.middle { 0 } else { run_len });
+                }
+            }
+        }
+    };
+}
+entry_point!(merge, u32, 6);
+entry_point!(merge_wide, u64, 4);
+
+/// One block's part of the output.
+#[derive(Clone, Copy)]
+struct Stretch {
+    row: u64,
+    start: u32,
+    len: u32,
+    pair: Pair,
+}
+
+impl Stretch {
+    /// `run_len` is a power of two.
+    fn new(block: u32, row_len: u32, run_len: u32, last_run: u32) -> Self {
+        let tiles = row_len.div_ceil(TILE_LEN);
+        let start = block % tiles * TILE_LEN;
+        let first = start.min(last_run) & !(2 * run_len - 1);
+        let [middle, end] =
+            [1, 2].map(|runs| first + runs * run_len).map(|at| if at > last_run { row_len } else { at });
+        Self {
+            row: (block / tiles).into(),
+            start,
+            len: TILE_LEN.min(end - start),
+            pair: Pair { start: first, middle, end },
+        }
+    }
+
+    /// This thread's striped slots. Those beyond the end are the last.
+    fn slots(self) -> [u32; ITEMS] {
+        array::from_fn(|item| (block::thread() + item as u32 * THREADS).min(self.len - 1))
+    }
+
+    /// The place in the row that each of this thread's [`slots`](Self::slots) is filled from.
+    ///
+    /// # Safety
+    ///
+    /// The row must be readable.
+    unsafe fn sources<W: Word + Item>(self, ranks: Ranks<W>, tile: Tile<W, ITEMS>) -> [u32; ITEMS] {
+        let (splits, end) = (block::shared!([u32; 2]), block::thread() / wave::SIZE);
+        // SAFETY: barriers part each writing of shared memory from its reading, and all places are within the pair.
+        unsafe {
+            if end < 2 {
+                let split = self.pair.split(self.start + end * self.len, ranks);
+                if wave::lane() == 0 {
+                    splits.cast::<u32>().add(end as usize).write(split);
+                }
+            }
+            block::sync();
+            let [left, left_end] = [0, 1].map(|end| arch::pin_uniform((*splits)[end]));
+            // The bounds matter only if another stream has left the runs unsorted.
+            let parts = Pair { start: 0, middle: left_end.saturating_sub(left).min(self.len), end: self.len };
+            let right = self.pair.right(self.start, left);
+            let place = |slot: u32| {
+                slot.wrapping_add(if slot < parts.middle { left } else { right.wrapping_sub(parts.middle) })
+            };
+
+            let loaded = ranks.at(self.slots().map(place));
+            (0..ITEMS).for_each(|item| tile.offset(block::thread()).write(item as u32 * THREADS, loaded[item]));
+            block::sync();
+            let first = (block::thread() * merge::ITEMS).min(self.len);
+            let mut slots = parts.walk(first, |slot| tile.at(slot).read(0));
+            block::sync();
+            block::exchange(&mut slots, Arrangement::Blocked, Arrangement::Striped, tile.cast());
+            slots.map(|slot| place(slot.min(self.len - 1)))
+        }
+    }
+
+    /// Fills this thread's slots of the output that has this start and stride, if any. `mend` sees each element and its source.
+    ///
+    /// # Safety
+    ///
+    /// Both must hold the row, with elements no wider than `W`.
+    unsafe fn fill<W: Word>(
+        self,
+        input: Operand,
+        (start, stride): (*mut u8, u64),
+        sources: [u32; ITEMS],
+        mend: impl Fn(W, u32) -> W,
+    ) {
+        if start.is_null() {
+            return;
+        }
+        for batch in 0..ITEMS / BATCH {
+            let first = arch::pin(block::thread()) + (batch * BATCH) as u32 * THREADS;
+            let sources: [_; BATCH] = array::from_fn(|item| arch::pin(sources[batch * BATCH + item]));
+            // SAFETY: the sources are in the row, and so are the slots that are counted.
+            unsafe {
+                let words: [W; BATCH] = input.gather(self.row, sources);
+                Operand::new(start, stride, input.bytes).skip(self.start + first).scatter::<W, BATCH>(
+                    self.row,
+                    array::from_fn(|item| item as u32 * THREADS),
+                    array::from_fn(|item| mend(words[item], sources[item])),
+                    self.len.saturating_sub(first).div_ceil(THREADS),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! One pass of the radix sort: moving each key, and what travels with it, to its place by one digit.
+
+use core::array;
+
+use wavekit_shared::codec::Format;
+use wavekit_shared::ragged::LongTile;
+use wavekit_shared::tuning::{THREADS, items};
+use wavekit_shared::word::Word;
+
+use super::status::Status;
+use crate::block::io::extent::Extent;
+use crate::block::io::operand::Operand;
+use crate::block::radix_rank::digits::Ranking;
+use crate::block::radix_rank::{Memory, Sorter};
+use crate::grid::common::lookback::take_ticket;
+use crate::grid::common::segments::LongRows;
+use crate::{Item, block};
+
+macro_rules! entry_point {
+    ($feature:literal, $name:ident, $word:ty, pairs = $pairs:literal, ragged = $ragged:literal) => {
+        #[cfg(feature = $feature)]
+        crate::kernel! {
+            /// Any output may be null. Indices with no input are made here. The histograms of this pass start
+            /// `histogram_stride` words apart, and are left zero.
+            ///
+            /// Equal rows have a block for each tile, which spares the registers that a loop takes. The host does not know
+            /// the tiles of segments, so there each block takes one after another.
+            #[threads(THREADS, resident_blocks = if $pairs { 3 } else { 4 })]
+            unsafe fn $name(
+                keys: *const u8,
+                keys_stride: u64,
+                sorted_keys: *mut u8,
+                sorted_keys_stride: u64,
+                values: *const u8,
+                values_stride: u64,
+                sorted_values: *mut u8,
+                sorted_values_stride: u64,
+                indices: *const u8,
+                indices_stride: u64,
+                sorted_indices: *mut u8,
+                sorted_indices_stride: u64,
+                value_bytes: u32,
+                plan: *mut u8,
+                max_tiles: u32,
+                row_len: u32,
+                tickets: *mut u32,
+                histograms: *mut u32,
+                histogram_stride: u32,
+                statuses: *mut u8,
+                status_bytes: u32,
+                number: u32,
+                shift: u32,
+                format: u32,
+                mask: u64,
+            ) {
+                const N: usize = items(size_of::<$word>());
+                let (key_bytes, value_bytes) = (Format(format).bytes(), if value_bytes == 8 { 8 } else { 4 });
+                let operands = |from, from_stride, to: *mut u8, to_stride, bytes| {
+                    (Operand::new(from, from_stride, bytes), Operand::new(to, to_stride, bytes))
+                };
+                let pass = Pass::<$word> {
+                    keys: operands(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
+                    values: operands(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
+                    indices: operands(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
+                    ranking: Ranking::new(Format(format), mask),
+                    shift,
+                };
+                let memory = block::shared!(Memory);
+                assert!(block::threads() == THREADS);
+                // SAFETY: the host has checked the operands against the rows, and prepared the tables.
+                unsafe {
+                    let rows = LongRows::new(if $ragged { plan } else { core::ptr::null_mut() }, max_tiles, row_len, Extent::<N>::TILE_LEN);
+                    while block::index() < rows.tiles
+                        && let ticket = take_ticket(tickets)
+                        && ticket < rows.tiles
+                    {
+                        let tile = rows.tile(ticket);
+                        let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
+                        let status = Status::new(statuses, status_bytes == 8, number, ticket);
+                        pass.run::<N, $pairs>(tile, histogram, status, memory);
+                        if !$ragged || rows.tiles <= block::count() {
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+    };
+}
+entry_point!("radix", keys_pass, u32, pairs = false, ragged = false);
+entry_point!("radix", pairs_pass, u32, pairs = true, ragged = false);
+entry_point!("radix", ragged_keys_pass, u32, pairs = false, ragged = true);
+entry_point!("radix", ragged_pairs_pass, u32, pairs = true, ragged = true);
+entry_point!("radix-wide", keys_pass_wide, u64, pairs = false, ragged = false);
+entry_point!("radix-wide", pairs_pass_wide, u64, pairs = true, ragged = false);
+entry_point!("radix-wide", ragged_keys_pass_wide, u64, pairs = false, ragged = true);
+entry_point!("radix-wide", ragged_pairs_pass_wide, u64, pairs = true, ragged = true);
+
+/// The operands are pairs of an input and an output.
+#[derive(Clone, Copy)]
+struct Pass<W> {
+    keys: (Operand, Operand),
+    values: (Operand, Operand),
+    indices: (Operand, Operand),
+    ranking: Ranking<W>,
+    shift: u32,
+}
+
+impl<W: Word + Item> Pass<W> {
+    /// Moves one tile. Each thread also looks after the digit of its own number.
+    unsafe fn run<const N: usize, const PAIRS: bool>(
+        self,
+        tile: LongTile,
+        histogram: *mut u32,
+        status: Status,
+        memory: *mut Memory,
+    ) {
+        let extent = Extent::<N>::new(tile);
+        // SAFETY: the caller vouches for the operands and the tables, and the sorter's steps are taken in order.
+        unsafe {
+            let mut sorter = Sorter::<W, N>::new(memory, extent);
+            let mut first_place = 0;
+            if tile.number == 0 {
+                first_place = sorter.scan(histogram.add(block::thread() as usize).replace(0));
+            }
+            let keys: [W; N] = extent.load(self.keys.0);
+            let digits = sorter.pad(self.ranking.digits(keys, self.shift));
+            let count = sorter.count(digits);
+            match tile.number {
+                0 => status.publish_end(first_place.wrapping_add(count)),
+                _ => status.publish_count(count),
+            }
+            let first_slot = sorter.allot(count);
+            let slots = sorter.order(keys, digits.pinned());
+
+            // They arrive while the block looks back and writes the keys.
+            let follower = if self.values.1.exists() { self.values } else { self.indices };
+            let elements = PAIRS.then(|| Self::load(follower.0, extent));
+            // By now the earlier tiles have had time to publish. Pairs leave the cache too busy for statuses to be read ahead.
+            if tile.number > 0 {
+                first_place =
+                    if PAIRS { status.look_back::<1>(tile.number) } else { status.look_back::<3>(tile.number) };
+                status.publish_end(first_place.wrapping_add(count));
+            }
+            // The bound matters only if another stream has changed the keys since they were counted.
+            sorter.set_leap(first_place.min(extent.row_len - count).wrapping_sub(first_slot));
+            sorter.store_keys::<PAIRS>(self.keys.1, |keys| self.ranking.digits(keys, self.shift));
+
+            if let Some(elements) = elements {
+                sorter.follow(elements, slots, follower.1);
+                if self.values.1.exists() && self.indices.1.exists() {
+                    sorter.follow(Self::load(self.indices.0, extent), slots.pinned(), self.indices.1);
+                }
+            }
+        }
+    }
+
+    /// This thread's values or indices. Indices that have no operand yet are made here.
+    unsafe fn load<const N: usize>(operand: Operand, extent: Extent<N>) -> [W; N] {
+        if operand.exists() {
+            // SAFETY: the caller vouches for the operand.
+            return unsafe { extent.load(operand) };
+        }
+        let extent = extent.pinned();
+        array::from_fn(|index| (extent.start + extent.slot(index)).align())
+    }
+}

@@ -1,0 +1,328 @@
+//! Stable sorting of rows: with indices or values, or with 64-bit keys.
+//!
+//! The network never carries pairs. It sorts single words that hold a key's position below as many of its leading bits
+//! as fit, so it is stable and as fast as for keys alone. The sorted positions then gather each output.
+//!
+//! That *digit* spans the block's least key to its greatest, and usually settles the order. The few keys that it leaves
+//! tied are neighbours, and are compared pair by pair or [polished](polish). If there are too many, the network runs again for each digit of the
+//! keys, the least significant first.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::pitch::Pitch;
+use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
+use wavekit_shared::word::Word;
+
+use crate::block::bucket_sort::{Dealer, Ruler};
+use crate::block::io::column::{Column, Dense, Ragged, Strided};
+use crate::block::io::stage::Stage;
+use crate::block::mailbox::Scratch;
+use crate::block::odd_even_fixup::polish;
+use crate::block::rows::Rows;
+use crate::block::{self, Tile, bitonic};
+use crate::grid::common::segments::Plan;
+use crate::{Item, Max, Min, Operator, arch};
+
+macro_rules! entry_points {
+    ($feature:literal, $word:ty, $($name:ident: $column:ty, $shape:expr);*) => {$(
+        const _: () = assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize);
+
+        #[cfg(feature = $feature)]
+        crate::kernel! {
+            /// The launch has the tuned shape. Any output may be null, or be its own input, and gets `kept` of each row.
+            #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
+            unsafe fn $name(
+                keys: *const u8,
+                values: *const u8,
+                stride: u64,
+                sorted_keys: *mut u8,
+                sorted_keys_stride: u64,
+                sorted_values: *mut u8,
+                sorted_values_stride: u64,
+                indices: *mut u8,
+                indices_stride: u64,
+                total_rows: u64,
+                len: u32,
+                pitch: u32,
+                inverse: u32,
+                rows_per_block: u32,
+                format: u32,
+                mask: u64,
+                value_bytes: u32,
+                runs: u32,
+                kept: u32,
+            ) {
+                const ITEMS: usize = $shape.items as usize;
+                let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
+                let rows = Rows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
+                let column = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows);
+                let output = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows.cut(kept));
+                let outputs =
+                    [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];
+                let outputs = outputs.map(|(start, stride)| (!start.is_null()).then_some((start.cast_const(), stride)));
+                // SAFETY: the host has checked the operands against the rows.
+                unsafe {
+                    let keys = column((keys, stride), format.bytes());
+                    Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
+                        .run(column, output, (values, stride), value_bytes, outputs);
+                }
+            }
+        }
+    )*};
+}
+entry_points!("rank", u32, rank: Strided, RowSort::RANK);
+entry_points!("rank", u32, rank_20: Dense, RowSort::SLIM_RANK[0]; rank_28: Dense, RowSort::SLIM_RANK[1]);
+entry_points!("rank-wide", u64, rank_wide: Strided, RowSort::RANK_WIDE);
+
+macro_rules! ragged_entry_point {
+    ($feature:literal, $word:ty, $name:ident: $shape:expr) => {
+        #[cfg(feature = $feature)]
+        crate::kernel! {
+            /// The same for the segments of some classes. The launch has the shape for the last of them.
+            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_threads / $shape.threads(MAX_ROW_LEN))]
+            unsafe fn $name(
+                keys: *const u8,
+                values: *const u8,
+                sorted_keys: *mut u8,
+                sorted_values: *mut u8,
+                indices: *mut u8,
+                plan: *mut u8,
+                offsets: *const u8,
+                first_class: u32,
+                end_class: u32,
+                format: u32,
+                mask: u64,
+                value_bytes: u32,
+            ) {
+                const ITEMS: usize = $shape.items as usize;
+                let format = Format(format);
+                let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
+                // SAFETY: the plan is whole, and keeps segments within the operands.
+                unsafe {
+                    Plan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
+                        let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
+                        let keys = column(keys, format.bytes());
+                        Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
+                            .run(column, column, values, value_bytes, outputs);
+                    });
+                }
+            }
+        }
+    };
+}
+ragged_entry_point!("ragged-rank", u32, ragged_rank: RowSort::RANK);
+ragged_entry_point!("ragged-rank-wide", u64, ragged_rank_wide: RowSort::RANK_WIDE);
+
+/// One block's sort, with `N` keys a thread and no element wider than `W`.
+struct Ranker<C, W, const N: usize> {
+    shape: RowSort,
+    rows: Rows,
+    format: Format,
+    codec: Codec<W>,
+    /// The bits of a rank that count.
+    mask: W,
+    stage: Stage<C, N>,
+    scratch: Scratch,
+}
+
+/// The bits in which a block's ranks differ.
+#[derive(Clone, Copy)]
+struct Span<W> {
+    least: W,
+    unused_bits: u32,
+    bits: u32,
+}
+
+impl<W: Word> Span<W> {
+    /// 32 of those bits, from below the `skipped` highest.
+    fn digit(self, rank: W, skipped: u32) -> u32 {
+        (rank.wrapping_sub(self.least) << (self.unused_bits + skipped)).align()
+    }
+}
+
+impl<C: Column, W: Word + Item, const N: usize> Ranker<C, W, N>
+where
+    Min: Operator<W>,
+    Max: Operator<W>,
+{
+    /// # Safety
+    ///
+    /// `keys` must be readable, and the block must have the shape of `shape`.
+    unsafe fn new(shape: RowSort, keys: C, rows: Rows, format: Format, mask: u64) -> Self {
+        // SAFETY: the caller vouches for the keys and the shared memory.
+        let (stage, scratch) =
+            unsafe { (Stage::new(Tile::of_any_shape(block::shared_memory()), keys, rows), Scratch::new(shape)) };
+        Self { shape, rows, format, codec: Codec::new(format), mask: W::from_top(mask), stage, scratch }
+    }
+
+    /// Sorts, and writes whichever there are of the sorted keys, the sorted values and the indices.
+    ///
+    /// # Safety
+    ///
+    /// `input` and `output` must make valid columns of these operands, given the size of their elements.
+    unsafe fn run<O>(
+        mut self,
+        input: impl Fn(O, u32) -> C,
+        output: impl Fn(O, u32) -> C,
+        values: O,
+        value_bytes: u32,
+        outputs: [Option<O>; 3],
+    ) {
+        let value_bytes = if value_bytes == 8 && W::BITS == 64 { 8 } else { 4 };
+        let (order, [sorted_keys, sorted_values, indices]) = (self.order(), outputs);
+        // SAFETY: the caller vouches for the columns, and each is read whole before it is written.
+        unsafe {
+            if let Some(to) = sorted_keys {
+                let keys = self.stage.gather_keys::<W>(order);
+                self.stage.store(output(to, self.format.bytes()), keys);
+            }
+            if let Some(to) = sorted_values {
+                let values = self.stage.gather::<W>(input(values, value_bytes), order);
+                self.stage.store(output(to, value_bytes), values);
+            }
+            if let Some(to) = indices {
+                self.stage.store(output(to, 4), self.places(order));
+            }
+        }
+    }
+
+    /// The position of the key that belongs in each of this thread's slots.
+    fn order(&mut self) -> [u32; N] {
+        let keys = self.stage.keys::<W>();
+        let (mut words, mut exact) = (keys.map(W::align), false);
+        if !self.deal(&mut words) {
+            // Reading the keys from the tile again is cheaper than keeping them in registers.
+            // SAFETY: dealing has left the tile alone.
+            let keys = if W::BITS == 32 { unsafe { self.stage.keys_again() }.map(u32::align) } else { keys };
+            let ranks = masked(self.codec.each(keys, Codec::rank), self.mask);
+            let span = self.span(ranks);
+            (words, exact) = (self.sort(ranks.map(|rank| span.digit(rank, 0))), span.bits <= self.digit_bits());
+        }
+        let settled = exact || !self.has_ties(words) || self.settle_lone_ties(&mut words);
+        let mut order = self.positions(words);
+        if !settled && !polish(self.ranks(order), &mut order, self.rows.pinned(), self.scratch) {
+            self.sort_by_every_digit(&mut order);
+        }
+        order
+    }
+
+    /// Replaces keys with sorted words, if they are spread evenly enough to be dealt, and else with nothing of use.
+    fn deal(&mut self, words: &mut [u32; N]) -> bool {
+        // SAFETY: the block has this shape.
+        let Some(dealer) = (unsafe { Dealer::new(self.shape, self.rows) }) else { return false };
+        let codec = Codec::new(self.format);
+        let ranks = masked(codec.each(*words, Codec::rank), self.mask.align());
+        let Some(ruler) = Ruler::new(self.format, self.scratch.range::<u32, N>(ranks), |rank| codec.unrank(rank))
+        else {
+            return false;
+        };
+        // SAFETY: the ruler spans the block's keys.
+        *words = self.words(unsafe { ruler.places(*words, ranks) });
+        let digits = words.map(|word| word & !self.stage.position_mask());
+        self.stage.lend(|tile| dealer.sort(words, digits, tile))
+    }
+
+    /// A radix sort, with the network as each pass. It is stable, so it may start from any order that is.
+    fn sort_by_every_digit(&mut self, order: &mut [u32; N]) {
+        let mut plan = None;
+        loop {
+            let ranks = self.ranks(*order);
+            // Only once, because what is read beyond a row's end may be another stream's to change.
+            let (span, skipped) = plan.unwrap_or_else(|| {
+                let span = self.span(ranks);
+                (span, span.bits.saturating_sub(1) / self.digit_bits() * self.digit_bits())
+            });
+            let words = self.sort(ranks.map(|rank| span.digit(rank, skipped)));
+            *order = self.stage.permute(*order, self.positions(words));
+            if skipped == 0 {
+                return;
+            }
+            plan = Some((span, skipped - self.digit_bits()));
+        }
+    }
+
+    /// Sorts words with these digits by the network.
+    fn sort(&mut self, digits: [u32; N]) -> [u32; N] {
+        let (mut words, rows) = (self.words(digits), self.rows.pinned());
+        self.stage.lend(|tile| {
+            let needs_tile = bitonic::needs_tile::<N>(rows);
+            if needs_tile {
+                block::sync();
+            }
+            bitonic::sort(&mut words, rows, tile);
+            needs_tile
+        });
+        words
+    }
+
+    /// Whether any two neighbours among the sorted words differ only in position. Words of padding do not differ at all.
+    fn has_ties(&self, words: [u32; N]) -> bool {
+        let previous = self.scratch.neighbours(words[0], words[N - 1]).0;
+        let difference = |index: usize| words[index] ^ if index == 0 { previous } else { words[index - 1] };
+        let closest = (0..N).map(|index| difference(index).wrapping_sub(1)).fold(u32::MAX, u32::min);
+        self.scratch.any(closest < self.stage.position_mask())
+    }
+
+    /// Settles the ties and returns true, if they are few and each is between only two words.
+    fn settle_lone_ties(&mut self, words: &mut [u32; N]) -> bool {
+        /// The pairs that a thread may have. With more, polishing all of the keys is faster.
+        const MOST: u32 = 4;
+
+        let (rows, mask, codec, bits) = (self.rows.pinned(), self.stage.position_mask(), self.codec, self.mask);
+        let next = self.scratch.neighbours(words[0], words[0]).1;
+        let tie = |index: usize| {
+            u32::from(words[index] ^ if index + 1 < N { words[index + 1] } else { next } <= mask) << index
+        };
+        let in_rows = rows.before::<N>(rows.len.saturating_sub(1));
+        let pairs = (0..N).map(tie).fold(0, |a, b| a | b) & in_rows;
+
+        let previous = self.scratch.neighbours(pairs, pairs).0 >> (N - 1);
+        if self.scratch.any(pairs & (pairs << 1 | previous) != 0 || pairs.count_ones() > MOST) {
+            return false;
+        }
+        // SAFETY: the vote has ruled out pairs that overlap, and `in_rows` those with padding.
+        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.rank(a) & bits < codec.rank(b) & bits) };
+        true
+    }
+
+    /// Replaces the low bits of each digit with its position.
+    fn words(&self, digits: [u32; N]) -> [u32; N] {
+        let (rows, mask) = (self.rows.pinned(), self.stage.position_mask());
+        let first = arch::pin(rows.own_place::<N>());
+        let mut words = array::from_fn(|index| (digits[index] & !mask) + first + index as u32);
+        rows.replace_padding(&mut words, |_| !mask | self.stage.last_position());
+        words
+    }
+
+    fn positions(&self, words: [u32; N]) -> [u32; N] {
+        words.map(|word| word & self.stage.position_mask())
+    }
+
+    /// The places in their rows of these positions.
+    fn places(&self, positions: [u32; N]) -> [u32; N] {
+        // A position differs from its place only where rows share a thread, and their pitch divides `N`.
+        let mask = (1 << self.rows.levels()) - 1;
+        positions.map(|position| if N.is_power_of_two() { position & mask } else { self.rows.locate(position).1 })
+    }
+
+    fn digit_bits(&self) -> u32 {
+        u32::BITS - self.stage.position_bits()
+    }
+
+    fn ranks(&mut self, order: [u32; N]) -> [W; N] {
+        let keys = self.stage.gather_keys(order);
+        masked(self.codec.each(keys, Codec::rank), self.mask)
+    }
+
+    fn span(&self, ranks: [W; N]) -> Span<W> {
+        let (least, greatest) = self.scratch.range(ranks);
+        let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
+        Span { least, unused_bits, bits: self.format.bits().saturating_sub(unused_bits) }
+    }
+}
+
+fn masked<W: Word + Item, const N: usize>(ranks: [W; N], mask: W) -> [W; N] {
+    // Hiding keeps the branch, which most sorts take past this.
+    if mask == W::MAX { ranks } else { ranks.map(|rank| (rank & mask).map_words(arch::hide)) }
+}

@@ -1,0 +1,220 @@
+//! The best `k` keys of each row, by a team a row.
+//!
+//! If the row has a [`Pyramid`], the team starts at its top, and at each level below reads only the chunks that it listed.
+//! Few of their keys usually meet the bound that it found at the top, so it first tries to keep just those. If too many do,
+//! it starts again and selects at every level.
+
+use core::array;
+
+use wavekit_shared::codec::Format;
+use wavekit_shared::selection::{Pyramid, Room, TeamSize};
+
+use super::RESIDENT_THREADS;
+use super::results::{Results, is_done};
+use crate::block::io::row::Row;
+use crate::block::ordinal::{NONE, Rank};
+use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
+use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_bests};
+
+/// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
+const FILTERED: usize = VECTORS + 2;
+const HALF: usize = FILTERED / 2;
+
+/// Each kernel is for teams of one size, or else takes that as an argument.
+macro_rules! entry_points {
+    ($feature:literal, $word:ty, $room:expr, levels = $levels:literal, $($name:ident: $size:expr),*) => {$(
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// The team holds the top level and the chunks of `k` keys, and has places for `k`.
+                #[threads(
+                    TeamSize::or_max($size).block_threads(),
+                    resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
+                )]
+                unsafe fn $name(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    values: *mut u8,
+                    indices: *mut u32,
+                    output_stride: u64,
+                    rows: u32,
+                    len: u32,
+                    k: u32,
+                    format: u32,
+                    team_size: u32,
+                    levels: *const u8,
+                    levels_stride: u32,
+                    chunk_bits: u32,
+                    top: u32,
+                    pending: *const u32,
+                ) {
+                    let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
+                    let results = Results { values, indices, stride: output_stride, format };
+                    // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
+                    unsafe {
+                        let team = Team::new($size, team_size, $room);
+                        let (row, own) = team.row(rows);
+                        if $levels && is_done(pending, row) {
+                            return;
+                        }
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
+                        let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
+                        let search = Search { team, keys, pyramid, levels, row, full_len: len };
+                        search.run::<$word, { $room.slots as usize }>(k, own, results);
+                    }
+                }
+            }
+        };
+    )*};
+}
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_4: Some(4), top_k_8: Some(8), top_k_16: Some(16));
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_32: Some(32), top_k_64: Some(64), top_k_128: Some(128));
+entry_points!("top-k", u32, Room::SHORT, levels = false, top_k_256: Some(256), top_k_512: Some(512));
+entry_points!("top-k-long", u32, Room::LONG, levels = true, top_k_128: Some(128), top_k_512: Some(512));
+entry_points!("top-k-wide", u64, Room::WIDE, levels = true, top_k: None);
+
+/// One row, and the levels above it.
+#[derive(Clone, Copy)]
+struct Search {
+    team: Team,
+    keys: Row,
+    pyramid: Pyramid,
+    /// The row's levels.
+    levels: *const u8,
+    row: u32,
+    /// The row's length before any limit, which is what the levels are laid out for.
+    full_len: u32,
+}
+
+/// A level's number, and its [`Pyramid::offset`].
+#[derive(Clone, Copy)]
+struct Level {
+    number: u32,
+    offset: u32,
+}
+
+impl Level {
+    fn top(number: u32) -> Self {
+        Self { number, offset: 0 }
+    }
+
+    /// Loads vectors of the level's `keys`. Above the row itself, those already are ranks.
+    fn ranks<W: Rank, const V: usize, const N: usize>(self, keys: Row, starts: [u32; V]) -> [W; N] {
+        let loaded = keys.load(starts);
+        if self.number == 0 { keys.rank(loaded) } else { loaded }
+    }
+}
+
+impl Search {
+    /// Fills the row's results, if it is the team's `own`.
+    ///
+    /// # Safety
+    ///
+    /// The results must have `k` places for the row.
+    unsafe fn run<W: Rank, const SLOTS: usize>(self, k: u32, own: bool, results: Results) {
+        let shortlist = self.descend::<W>(k);
+        // SAFETY: the list of level 0 was the last to be made, and the caller vouches for the results.
+        unsafe { shortlist.finish::<SLOTS>(self.team.pinned(), self.keys, results, self.row, if own { k } else { 0 }) }
+    }
+
+    /// Lists the best `k` keys of the row, and a few more.
+    fn descend<W: Rank>(self, k: u32) -> Shortlist<W> {
+        let Self { team, pyramid: Pyramid { chunk_bits, top }, .. } = self;
+        // If many of the chunks are listed, many have a second key that meets the bound. Wide keys would not fit.
+        let mut hopeful = W::BITS == 32 && top > 0 && 6 * k <= self.pyramid.len(top, self.keys.len);
+        let (mut level, mut above) = (Level::top(top), None);
+        loop {
+            let search = if top == 0 { self } else { Self { team: team.pinned(), ..self } };
+            let vectors = if hopeful { FILTERED } else { VECTORS };
+            let room =
+                if level.number == 0 { u32::MAX } else { (team.size.0 * (vectors * VECTOR) as u32) >> chunk_bits };
+            let listed = match above {
+                Some(above) if hopeful => search.filter(level, above, room.min(team.list_len())),
+                _ => {
+                    let enough = if hopeful { k + k / 6 + 8 } else { 2 * k + 8 };
+                    Some(search.select(level, above, k, enough.min(room).min(team.list_len())))
+                }
+            };
+            match listed {
+                Some(listed) if level.number == 0 => return listed,
+                Some(listed) => (level, above) = (self.below(level), Some(listed.loosened(self.keys))),
+                None => (level, above, hopeful) = (Level::top(top), None, false),
+            }
+        }
+    }
+
+    /// Lists from `k` to `capacity` of the best in a level: in all of it, or in the chunks that were listed `above`.
+    fn select<W: Rank>(self, level: Level, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
+        let (team, keys) = (self.team, self.keys_of(level));
+        let start_of = |vector| self.start_of(level, above, vector);
+        let starts: [_; VECTORS] = array::from_fn(|vector| start_of(vector as u32));
+        let (mut ranks, present) = (level.ranks(keys, starts), keys.present(starts));
+        pad(&mut ranks, present, W::MAX);
+        let goal = Goal {
+            k,
+            capacity,
+            len: keys.len.max(1),
+            idle_bits: keys.idle_bits::<W>(),
+            holders: team.size.0.min(keys.len / VECTOR as u32),
+            bound: above.map_or(W::MAX, |above| above.bound),
+        };
+        // SAFETY: levels take turns with the two lists.
+        unsafe { goal.shortlist(team, ranks, present, vector_bests(&ranks), start_of, team.list(level.number)) }
+    }
+
+    /// Lists all in the chunks listed `above` that meet their bound, unless those are more than `capacity`.
+    fn filter<W: Rank>(self, level: Level, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
+        let (team, keys) = (self.team, self.keys_of(level));
+        let start_of = |vector| self.start_of(level, Some(above), vector);
+        let starts: [_; FILTERED] = array::from_fn(|vector| start_of(vector as u32));
+        let present = [0, 1].map(|half| keys.present::<HALF>(starts.as_chunks().0[half]));
+        let ranks: [W; FILTERED * VECTOR] = level.ranks(keys, starts);
+        let meeting =
+            |half: usize| mask::<_, { HALF * VECTOR }>(&ranks.as_chunks().0[half], |rank| rank <= above.bound);
+        let [first, second] = [0, 1].map(|half| present[half] & meeting(half));
+
+        let (slot, count) = team.scan(first.count_ones() + second.count_ones());
+        if team.must(count > capacity) {
+            team.sync();
+            return None;
+        }
+        // SAFETY: levels take turns with the two lists, the scan gave this thread its own slots, and all of them fit.
+        unsafe {
+            let next = team.list(level.number).add(slot as usize);
+            append(next, first, in_vectors(start_of));
+            append(next.add(first.count_ones() as usize), second, in_vectors(|vector| start_of(HALF as u32 + vector)));
+        }
+        team.sync();
+        Some(Shortlist { count, ..above })
+    }
+
+    /// Where one of this thread's vectors starts. The team's vectors go through the level, or through the listed chunks.
+    fn start_of<W>(self, level: Level, above: Option<Shortlist<W>>, vector: u32) -> u32 {
+        let Self { team, pyramid: Pyramid { chunk_bits, .. }, .. } = self;
+        let Some(above) = above else { return (vector * team.size.0 + team.thread) * VECTOR as u32 };
+        // A chunk is no wider than the team, so all of a thread's vectors have the same place in theirs.
+        let thread_bits = chunk_bits - VECTOR.ilog2();
+        let slot = vector * (team.size.0 >> thread_bits) + (team.thread >> thread_bits);
+        if slot >= above.count {
+            return NONE;
+        }
+        // SAFETY: the slot is on the list of the level above.
+        let chunk = unsafe { team.list(level.number + 1).add(slot as usize).read() };
+        chunk * (1 << chunk_bits) + ((team.thread * VECTOR as u32) & !(u32::MAX << chunk_bits))
+    }
+
+    fn below(self, level: Level) -> Level {
+        Level { number: level.number - 1, offset: level.offset + self.pyramid.room(level.number, self.full_len) }
+    }
+
+    fn keys_of(self, level: Level) -> Row {
+        let Self { keys, pyramid, full_len, .. } = self;
+        if level.number == 0 {
+            return keys;
+        }
+        let (room, format) = (pyramid.room(level.number, full_len), Pyramid::format(keys.format));
+        // SAFETY: that is where the level lies.
+        unsafe { Row::new(self.levels, level.offset.into(), room, format) }.limited(pyramid.len(level.number, keys.len))
+    }
+}

@@ -1,0 +1,86 @@
+//! Writing the keys that were chosen, and their indices.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+
+use crate::Key;
+use crate::block::io::row::Row;
+use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::radix_select::shortlist::Shortlist;
+use crate::block::team::{PLACES, Team};
+
+/// Whether a row has been dealt with: its entry in `pending` is zero, and that is not null.
+///
+/// # Safety
+///
+/// `pending` must be null or have an element for the row.
+pub(super) unsafe fn is_done(pending: *const u32, row: u32) -> bool {
+    // SAFETY: the caller vouches for the element.
+    !pending.is_null() && unsafe { pending.add(row as usize).read() } == 0
+}
+
+/// Where the best keys of all rows go, and their indices. Either may be null.
+#[derive(Clone, Copy)]
+pub(super) struct Results {
+    pub(super) values: *mut u8,
+    pub(super) indices: *mut u32,
+    pub(super) stride: u64,
+    pub(super) format: Format,
+}
+
+impl Results {
+    /// The key that comes last in the order.
+    pub(super) fn last_key<W: Rank>(self) -> W {
+        let Self { format, .. } = self;
+        // A descending order flips the bits below a narrow key's too.
+        let code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
+        Codec::new(format).decode(code)
+    }
+
+    /// Fills those of a row's `places` that are below `k`. The index [`NONE`] comes with the last key of the order.
+    ///
+    /// # Safety
+    ///
+    /// The outputs must have `k` places for the row, and no other thread may fill these.
+    pub(super) unsafe fn put<W: Rank, const N: usize>(
+        self,
+        row: u32,
+        k: u32,
+        places: [u32; N],
+        indices: [u32; N],
+        keys: [W; N],
+    ) {
+        let Self { format, .. } = self;
+        let (offset, last) = (u64::from(row) * self.stride, self.last_key());
+        let keys = array::from_fn(|item| if indices[item] == NONE { last } else { keys[item] });
+        // SAFETY: the caller vouches for the places.
+        unsafe {
+            if !self.values.is_null() {
+                Row::new(self.values, offset, k, format).scatter(places, keys);
+            }
+            if !self.indices.is_null() {
+                Row::new(self.indices.cast(), offset, k, u32::FORMAT).scatter(places, indices);
+            }
+        }
+    }
+}
+
+impl<W: Rank> Shortlist<W> {
+    /// Writes the first `k` of the listed keys to a row of the results.
+    ///
+    /// # Safety
+    ///
+    /// The list must still be the team's first, with `SLOTS` a thread, and the results must have `k` places for the row.
+    pub(super) unsafe fn finish<const SLOTS: usize>(self, team: Team, keys: Row, results: Results, row: u32, k: u32) {
+        // SAFETY: the caller vouches for the list.
+        let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };
+        let values = keys.gather(indices);
+        let ranks = keys.rank(values);
+        let places = self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }));
+        // Reading many keys again is cheaper than the registers that keeping them would take.
+        let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
+        // SAFETY: no two entries of the team have the same place.
+        unsafe { results.put(row, k, places, indices, values) };
+    }
+}

@@ -1,0 +1,284 @@
+//! What comes before and after the sort, where `k` is more than a team can put in order.
+//!
+//! The *candidates* of a row are a few more than its best `k` keys, and their indices. They stay in the order of the row,
+//! so a stable sort breaks their ties by index, and leaves any padding last.
+//!
+//! A sample gives a cutoff, and one pass by all blocks keeps the keys that meet it. If those turn out too few or too many,
+//! a block finds the row's true cutoff and keeps its keys again.
+
+use core::array;
+
+use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::selection::{Quota, Room, THREADS, TeamSize};
+
+use super::sample;
+use crate::block::io::row::{self, Row};
+use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::radix_select::Window;
+use crate::block::radix_select::reader::{Batch, Reading};
+use crate::block::radix_select::shortlist::append;
+use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, mask, repeat};
+use crate::grid::common::lookback::{Link, take_ticket};
+use crate::grid::top_k::RESIDENT_THREADS;
+use crate::grid::top_k::results::Results;
+use crate::{Key, Sum, arch, block};
+
+/// The blocks of `keep` that a multiprocessor holds, with keys of up to 32 bits. Each waits for those before it.
+const KEEPING_BLOCKS: u32 = 6;
+
+const _: () = assert!(size_of::<Entry<u64>>() <= Quota::CUTOFF_BYTES as usize);
+
+macro_rules! entry_points {
+    ($feature:literal, $word:ty) => {
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// A block takes a row, and writes a cutoff that about `aim` of its keys meet.
+                #[threads(TeamSize::MAX.0, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::MAX.0)]
+                unsafe fn guess(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    aim: u32,
+                    capacity: u32,
+                    cutoffs: *mut Entry<$word>,
+                ) {
+                    // SAFETY: the host has checked the keys against the rows, laid out the scratch and shaped the launch.
+                    unsafe {
+                        let team = Team::new(Some(TeamSize::MAX.0), 0, Room::COUNTING);
+                        let keys = Row::among(keys, stride, lengths, block::index(), len, Format(format));
+                        let cutoff = sample::cutoff(team, keys, Quota { aim, capacity });
+                        if team.thread == 0 {
+                            cutoffs.add(block::index() as usize).write(cutoff);
+                        }
+                    }
+                }
+            }
+        };
+
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// A block takes each tile of each row. It writes the candidates that fit, and the last how many there are.
+                #[threads(TeamSize::TILE.0, resident_blocks = KEEPING_BLOCKS * 32 / <$word>::BITS)]
+                unsafe fn keep(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    kept_keys: *mut u8,
+                    kept_indices: *mut u32,
+                    capacity: u32,
+                    counts: *mut u32,
+                    cutoffs: *const Entry<$word>,
+                    chain: *mut u8,
+                ) {
+                    let (format, row_tiles) = (Format(format), len.div_ceil(TeamSize::TILE.keys()));
+                    let kept = Results { values: kept_keys, indices: kept_indices, stride: capacity.into(), format };
+                    // SAFETY: the host has checked the keys against the rows, prepared the scratch and shaped the launch.
+                    unsafe {
+                        let ticket = take_ticket(chain.cast());
+                        let (row, tile) = (ticket / row_tiles, ticket % row_tiles);
+                        let team = Team::new(Some(TeamSize::TILE.0), 0, Room::LONG);
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
+                        let link = Link::new(chain, block::count(), ticket, tile);
+                        let end = Candidates { team, keys, kept, row, capacity }.keep(
+                            tile,
+                            cutoffs.add(row as usize).read(),
+                            |count| link.pass(count, Sum, true),
+                        );
+                        if tile == row_tiles - 1 && team.thread == 0 {
+                            counts.add(row as usize).write(end);
+                        }
+                    }
+                }
+            }
+        };
+
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// A block takes a row. It replaces candidates that are too few or too many, and pads them.
+                #[threads(TeamSize::MAX.0)]
+                unsafe fn mend(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    len: u32,
+                    format: u32,
+                    kept_keys: *mut u8,
+                    kept_indices: *mut u32,
+                    capacity: u32,
+                    counts: *const u32,
+                    cutoffs: *const Entry<$word>,
+                    k: u32,
+                ) {
+                    let (format, row) = (Format(format), block::index());
+                    let kept = Results { values: kept_keys, indices: kept_indices, stride: capacity.into(), format };
+                    // SAFETY: the host has checked the keys against the rows, had them counted and shaped the launch.
+                    unsafe {
+                        let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
+                        let keys = Row::among(keys, stride, lengths, row, len, format);
+                        let (count, cutoff) = (counts.add(row as usize).read(), cutoffs.add(row as usize).read());
+                        Candidates { team, keys, kept, row, capacity }.mend(count, cutoff, k);
+                    }
+                }
+            }
+        };
+
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// Copies the first `k` of each row's candidates to the results.
+                #[threads(THREADS)]
+                unsafe fn take(
+                    kept_keys: *const u8,
+                    kept_indices: *const u8,
+                    capacity: u32,
+                    format: u32,
+                    values: *mut u8,
+                    indices: *mut u32,
+                    output_stride: u64,
+                    k: u32,
+                ) {
+                    let (format, row_blocks) = (Format(format), k.div_ceil(THREADS * PLACES as u32));
+                    let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
+                    let places: [_; PLACES] =
+                        array::from_fn(|item| (part * PLACES as u32 + item as u32) * THREADS + block::thread());
+                    // SAFETY: the host has checked the results against the rows, and each has at least `k` candidates.
+                    unsafe {
+                        let kept = |start, format| Row::new(start, u64::from(row) * u64::from(capacity), k, format);
+                        let found = kept(kept_indices, u32::FORMAT).gather(places);
+                        let keys = kept(kept_keys, format).gather::<$word, _>(places);
+                        Results { values, indices, stride: output_stride, format }.put(row, k, places, found, keys);
+                    }
+                }
+            }
+        };
+    };
+}
+entry_points!("top-k-long", u32);
+entry_points!("top-k-wide", u64);
+
+/// One row's keys, and the room for its candidates.
+#[derive(Clone, Copy)]
+struct Candidates {
+    team: Team,
+    keys: Row,
+    kept: Results,
+    row: u32,
+    capacity: u32,
+}
+
+impl Candidates {
+    /// Keeps the keys of a tile that meet `cutoff`. Given how many, `start` says where they go. Returns where they end.
+    ///
+    /// # Safety
+    ///
+    /// The team must have [`Room::LONG`], which is not in use, and no other block may fill the same places.
+    unsafe fn keep<W: Rank>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
+        let Self { team, keys, kept, row, capacity } = self;
+        let first = tile * team.size.keys();
+        let (list, votes) = (team.tile().cast::<u16>(), team.tile().wrapping_add(2 * team.size.keys() as usize));
+        // SAFETY: the room holds a slot for each key, and then a byte for each vector. Syncs part writing from reading.
+        unsafe {
+            self.vote(first, cutoff, |vector, bits| votes.add(vector as usize).write(bits as u8));
+            team.sync();
+            // A thread read vectors that lie apart, but lists consecutive ones.
+            let chosen = pack_nibbles(votes.cast::<u64>().add(team.thread as usize).read());
+            let (slot, count) = team.scan(chosen.count_ones());
+            let last = team.thread * ITEMS as u32 + ITEMS as u32 - 1;
+            append(list.add(slot as usize), chosen.reverse_bits(), |from_last| (last - from_last) as u16);
+            let start = start(count);
+            team.sync();
+
+            repeat(0, count, PLACES as u32 * team.size.0, |done| {
+                let slots = team.slots::<PLACES>().map(|slot| done + slot);
+                let indices = slots
+                    .map(|slot| if slot < count { first + u32::from(list.add(slot as usize).read()) } else { NONE });
+                let places = slots.map(|slot| if slot < count { start + slot } else { NONE });
+                kept.put(row, capacity, places, indices, keys.gather::<W, _>(indices));
+            });
+            start + count
+        }
+    }
+
+    /// Calls `cast` with the number of each of this thread's vectors of a tile, and a bit for each key that meets `cutoff`.
+    fn vote<W: Rank>(self, first: u32, cutoff: Entry<W>, cast: impl Fn(u32, u32)) {
+        let (Self { team, keys, .. }, last) = (self, first + (self.team.size.keys() - 1));
+        // Most tiles are whole, and have all their ties on one side of the cutoff.
+        let (all_ties, no_ties) = (last <= cutoff.index, first > cutoff.index && cutoff.rank != W::ZERO);
+        if team.must(last < keys.len && (all_ties || no_ties)) {
+            let bound = if all_ties { cutoff.rank } else { cutoff.rank.wrapping_sub(W::ONE) };
+            // SAFETY: the tile is whole.
+            let ranks: [W; ITEMS] =
+                keys.rank(unsafe { keys.load_within::<_, VECTORS, _>(row::striped(first, team.thread, team.size.0)) });
+            let bits = mask(&ranks, |rank| rank <= bound);
+            for vector in 0..VECTORS {
+                cast(team.slots::<VECTORS>()[vector], bits >> (vector * VECTOR) & 0xf);
+            }
+            return;
+        }
+        repeat(team.thread, team.size.0 * VECTORS as u32, 2 * team.size.0, |number| {
+            let numbers = [number, number + team.size.0];
+            let starts = numbers.map(|number| first + number * VECTOR as u32);
+            let bits = if starts[0] < keys.len { Batch::<W, 2, 8>::load(keys, starts).meeting(cutoff) } else { 0 };
+            cast(numbers[0], bits & 0xf);
+            cast(numbers[1], bits >> VECTOR);
+        });
+    }
+
+    /// Makes sure that the candidates hold the best `k`, and fills their room. `count` keys met `cutoff`.
+    ///
+    /// # Safety
+    ///
+    /// As [`keep`](Self::keep).
+    unsafe fn mend<W: Rank>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
+        let Self { team, keys, capacity, .. } = self;
+        if team.must(!(k.min(keys.len)..=capacity).contains(&count)) {
+            let (vectors, start_of) = (keys.len.div_ceil(VECTOR as u32), |vector| vector * VECTOR as u32);
+            let reading = Reading::<_, { VECTORS / 2 }, { ITEMS / 2 }> { team, keys, vectors, start_of };
+            (count, cutoff) = (0, Window::all(keys.len).cutoff(team, keys, &reading, k, capacity));
+            repeat(0, keys.len.div_ceil(team.size.keys()), 1, |tile| {
+                // SAFETY: the caller vouches for the room, and the sync frees it.
+                count = unsafe { Self { team: team.pinned(), ..self }.keep(tile, cutoff, |_| count) };
+                team.sync();
+            });
+        }
+        // SAFETY: the caller vouches for the places.
+        unsafe { self.pad(count.min(capacity), k, keys.rank_up_to(cutoff.rank)) }
+    }
+
+    /// Fills the room after `count` candidates, none of whose ranks is above `bound`.
+    ///
+    /// Equal or distant keys would slow the sort down. So unless it will be among the best `k`, the padding is the candidates'
+    /// mirror image beyond the bound.
+    ///
+    /// # Safety
+    ///
+    /// The candidates must have been written, and no other block may fill the room.
+    unsafe fn pad<W: Rank>(self, count: u32, k: u32, bound: W) {
+        let Self { team, keys, kept, row, capacity } = self;
+        // SAFETY: the caller vouches for the candidates.
+        let candidates = unsafe { Row::new(kept.values, u64::from(row) * kept.stride, count, keys.format) };
+        let (codec, [last]) = (Codec::new(keys.format), keys.rank([kept.last_key::<W>()]));
+        let bound = bound.min(last);
+        repeat(0, (capacity - count).div_ceil(team.size.places()), 1, |turn| {
+            let places = team.slots::<PLACES>().map(|slot| count.saturating_add(turn * team.size.places() + slot));
+            let ranks = keys.rank(candidates.gather::<W, _>(places.map(|place| place % count.max(1))));
+            let mirrored = ranks.map(|rank| bound.wrapping_add(bound.wrapping_sub(rank).min(last.wrapping_sub(bound))));
+            let indices = [if count < k { NONE } else { 0 }; _];
+            // SAFETY: the threads share out the places that are left.
+            unsafe { kept.put(row, capacity, places, indices, mirrored.map(|rank| codec.unrank(rank))) }
+        });
+    }
+}
+
+/// The low halves of eight bytes, whose high halves are zero.
+fn pack_nibbles(bytes: u64) -> u32 {
+    let [low, high] = [bytes as u32, (bytes >> 32) as u32].map(|word| word | word >> 4);
+    arch::pick_bytes(low, high, [0, 2, 4, 6])
+}

@@ -1,0 +1,128 @@
+//! The best `k` keys of a long row in one pass, where a sample of it gives a good enough bound.
+//!
+//! It is for a `k` so large that the listed chunks of a pyramid would be much of the row to read again. It keeps the keys
+//! that meet the bound. If those are fewer than `k` or more than it has room for, it leaves the row to the pyramid.
+
+use core::array;
+
+use wavekit_shared::codec::Format;
+use wavekit_shared::selection::{Room, SAMPLE_LEN, TeamSize};
+
+use super::sample::SAMPLED;
+use crate::block::io::row::{self, Row};
+use crate::block::ordinal::{Entry, NONE};
+use crate::block::radix_select::Window;
+use crate::block::radix_select::shortlist::Shortlist;
+use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, mask};
+use crate::grid::top_k::RESIDENT_THREADS;
+use crate::grid::top_k::results::Results;
+use crate::{Min, arch, block};
+
+const THREADS: u32 = TeamSize::MAX.0;
+const SLOTS: usize = Room::LONG.slots as usize;
+
+/// The sample is made of runs of so many keys, spread evenly over the row.
+const RUN: u32 = 32;
+
+crate::kernel! {
+    /// A block takes a row, and writes to `pending` whether its results are still to be found.
+    #[threads(THREADS, resident_blocks = RESIDENT_THREADS / THREADS)]
+    unsafe fn sieve(
+        keys: *const u8,
+        stride: u64,
+        lengths: *const u32,
+        values: *mut u8,
+        indices: *mut u32,
+        output_stride: u64,
+        len: u32,
+        k: u32,
+        format: u32,
+        pending: *mut u32,
+    ) {
+        let (row, format) = (block::index(), Format(format));
+        // SAFETY: the host has checked the operands against the rows, and shaped the launch.
+        unsafe {
+            let team = Team::new(Some(THREADS), THREADS, Room::LONG);
+            let keys = Row::among(keys, stride, lengths, row, len, format);
+            let (count, bound) = guess(team, keys, k).map_or((0, 0), |bound| (keep(team, keys, bound), bound));
+            let failed = team.must(count < k || count > team.list_len());
+            if team.thread == 0 {
+                pending.add(row as usize).write(failed.into());
+            }
+            if !failed {
+                let (places, indices_kept, keys_kept) = order(team, keys, count, bound);
+                Results { values, indices, stride: output_stride, format }.put(row, k, places, indices_kept, keys_kept);
+            }
+        }
+    }
+}
+
+/// A rank that a third more than `k` keys are likely to meet, unless ties make it likely that too many do.
+fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
+    if team.must(keys.len < SAMPLE_LEN) {
+        return None;
+    }
+    let spacing = keys.len / (SAMPLE_LEN / RUN);
+    let spread = |position: u32| ((position / RUN * spacing) & !(RUN - 1)) + position % RUN;
+    let starts: [_; SAMPLED / VECTOR] = row::striped(0, team.thread, THREADS).map(spread);
+    let ranks: [u32; SAMPLED] = keys.rank(keys.load(starts));
+
+    let in_sample = |count: u32| count * SAMPLE_LEN / keys.len;
+    let wanted = in_sample(k + k / 3) + 8;
+    let all = Window { low: 0, high: u32::MAX, before: 0, through: SAMPLE_LEN };
+    let window = all.refine(team, &ranks, wanted, wanted + wanted / 16, keys.idle_bits::<u32>());
+    (!team.must(window.through > in_sample(team.list_len()))).then_some(window.high)
+}
+
+/// Lists the indices of the keys that meet `bound`, and their bits on the other list, and syncs.
+///
+/// Returns how many, which is too many if any did not fit.
+fn keep(team: Team, keys: Row, bound: u32) -> u32 {
+    team.clear_counters();
+    let (mut first, mut full) = (0, false);
+    while first < keys.len && !full {
+        let starts: [_; VECTORS] = row::striped(first, team.thread, THREADS);
+        let loaded: [u32; ITEMS] = keys.load(starts);
+        let chosen = keys.present(starts) & mask(&loaded, |key| keys.rank([key])[0] <= bound);
+        let slot = team.add(0, chosen.count_ones());
+        full = slot + chosen.count_ones() > team.list_len();
+        let (chosen, mut next) = (arch::pin(if full { 0 } else { chosen }), team.list(0).wrapping_add(slot as usize));
+        // Hidden, or the indices would wait in registers ever since the keys were loaded.
+        let own = arch::add_aside(starts[0], arch::pin(0));
+        for item in 0..ITEMS {
+            if chosen >> item & 1 != 0 {
+                let index = own + (item / VECTOR) as u32 * THREADS * VECTOR as u32 + (item % VECTOR) as u32;
+                // SAFETY: the slots are on the lists, and the counter gave them to this thread alone.
+                unsafe {
+                    next.write(index);
+                    next.add(team.list_len() as usize).write(loaded[item]);
+                }
+                next = next.wrapping_add(1);
+            }
+        }
+        first += THREADS * ITEMS as u32;
+    }
+    team.sync();
+    // SAFETY: counting is over.
+    unsafe { team.counter(0).read() }
+}
+
+/// The places, indices and bits of this thread's share of the `count` keys that were kept.
+///
+/// # Safety
+///
+/// Those must be on the team's lists.
+unsafe fn order(team: Team, keys: Row, count: u32, bound: u32) -> ([u32; SLOTS], [u32; SLOTS], [u32; SLOTS]) {
+    let read = |list: u32, absent: u32| {
+        team.slots::<SLOTS>().map(|slot| {
+            // SAFETY: the caller vouches for the slot.
+            if slot < count { unsafe { team.list(list).add(slot as usize).read() } } else { absent }
+        })
+    };
+    let (indices, bits) = (read(0, NONE), read(1, 0));
+    let ranks = keys.rank(bits);
+    let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }.or_padding());
+    // This also syncs, so all have read the count and the tile before ordering overwrites them.
+    let [best] = team.fold([entries.iter().fold(u32::MAX, |best, entry| best.min(entry.rank))], Min);
+    (Shortlist { count, best, bound }.places(team, keys, entries), indices, bits)
+}

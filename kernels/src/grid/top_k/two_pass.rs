@@ -1,0 +1,222 @@
+//! The best `k` keys of each row, by a team that is too small to hold one.
+//!
+//! The team reads the row in *rounds* of [`VECTORS`] vectors a thread. The vectors that have the same place in their rounds
+//! make a *strand*, and only the best rank of each strand is kept. Those give a bound, and the team reads again the strands
+//! that meet it. So the work follows the row's length, where that of holding a row follows the next power of two.
+
+use core::array;
+use core::ops::RangeInclusive;
+
+use wavekit_shared::codec::Format;
+use wavekit_shared::pitch::Pitch;
+use wavekit_shared::selection::{Room, TeamSize};
+
+use super::RESIDENT_THREADS;
+use super::results::Results;
+use crate::arch;
+use crate::block::io::row::{self, Row};
+use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::pitch::locate;
+use crate::block::radix_select::Window;
+use crate::block::radix_select::reader::Reading;
+use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
+use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_bests};
+
+/// The vectors that a thread loads at a time: at first, and from the listed strands.
+const FIRST: usize = 4;
+const AGAIN: usize = 2;
+
+macro_rules! entry_points {
+    ($feature:literal, $word:ty, $room:expr, $($name:ident: $size:expr),*) => {$(
+        #[cfg(feature = $feature)]
+        const _: () = {
+            crate::kernel! {
+                /// The team has places for `k`, and a row has at most [`TeamSize::MAX_ROUNDS`].
+                #[threads(
+                    TeamSize::or_max($size).block_threads(),
+                    resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
+                )]
+                unsafe fn $name(
+                    keys: *const u8,
+                    stride: u64,
+                    lengths: *const u32,
+                    values: *mut u8,
+                    indices: *mut u32,
+                    output_stride: u64,
+                    rows: u32,
+                    len: u32,
+                    k: u32,
+                    format: u32,
+                    team_size: u32,
+                ) {
+                    let results = Results { values, indices, stride: output_stride, format: Format(format) };
+                    // SAFETY: the host has checked the operands against the rows, and shaped the launch.
+                    unsafe {
+                        let team = Team::new($size, team_size, $room);
+                        let (row, own) = team.row(rows);
+                        let keys = Row::among(keys, stride, lengths, row, len, Format(format));
+                        let shortlist = list_best::<$word>(team, keys, k);
+                        shortlist.finish::<{ $room.slots as usize }>(team.pinned(), keys, results, row, if own { k } else { 0 });
+                    }
+                }
+            }
+        };
+    )*};
+}
+entry_points!("top-k-skim", u32, Room::SHORT, skim_4: Some(4), skim_8: Some(8), skim_16: Some(16), skim_32: Some(32));
+entry_points!("top-k-skim", u32, Room::SHORT, skim_64: Some(64), skim_128: Some(128), skim_256: Some(256), skim_512: Some(512));
+entry_points!("top-k-wide", u64, Room::WIDE, skim: None);
+
+/// Puts the best `k` keys of the row, and a few more, on the team's first list.
+fn list_best<W: Rank>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
+    let (bests, turns) = strand_bests::<W>(team, keys);
+    let capacity = (2 * k + 8).min(team.list_len());
+    let holders = team.size.0.min(keys.len / VECTOR as u32);
+    let (best, mut bound) =
+        Goal { k, capacity, len: keys.len, idle_bits: 0, holders, bound: W::MAX }.bound(team, bests);
+    let choose = |bits: u32| Strands::new(team, keys, (bits as u8).rotate_left(turns).into());
+    let (mut strands, mut cutoff) = (choose(mask(&bests, |rank| rank <= bound)), Entry { index: NONE, rank: bound });
+
+    // Where many strands tie, only those before the tie are read again. The keys that tie then fill the list up.
+    let (most, mut ties) = (capacity.max(team.list_len() / 2), None);
+    if team.must(strands.count() > most) {
+        team.sync();
+        let window = Window { low: best, high: bound, before: 0, through: strands.count() };
+        let Window { low, high, through, .. } = window.refine(team, &bests, k, most, keys.idle_bits::<W>());
+        (bound, ties) = (high, (through > most).then_some(low));
+        cutoff.rank = ties.map_or(high, |low| low.wrapping_sub(W::ONE));
+        strands = choose(mask(&bests, |rank| ties.map_or(rank <= high, |low| rank < low)));
+    }
+
+    let (reading, mut may_retry) = (strands.list(), true);
+    let count = loop {
+        let count = keep(&reading, cutoff);
+        if !(may_retry && team.must(count > team.list_len())) {
+            // There are still too many only if another stream has changed the keys.
+            break if count > team.list_len() { 0 } else { count };
+        }
+        let window = Window { low: best, high: cutoff.rank, before: 0, through: count };
+        cutoff = window.cutoff(team, keys, &reading, k, capacity);
+        may_retry = arch::pin_uniform(0) != 0;
+    };
+    let bound = if count < k { bound } else { cutoff.rank };
+    Shortlist { count: fill_up(team, keys, ties.unwrap_or(bound)..=bound, count, ties.map_or(0, |_| k)), best, bound }
+}
+
+/// The best rank of each of this thread's strands, in an array that has been rotated left, and by how much.
+fn strand_bests<W: Rank>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
+    /// Joins the next vectors to their strands, and turns the array so that those of the vectors after them are first.
+    fn join<W: Rank, const V: usize>(bests: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
+        array::from_fn(|at| match (at + V).checked_sub(VECTORS) {
+            None => bests[at + V],
+            Some(vector) => bests[vector].min(next[vector]),
+        })
+    }
+
+    let (mut bests, turn_len) = ([W::MAX; VECTORS], team.size.0 * VECTOR as u32);
+    let (whole, turns) = (keys.len / turn_len / FIRST as u32 * FIRST as u32, keys.len.div_ceil(turn_len));
+    repeat(0, whole, FIRST as u32, |turn| {
+        let starts: [_; FIRST] = row::striped(turn * turn_len, team.thread, team.size.0);
+        // SAFETY: these turns are whole.
+        let ranks: [W; FIRST * VECTOR] = keys.rank(unsafe { keys.load_within(starts) });
+        bests = join::<W, FIRST>(bests, vector_bests(&ranks));
+    });
+    repeat(whole, turns, 1, |turn| {
+        let (ranks, _) = keys.ranks::<W, 1, VECTOR>(row::striped(turn * turn_len, team.thread, team.size.0));
+        bests = join::<W, 1>(bests, vector_bests(&ranks));
+    });
+    (bests, turns)
+}
+
+/// The strands that are to be read again. The *long* ones reach into a last, partial round.
+#[derive(Clone, Copy)]
+struct Strands {
+    team: Team,
+    keys: Row,
+    /// A bit for each of this thread's.
+    long: u32,
+    short: u32,
+    /// Those of earlier threads and of all, with the long in the low half of the word and the short in the high.
+    before: u32,
+    all: u32,
+}
+
+impl Strands {
+    fn new(team: Team, keys: Row, chosen: u32) -> Self {
+        let beyond = (keys.len % team.size.keys()).saturating_sub(team.thread * VECTOR as u32);
+        let reaching = beyond.div_ceil(team.size.0 * VECTOR as u32);
+        let (long, short) = (chosen & !(u32::MAX << reaching), chosen & u32::MAX << reaching);
+        let (before, all) = team.scan(long.count_ones() | short.count_ones() << 16);
+        Self { team, keys, long, short, before, all }
+    }
+
+    fn count(self) -> u32 {
+        (self.all & 0xffff) + (self.all >> 16)
+    }
+
+    /// Puts them on the team's second list. Returns their vectors, to be read after a sync.
+    fn list(self) -> Reading<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }> {
+        let Self { team, keys, long, short, before, all } = self;
+        let (round_len, longs, list) = (team.size.keys(), all & 0xffff, team.list(1).cast::<u16>());
+        let start_of = |strand: u32| ((strand * team.size.0 + team.thread) * VECTOR as u32) as u16;
+        // The long ones go first, so that the last round ends where they do.
+        // SAFETY: a list has 16 bits for every strand, and the scan gave this thread its own.
+        unsafe {
+            append(list.add((before & 0xffff) as usize), long, start_of);
+            append(list.add((longs + (before >> 16)) as usize), short, start_of);
+        }
+        let pitch = Pitch::new(self.count().max(1));
+        let start_of = move |vector: u32| {
+            let (round, slot) = locate(pitch, vector);
+            // SAFETY: the slot is on the list.
+            round * round_len + u32::from(unsafe { list.add(slot as usize).read() })
+        };
+        Reading { team, keys, vectors: keys.len / round_len * self.count() + longs, start_of }
+    }
+}
+
+/// Puts the keys that meet `cutoff` on the team's first list, and syncs. Returns how many, even if they do not fit.
+fn keep<W: Rank>(reading: &Reading<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }>, cutoff: Entry<W>) -> u32 {
+    let team = reading.team;
+    team.clear_counters();
+    reading.batches(|batch| {
+        let chosen = batch.meeting(cutoff);
+        let slot = team.add(0, chosen.count_ones());
+        let start_of = |wanted: u32| {
+            (1..AGAIN).fold(
+                batch.starts[0],
+                |start, vector| if vector as u32 == wanted { batch.starts[vector] } else { start },
+            )
+        };
+        if slot + chosen.count_ones() <= team.list_len() {
+            // SAFETY: the slots are on the list, and the counter gave them to this thread alone.
+            unsafe { append(team.list(0).add(slot as usize), chosen, in_vectors(start_of)) };
+        }
+    });
+    team.sync();
+    // SAFETY: counting is over.
+    let count = unsafe { team.counter(0).read() };
+    team.sync();
+    count
+}
+
+/// Adds the row's first keys with these `ranks` to a first list of `count`, until it has `wanted`. Returns its new length.
+fn fill_up<W: Rank>(team: Team, keys: Row, ranks: RangeInclusive<W>, mut count: u32, wanted: u32) -> u32 {
+    let (wanted, mut first) = (wanted.max(count), 0);
+    while team.must(count < wanted && first < keys.len) {
+        let starts @ [start] = row::striped(first, team.thread, team.size.0);
+        let (loaded, present) = keys.ranks::<W, 1, VECTOR>(starts);
+        let tied = present & mask(&loaded, |rank| ranks.contains(&rank));
+        let (before, found) = team.scan(tied.count_ones());
+        for item in 0..VECTOR as u32 {
+            let slot = count + before + (tied & !(u32::MAX << item)).count_ones();
+            if tied >> item & 1 != 0 && slot < wanted {
+                // SAFETY: the slot is on the list, and the scan gave it to this thread alone.
+                unsafe { team.list(0).add(slot as usize).write(start + item) };
+            }
+        }
+        team.sync();
+        (count, first) = (wanted.min(count + found), first + team.size.0 * VECTOR as u32);
+    }
+    count
+}
