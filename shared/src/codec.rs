@@ -59,7 +59,7 @@ pub struct Codec<W> {
     float: W,
     /// Brings the least key to zero. That is -inf for a float, so the negative NaNs wrap around to the top.
     bias: W,
-    /// The rank of every NaN.
+    /// The ordinal of every NaN.
     nan: W,
     /// All ones for a descending order.
     reverse: W,
@@ -88,33 +88,33 @@ impl<W: Word> Codec<W> {
     }
 
     /// A word in the key's order that is the same for keys that tie. The bits below the key's are the same for all.
-    pub fn rank(self, key: W) -> W {
+    pub fn ordinal(self, key: W) -> W {
         // In two's complement there is only one zero.
         let signed = self.fold(key).wrapping_sub(key.spread_sign() & self.float);
         signed.wrapping_add(self.bias.wrapping_add(self.float)).min(self.nan) ^ self.reverse
     }
 
-    /// The same as [`rank`](Self::rank), in the form that is shortest where the masks are not constants.
-    pub fn rank_by_choice(self, key: W) -> W {
+    /// The same as [`ordinal`](Self::ordinal), in the form that is shortest where the masks are not constants.
+    pub fn ordinal_by_choice(self, key: W) -> W {
         let sign = !(W::MAX >> 1);
         let signed = if key > !(self.float & sign) { sign.wrapping_sub(key) } else { key };
         signed.wrapping_add(self.bias.wrapping_add(self.float)).min(self.nan) ^ self.reverse
     }
 
-    /// A key that has this [`rank`](Self::rank).
-    pub fn unrank(self, rank: W) -> W {
-        let signed = (rank ^ self.reverse).wrapping_sub(self.bias.wrapping_add(self.float));
+    /// A key that has this [`ordinal`](Self::ordinal).
+    pub fn key_of(self, ordinal: W) -> W {
+        let signed = (ordinal ^ self.reverse).wrapping_sub(self.bias.wrapping_add(self.float));
         self.fold(signed.wrapping_add(signed.spread_sign() & self.float))
     }
 
-    /// A [`rank`](Self::rank) by which NaN comes first in both directions.
-    pub fn rank_nan_first(self, key: W) -> W {
-        let rank = self.rank(key);
+    /// An [`ordinal`](Self::ordinal) by which NaN comes first in both directions.
+    pub fn ordinal_nan_first(self, key: W) -> W {
+        let ordinal = self.ordinal(key);
         let shifts = self.float & !self.reverse;
-        if rank == self.nan { rank & !shifts } else { rank.wrapping_sub(shifts) }
+        if ordinal == self.nan { ordinal & !shifts } else { ordinal.wrapping_sub(shifts) }
     }
 
-    /// Applies [`encode`](Self::encode), [`decode`](Self::decode) or [`rank`](Self::rank) to each word.
+    /// Applies [`encode`](Self::encode), [`decode`](Self::decode) or [`ordinal`](Self::ordinal) to each word.
     ///
     /// One branch makes the masks constants, which saves up to half of the instructions.
     pub fn each<const N: usize>(self, words: [W; N], convert: impl Fn(Self, W) -> W) -> [W; N] {

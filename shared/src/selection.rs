@@ -75,7 +75,7 @@ impl Room {
     /// Lists that may overshoot even the greatest `k`.
     pub const LONG: Self = Self::new(2 * PLACES, 8);
     pub const WIDE: Self = Self::new(PLACES, 16);
-    /// The tile also holds two ranks for each vector. One word more puts the teams of a wave in different banks.
+    /// The tile also holds two ordinals for each vector. One word more puts the teams of a wave in different banks.
     pub const ROUTE: Self = Self { slots: PLACES, bytes: Self::LONG.bytes + 4 };
 
     const fn new(slots: u32, entry_bytes: u32) -> Self {
@@ -101,7 +101,7 @@ impl Pyramid {
     /// A chunk is at least a vector, and at most a vector in each lane of the narrowest wave.
     pub const MAX_CHUNK_BITS: u32 = (32 * VECTOR).ilog2();
 
-    /// What the levels above such keys hold: the top bits of ranks.
+    /// What the levels above such keys hold: the top bits of ordinals.
     pub const fn format(keys: Format) -> Format {
         Format::integer(keys.bits(), false)
     }

@@ -59,15 +59,15 @@ impl<K: Key + Debug> Keys<K> {
         for [(a_bits, a), (b_bits, b)] in self.pairs() {
             let words @ [x, y] = [a_bits, b_bits].map(W::from_top);
             let expected = if descending { compare(b, a) } else { compare(a, b) };
-            let (codes, ranks) = (words.map(|word| codec.encode(word)), words.map(|word| codec.rank(word)));
+            let (codes, ordinals) = (words.map(|word| codec.encode(word)), words.map(|word| codec.ordinal(word)));
 
-            assert_eq!(ranks[0].cmp(&ranks[1]), expected, "the ranks of {a:?} and {b:?}");
-            assert_eq!(below_key(ranks[0]), below_key(ranks[1]), "the ranks of {a:?} and {b:?}");
-            assert_eq!(codec.rank(codec.unrank(ranks[0])), ranks[0], "{a:?}");
+            assert_eq!(ordinals[0].cmp(&ordinals[1]), expected, "the ordinals of {a:?} and {b:?}");
+            assert_eq!(below_key(ordinals[0]), below_key(ordinals[1]), "the ordinals of {a:?} and {b:?}");
+            assert_eq!(codec.ordinal(codec.key_of(ordinals[0])), ordinals[0], "{a:?}");
             assert!(expected.is_eq() || codes[0].cmp(&codes[1]) == expected, "the codes of {a:?} and {b:?}");
             assert_eq!(codes.map(|code| codec.decode(code)), [x, y]);
 
-            assert_eq!([codec.each(words, Codec::encode), codec.each(words, Codec::rank)], [codes, ranks]);
+            assert_eq!([codec.each(words, Codec::encode), codec.each(words, Codec::ordinal)], [codes, ordinals]);
             assert_eq!(codec.each(codes, Codec::decode), words);
         }
     }

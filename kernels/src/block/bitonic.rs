@@ -4,17 +4,17 @@
 //! of threads: those that it lacks would hold the greatest words, which never move.
 
 use super::Tile;
-use super::rows::Rows;
+use super::rows::TileRows;
 use super::sort::transposed;
 use crate::{Ascending, block, wave};
 
 /// Whether [`sort`] uses the tile.
-pub(crate) fn needs_tile<const N: usize>(rows: Rows) -> bool {
+pub(crate) fn needs_tile<const N: usize>(rows: TileRows) -> bool {
     N.is_power_of_two() && rows.row_slots() > lanes::<N>(rows) * N as u32
 }
 
 /// Sorts the blocked words of each row. If `N` is not a power of two, a row must lie in a power of two of a wave's lanes.
-pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: Rows, tile: Tile<u32, N>) {
+pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: TileRows, tile: Tile<u32, N>) {
     let (row_threads, lanes) = (rows.row_slots() / N as u32, lanes::<N>(rows));
     wave::sort_any_runs(words, rows.row_slots().min(lanes * N as u32), Ascending);
 
@@ -26,9 +26,9 @@ pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: Rows, tile: Tile<
             bitonic_lanes = unsafe { transposed(words, 2 * half, tile, Ascending) };
         } else {
             // The threads that the block has to spare make a row that is cut short.
-            let rank = rows.pinned().own_place::<N>() / N as u32;
-            let first = block::thread() - rank;
-            let row = Row { tile, first, rank, threads: row_threads.min(block::threads() - first) };
+            let member = rows.pinned().own_place::<N>() / N as u32;
+            let first = block::thread() - member;
+            let row = RowThreads { tile, first, member, threads: row_threads.min(block::threads() - first) };
             row.compare(words, 2 * half - 1, wave::reversed);
             let mut distance = half / 2;
             while distance >= lanes {
@@ -42,23 +42,23 @@ pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: Rows, tile: Tile<
 }
 
 /// The size of the largest aligned groups of lanes that no row starts within.
-fn lanes<const N: usize>(rows: Rows) -> u32 {
+fn lanes<const N: usize>(rows: TileRows) -> u32 {
     1 << ((rows.row_slots() / N as u32).max(1) | wave::SIZE).trailing_zeros()
 }
 
-/// The threads of one row, and this one's rank among them.
+/// The threads of one row, and this one's number among them.
 #[derive(Clone, Copy)]
-struct Row<const N: usize> {
+struct RowThreads<const N: usize> {
     tile: Tile<u32, N>,
     first: u32,
-    rank: u32,
+    member: u32,
     threads: u32,
 }
 
-impl<const N: usize> Row<N> {
-    /// Compares the words with those of the thread whose rank differs by the bits of `mask`, if there is one.
+impl<const N: usize> RowThreads<N> {
+    /// Compares the words with those of the thread whose number differs by the bits of `mask`, if there is one.
     fn compare(self, words: &mut [u32; N], mask: u32, arrange: impl Fn([u32; N]) -> [u32; N]) {
-        let partner = self.rank ^ mask;
+        let partner = self.member ^ mask;
         // SAFETY: a thread writes its own slots, and barriers fence in its partner's reading of them.
         unsafe {
             self.tile.write_blocked(*words);
@@ -67,7 +67,7 @@ impl<const N: usize> Row<N> {
                 wave::keep(
                     words,
                     arrange(self.tile.read_blocked(self.first + partner)),
-                    partner < self.rank,
+                    partner < self.member,
                     Ascending,
                 );
             }

@@ -12,8 +12,8 @@ use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::RowSort;
 
 use super::Tile;
-use super::mailbox::Scratch;
-use super::rows::Rows;
+use super::mailbox::Mailbox;
+use super::rows::TileRows;
 use crate::{Ascending, Network, arch, block, wave};
 
 const BUCKETS: u32 = RowSort::BUCKETS;
@@ -22,7 +22,7 @@ const BATCH: usize = 16;
 
 /// Measures where keys lie between a block's first and last, out of 2³². A later key never has a lower place.
 #[derive(Clone, Copy)]
-pub(crate) struct Ruler {
+pub(crate) struct Interpolator {
     /// A float's code is close to its logarithm, which is seldom spread as evenly as its value.
     by_value: bool,
     /// The first key, or its code.
@@ -30,23 +30,24 @@ pub(crate) struct Ruler {
     scale: f32,
 }
 
-impl Ruler {
-    /// A ruler from the least code to the greatest, unless those keys are equal or not finite.
+impl Interpolator {
+    /// An interpolator from the least code to the greatest, unless those keys are equal or not finite.
     pub(crate) fn new(format: Format, (least, greatest): (u32, u32), decode: impl Fn(u32) -> u32) -> Option<Self> {
         /// Far enough below 2³² to allow for rounding.
-        const LAST_PLACE: f32 = (u32::MAX - 4095) as f32;
+        const LAST_FRACTION: f32 = (u32::MAX - 4095) as f32;
 
         let by_value = format.is_f32_prefix();
         let origin = if by_value { decode(least) } else { least };
         let extent = Self { by_value, origin, scale: 1.0 }.distance(decode(greatest), greatest);
-        Some(Self { by_value, origin, scale: LAST_PLACE / extent }).filter(|ruler| ruler.scale.is_normal())
+        Some(Self { by_value, origin, scale: LAST_FRACTION / extent })
+            .filter(|interpolator| interpolator.scale.is_normal())
     }
 
     /// # Safety
     ///
-    /// The keys must lie within the ruler's range, and have these codes.
-    pub(crate) unsafe fn places<const N: usize>(self, keys: [u32; N], codes: [u32; N]) -> [u32; N] {
-        let distances = |ruler: Self| array::from_fn(|index| ruler.distance(keys[index], codes[index]));
+    /// The keys must lie within the interpolator's range, and have these codes.
+    pub(crate) unsafe fn fractions<const N: usize>(self, keys: [u32; N], codes: [u32; N]) -> [u32; N] {
+        let distances = |interpolator: Self| array::from_fn(|index| interpolator.distance(keys[index], codes[index]));
         // One branch for all the keys.
         let distances = match self.by_value {
             true => distances(Self { by_value: true, ..self }),
@@ -63,40 +64,40 @@ impl Ruler {
 
 /// The shared memory for dealing a block's rows, with `N` words a thread.
 #[derive(Clone, Copy)]
-pub(crate) struct Dealer<const N: usize> {
-    rows: Rows,
-    scratch: Scratch,
+pub(crate) struct BucketSort<const N: usize> {
+    rows: TileRows,
+    mailbox: Mailbox,
     counters: *mut u32,
     pack_buckets: bool,
 }
 
-impl<const N: usize> Dealer<N> {
+impl<const N: usize> BucketSort<N> {
     /// The most words that a bucket may hold. So many lie in at most two of the threads' half-arrays.
     const CAPACITY: u32 = N as u32 / 2 + 1;
 
-    /// A dealer, if the rows are long enough to gain by one.
+    /// A bucket_sort, if the rows are long enough to gain by one.
     ///
     /// # Safety
     ///
     /// The block must have the shape of `shape`.
-    pub(crate) unsafe fn new(shape: RowSort, rows: Rows) -> Option<Self> {
+    pub(crate) unsafe fn new(shape: RowSort, rows: TileRows) -> Option<Self> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
-        let scratch = unsafe { Scratch::new(shape) };
+        let mailbox = unsafe { Mailbox::new(shape) };
         (rows.row_slots() > shape.deal_above).then_some(Self {
             rows,
-            scratch,
+            mailbox,
             counters,
             pack_buckets: shape.pack_buckets,
         })
     }
 
-    /// Sorts the blocked words of each row, whose `places` rise with them, and returns true.
+    /// Sorts the blocked words of each row, whose `fractions` rise with them, and returns true.
     ///
     /// If a bucket would overflow it returns false, with the words and the tile as they were.
-    pub(crate) fn sort(self, words: &mut [u32; N], places: [u32; N], tile: Tile<u32, N>) -> bool {
-        let buckets = self.buckets(places);
-        let counters = self.counters.wrapping_add(((block::thread() - self.rank()) * BUCKETS) as usize);
+    pub(crate) fn sort(self, words: &mut [u32; N], fractions: [u32; N], tile: Tile<u32, N>) -> bool {
+        let buckets = self.buckets(fractions);
+        let counters = self.counters.wrapping_add(((block::thread() - self.member()) * BUCKETS) as usize);
         // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
         let take = |bucket: u32| unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
 
@@ -124,15 +125,15 @@ impl<const N: usize> Dealer<N> {
             block::sync();
             *words = tile.read_blocked(block::thread());
         }
-        self.mend(words, tile);
+        self.fix_up(words, tile);
         true
     }
 
     /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
-    fn buckets(self, places: [u32; N]) -> [u32; N] {
-        let own = self.rank() * BUCKETS;
+    fn buckets(self, fractions: [u32; N]) -> [u32; N] {
+        let own = self.member() * BUCKETS;
         let for_keys = self.rows.len * BUCKETS / N as u32;
-        let mut buckets = places.map(|place| arch::multiply_high(place, for_keys));
+        let mut buckets = fractions.map(|fraction| arch::multiply_high(fraction, for_keys));
         self.rows.replace_padding(&mut buckets, |index| own + index * BUCKETS / N as u32);
         buckets
     }
@@ -146,9 +147,9 @@ impl<const N: usize> Dealer<N> {
         // SAFETY: these are the thread's own counters, and the barrier has ended the counting.
         let counts = || unsafe { self.own_counters().read() }.0;
         let overflow = counts().into_iter().fold(0, u32::max) > Self::CAPACITY;
-        let (mut start, total) = self.scratch.prefix_sum(if overflow { OVERFLOW } else { counts().into_iter().sum() });
+        let (mut start, total) = self.mailbox.prefix_sum(if overflow { OVERFLOW } else { counts().into_iter().sum() });
         if total < OVERFLOW {
-            // Reading them again is cheaper than the registers that would hold them through the sum.
+            // Reader them again is cheaper than the registers that would hold them through the sum.
             self.set_counters(counts().map(|count| {
                 start += count;
                 start - count
@@ -158,7 +159,7 @@ impl<const N: usize> Dealer<N> {
     }
 
     /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the next.
-    fn mend(self, words: &mut [u32; N], tile: Tile<u32, N>) {
+    fn fix_up(self, words: &mut [u32; N], tile: Tile<u32, N>) {
         wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
         let (thread, place) = (block::thread(), self.rows.pinned().own_place::<N>());
         let (has_previous, has_next) =
@@ -191,7 +192,7 @@ impl<const N: usize> Dealer<N> {
     }
 
     /// This thread's number among those of its row.
-    fn rank(self) -> u32 {
+    fn member(self) -> u32 {
         self.rows.own_place::<N>() / N as u32
     }
 }

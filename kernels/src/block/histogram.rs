@@ -13,12 +13,12 @@ use crate::block;
 ///
 /// Lanes count in different copies, and so in different banks, whatever their digits are.
 #[derive(Clone, Copy)]
-pub(crate) struct Counters<W> {
+pub(crate) struct Histogram<W> {
     passes: u32,
     word: PhantomData<W>,
 }
 
-impl<W: Word> Counters<W> {
+impl<W: Word> Histogram<W> {
     const COPIES: u32 = HISTOGRAM_SHARED_BYTES / (W::BITS / DIGIT_BITS * DIGITS * 2);
     /// The tiles that 16 bits can count.
     pub(crate) const MAX_TILES: u32 = 128;

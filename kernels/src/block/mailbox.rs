@@ -10,9 +10,9 @@ use crate::{Item, Max, Min, Operator, Sum, block};
 ///
 /// Beside the largest tile and its buckets, AMD's 64 KiB have no room for a [`block::Totals`].
 #[derive(Clone, Copy)]
-pub(crate) struct Scratch(*mut u8);
+pub(crate) struct Mailbox(*mut u8);
 
-impl Scratch {
+impl Mailbox {
     /// # Safety
     ///
     /// The block must have the shared memory of `shape`, and its scratch must have room for what is exchanged.

@@ -14,32 +14,34 @@ pub(crate) const ITEMS: usize = merge::ITEMS as usize;
 
 /// A row's keys, as what they are ordered by.
 #[derive(Clone, Copy)]
-pub(crate) struct Ranks<W> {
+pub(crate) struct RowOrdinals<W> {
     pub(crate) keys: Operand,
     pub(crate) row: u64,
     pub(crate) codec: Codec<W>,
     pub(crate) mask: W,
 }
 
-impl<W: Word> Ranks<W> {
+impl<W: Word> RowOrdinals<W> {
     /// # Safety
     ///
     /// The places must be in the row.
     pub(crate) unsafe fn at<const N: usize>(self, places: [u32; N]) -> [W; N] {
         // SAFETY: the caller vouches for the places.
-        self.codec.each(unsafe { self.keys.gather(self.row, places) }, Codec::rank).map(|rank| rank & self.mask)
+        self.codec
+            .each(unsafe { self.keys.gather(self.row, places) }, Codec::ordinal)
+            .map(|ordinal| ordinal & self.mask)
     }
 }
 
 /// Two sorted runs, side by side.
 #[derive(Clone, Copy)]
-pub(crate) struct Pair {
+pub(crate) struct MergePath {
     pub(crate) start: u32,
     pub(crate) middle: u32,
     pub(crate) end: u32,
 }
 
-impl Pair {
+impl MergePath {
     /// The least and the greatest that the left run's next place can be, once the output has reached `place`.
     fn bounds(self, place: u32) -> (u32, u32) {
         (self.start.max(place.saturating_sub(self.end - self.middle)), place.min(self.middle))
@@ -51,14 +53,14 @@ impl Pair {
     }
 
     /// The left run's next place once the output has reached `place`. The wave's lanes probe for it together.
-    pub(crate) unsafe fn split<W: Word>(self, place: u32, ranks: Ranks<W>) -> u32 {
+    pub(crate) unsafe fn split<W: Word>(self, place: u32, ordinals: RowOrdinals<W>) -> u32 {
         let (mut low, mut high) = self.bounds(place);
         while low < high {
             let step = (high - low).div_ceil(wave::SIZE);
             let probe = low + (wave::lane() + 1) * step - 1;
             let left = probe.min(high - 1);
             // SAFETY: within the bounds, both places are in their runs.
-            let [own, other] = unsafe { ranks.at([left, self.right(place, left) - 1]) };
+            let [own, other] = unsafe { ordinals.at([left, self.right(place, left) - 1]) };
             low += wave::ballot((probe < high) & (own <= other)).count_ones() * step;
             high = high.min(low + step - 1);
         }
@@ -66,22 +68,22 @@ impl Pair {
     }
 
     /// Where the outputs from `place` on come from, by one thread alone. Ties go to the left run.
-    pub(crate) fn walk<W: Word>(self, place: u32, rank: impl Fn(u32) -> W) -> [u32; ITEMS] {
+    pub(crate) fn walk<W: Word>(self, place: u32, ordinal: impl Fn(u32) -> W) -> [u32; ITEMS] {
         let (mut left, mut high) = self.bounds(place);
         while left < high {
             let probe = (left + high) / 2;
             (left, high) =
-                if rank(probe) <= rank(self.right(place, probe) - 1) { (probe + 1, high) } else { (left, probe) };
+                if ordinal(probe) <= ordinal(self.right(place, probe) - 1) { (probe + 1, high) } else { (left, probe) };
         }
         let mut right = self.right(place, left);
-        let rank = |slot: u32| rank(slot.min(TILE_LEN - 1));
-        let (mut left_rank, mut right_rank) = (rank(left), rank(right));
+        let ordinal = |slot: u32| ordinal(slot.min(TILE_LEN - 1));
+        let (mut left_ordinal, mut right_ordinal) = (ordinal(left), ordinal(right));
         array::from_fn(|_| {
-            let takes_left = (right >= self.end) | ((left < self.middle) & (left_rank <= right_rank));
+            let takes_left = (right >= self.end) | ((left < self.middle) & (left_ordinal <= right_ordinal));
             let source = if takes_left { left } else { right };
-            let next = (source + 1, rank(source + 1));
-            (left, left_rank) = if takes_left { next } else { (left, left_rank) };
-            (right, right_rank) = if takes_left { (right, right_rank) } else { next };
+            let next = (source + 1, ordinal(source + 1));
+            (left, left_ordinal) = if takes_left { next } else { (left, left_ordinal) };
+            (right, right_ordinal) = if takes_left { (right, right_ordinal) } else { next };
             source
         })
     }

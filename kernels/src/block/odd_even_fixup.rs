@@ -2,42 +2,42 @@
 
 use wavekit_shared::word::Word;
 
-use super::mailbox::Scratch;
-use super::rows::Rows;
+use super::mailbox::Mailbox;
+use super::rows::TileRows;
 use crate::{Item, block};
 
-/// Sorts the blocked `order` by its `ranks`, and returns true. Or it gives up after a few rounds.
-pub(crate) fn polish<W: Word + Item, const N: usize>(
-    mut ranks: [W; N],
+/// Sorts the blocked `order` by its `ordinals`, and returns true. Or it gives up after a few rounds.
+pub(crate) fn odd_even_fixup<W: Word + Item, const N: usize>(
+    mut ordinals: [W; N],
     order: &mut [u32; N],
-    rows: Rows,
-    scratch: Scratch,
+    rows: TileRows,
+    mailbox: Mailbox,
 ) -> bool {
-    rows.replace_padding(&mut ranks, |_| W::MAX);
+    rows.replace_padding(&mut ordinals, |_| W::MAX);
     let first_slot = block::thread() * N as u32;
     let starts_row = |slot| rows.locate(slot).1 == 0;
-    let inverted = |index: usize, rank: W, next: W| !rows.starts_at::<N>(index + 1) & (next < rank);
+    let inverted = |index: usize, ordinal: W, next: W| !rows.starts_at::<N>(index + 1) & (next < ordinal);
 
     // A round costs about as much as a level of the sorting network, and moves a key by two places.
     for _ in 0..rows.levels() {
         for parity in 0..2 {
             for index in (0..N / 2 - parity).map(|pair| 2 * pair + parity) {
-                let swap = inverted(index, ranks[index], ranks[index + 1]);
-                swap_if(swap, &mut ranks, index);
+                let swap = inverted(index, ordinals[index], ordinals[index + 1]);
+                swap_if(swap, &mut ordinals, index);
                 swap_if(swap, order, index);
             }
         }
-        let (previous, next) = scratch.neighbours((ranks[0], order[0]), (ranks[N - 1], order[N - 1]));
-        if !starts_row(first_slot) & (ranks[0] < previous.0) {
-            (ranks[0], order[0]) = previous;
+        let (previous, next) = mailbox.neighbours((ordinals[0], order[0]), (ordinals[N - 1], order[N - 1]));
+        if !starts_row(first_slot) & (ordinals[0] < previous.0) {
+            (ordinals[0], order[0]) = previous;
         }
-        if !starts_row(first_slot + N as u32) & (next.0 < ranks[N - 1]) {
-            (ranks[N - 1], order[N - 1]) = next;
+        if !starts_row(first_slot + N as u32) & (next.0 < ordinals[N - 1]) {
+            (ordinals[N - 1], order[N - 1]) = next;
         }
 
         // The odd pairs were just put in order.
-        let unsorted = |pair| inverted(2 * pair, ranks[2 * pair], ranks[2 * pair + 1]);
-        if !scratch.any((0..N / 2).map(unsorted).fold(false, |a, b| a | b)) {
+        let unsorted = |pair| inverted(2 * pair, ordinals[2 * pair], ordinals[2 * pair + 1]);
+        if !mailbox.any((0..N / 2).map(unsorted).fold(false, |a, b| a | b)) {
             return true;
         }
     }

@@ -7,13 +7,13 @@ use crate::{Item, Min, Operator, Order, arch};
 /// The index of no key.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// A word that holds a key or its rank, in its top bits.
-pub(crate) trait Rank: Word + Item {
-    /// The operator that picks the better rank.
+/// A word that holds a key or its ordinal, in its top bits.
+pub(crate) trait Ordinal: Word + Item {
+    /// The operator that picks the better ordinal.
     fn better() -> impl Operator<Self>;
 }
 
-impl<W: Word + Item> Rank for W
+impl<W: Word + Item> Ordinal for W
 where
     Min: Operator<W>,
 {
@@ -22,29 +22,29 @@ where
     }
 }
 
-/// A key's rank and where it is. No two are equal, so any sort of them is stable.
+/// A key's ordinal and where it is. No two are equal, so any sort of them is stable.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 pub(crate) struct Entry<W> {
     pub(crate) index: u32,
-    pub(crate) rank: W,
+    pub(crate) ordinal: W,
 }
 
-impl<W: Rank> Entry<W> {
+impl<W: Ordinal> Entry<W> {
     /// What comes after every key.
-    pub(crate) const PADDING: Self = Self { index: NONE, rank: W::MAX };
+    pub(crate) const PADDING: Self = Self { index: NONE, ordinal: W::MAX };
 
-    /// Gives an entry with no index the last rank.
+    /// Gives an entry with no index the last ordinal.
     pub(crate) fn or_padding(self) -> Self {
         if self.index == NONE { Self::PADDING } else { self }
     }
 
     pub(crate) fn precedes(self, other: Self) -> bool {
         if W::BITS == 32 {
-            let packed = |entry: Self| entry.rank.to_top() | u64::from(entry.index);
+            let packed = |entry: Self| entry.ordinal.to_top() | u64::from(entry.index);
             packed(self) < packed(other)
         } else {
-            (self.rank < other.rank) | ((self.rank == other.rank) & (self.index < other.index))
+            (self.ordinal < other.ordinal) | ((self.ordinal == other.ordinal) & (self.index < other.index))
         }
     }
 
@@ -59,8 +59,8 @@ impl<W: Rank> Entry<W> {
     }
 }
 
-impl<W: Rank> Item for Entry<W> {
+impl<W: Ordinal> Item for Entry<W> {
     fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
-        Self { index: f(self.index, other.index), rank: self.rank.zip_words(other.rank, f) }
+        Self { index: f(self.index, other.index), ordinal: self.ordinal.zip_words(other.ordinal, f) }
     }
 }

@@ -11,7 +11,7 @@ use crate::{arch, block};
 ///
 /// The slots beyond a row's length are padding, and so are those beyond the last row.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows {
+pub(crate) struct TileRows {
     /// The number of the first, among those of the launch.
     pub(crate) first: u64,
     /// The elements of that row that belong to other blocks, and come first.
@@ -24,7 +24,7 @@ pub(crate) struct Rows {
     has_padding: bool,
 }
 
-impl Rows {
+impl TileRows {
     /// This block's share of `total` rows of `len` elements.
     ///
     /// If `runs` is above 1, each row of the operands is so many of those side by side, and a block takes one.

@@ -63,10 +63,10 @@ pub(super) unsafe fn transposed<T: Item, const N: usize>(
     tile: Tile<T, N>,
     order: impl Order<T>,
 ) -> u32 {
-    let (run, rank) = (tile.offset((thread() & !(group - 1)) * N as u32), thread() & (group - 1));
+    let (run, member) = (tile.offset((thread() & !(group - 1)) * N as u32), thread() & (group - 1));
     // The second half is taken in mirror image. Its stripes stay reversed, which leaves them bitonic.
     let stripe =
-        |index: usize| run.offset(if index < N / 2 { rank } else { group - 1 - rank }).step(group, index as u32);
+        |index: usize| run.offset(if index < N / 2 { member } else { group - 1 - member }).step(group, index as u32);
     // SAFETY: between two barriers, each slot of the run belongs to one thread: first blocked, then striped.
     unsafe {
         tile.write_blocked(*items);

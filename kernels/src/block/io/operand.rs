@@ -2,7 +2,7 @@
 
 use wavekit_shared::word::Word;
 
-/// Rows of elements, which start `stride` apart. It is null if the call has no such operand.
+/// TileRows of elements, which start `stride` apart. It is null if the call has no such operand.
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
     start: *mut u8,

@@ -14,7 +14,7 @@ const DENSE_BATCH: usize = 8;
 ///
 /// Lanes then go through the elements and work out their slots, which is cheaper than asking who has each slot.
 #[derive(Clone, Copy)]
-pub(super) struct Packed {
+pub(super) struct PackedRows {
     first: u64,
     count: u32,
     /// The wave's elements of its first row, and the slots that they leave empty.
@@ -25,7 +25,7 @@ pub(super) struct Packed {
 /// An element's slot and, if there are so many elements, its address.
 type Move<T> = (*mut T, Option<*mut T>);
 
-impl Packed {
+impl PackedRows {
     /// Enough to divide exactly: an element's number is below 2¹¹, a row of a wave that has several has at most 2¹⁰, and its
     /// [`inverse`](Self::inverse) is too great by less than 4.
     const FRACTION_BITS: u32 = 23;

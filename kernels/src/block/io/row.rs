@@ -1,11 +1,11 @@
-//! Reading a row's keys, and writing those that were chosen.
+//! Reader a row's keys, and writing those that were chosen.
 
 use core::array;
 
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::word::Word;
 
-use crate::block::ordinal::Rank;
+use crate::block::ordinal::Ordinal;
 use crate::block::team::{VECTOR, pad};
 
 /// Evaluates an expression with a name for the unsigned type that is as wide as a key of `$bytes`, which fits `W`.
@@ -104,7 +104,7 @@ impl Row {
     }
 
     /// The keys at `indices`, which are in the row or [`NONE`]. That gives zero.
-    pub(crate) fn gather<W: Rank, const N: usize>(self, indices: [u32; N]) -> [W; N] {
+    pub(crate) fn gather<W: Ordinal, const N: usize>(self, indices: [u32; N]) -> [W; N] {
         with_element!(self.format.bytes(), E => indices.map(|index| {
             // SAFETY: the index is in the row.
             if index < self.len { unsafe { self.at::<E>(index).read() }.align() } else { W::ZERO }
@@ -116,7 +116,7 @@ impl Row {
     /// # Safety
     ///
     /// The row must be writable, and no other thread may use those places.
-    pub(crate) unsafe fn scatter<W: Rank, const N: usize>(self, indices: [u32; N], keys: [W; N]) {
+    pub(crate) unsafe fn scatter<W: Ordinal, const N: usize>(self, indices: [u32; N], keys: [W; N]) {
         with_element!(self.format.bytes(), E => for item in 0..N {
             if indices[item] < self.len {
                 // SAFETY: the index is in the row.
@@ -128,12 +128,12 @@ impl Row {
     /// The vectors that begin at `starts`, each a whole number of vectors into its piece, or [`NONE`].
     ///
     /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
-    pub(crate) fn load<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+    pub(crate) fn load<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
         self.load_with(starts, |_, key| key)
     }
 
     /// Maps each key that [`load`](Self::load) gives, with its number, so that it need not wait in a register for the rest.
-    pub(crate) fn load_with<W: Rank, T, const V: usize, const N: usize>(
+    pub(crate) fn load_with<W: Ordinal, T, const V: usize, const N: usize>(
         self,
         starts: [u32; V],
         map: impl Fn(usize, W) -> T,
@@ -156,7 +156,7 @@ impl Row {
     /// # Safety
     ///
     /// The vectors must lie wholly within the row.
-    pub(crate) unsafe fn load_within<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+    pub(crate) unsafe fn load_within<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
         // SAFETY: the caller vouches for the vectors, which are read whole only if they are aligned.
         with_element!(self.format.bytes(), E => unsafe {
             let vectors = match self.vectors {
@@ -178,27 +178,27 @@ impl Row {
         (0..V).fold(0, |present, vector| present | bits(vector) << (vector * VECTOR))
     }
 
-    /// The ranks of the keys that [`load`](Self::load) gives, and which are present. The others get the last rank.
-    pub(crate) fn ranks<W: Rank, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
-        let (mut ranks, present) = (self.rank(self.load(starts)), self.present(starts));
-        pad(&mut ranks, present, W::MAX);
-        (ranks, present)
+    /// The ordinals of the keys that [`load`](Self::load) gives, and which are present. The others get the last ordinal.
+    pub(crate) fn ordinals<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
+        let (mut ordinals, present) = (self.ordinal(self.load(starts)), self.present(starts));
+        pad(&mut ordinals, present, W::MAX);
+        (ordinals, present)
     }
 
-    /// The ranks of keys from this row.
-    pub(crate) fn rank<W: Rank, const N: usize>(self, keys: [W; N]) -> [W; N] {
+    /// The ordinals of keys from this row.
+    pub(crate) fn ordinal<W: Ordinal, const N: usize>(self, keys: [W; N]) -> [W; N] {
         let codec = Codec::new(self.format);
-        keys.map(|key| codec.rank_by_choice(key))
+        keys.map(|key| codec.ordinal_by_choice(key))
     }
 
-    /// The low bits of a rank that are the same for all keys.
-    pub(crate) fn idle_bits<W: Rank>(self) -> u32 {
+    /// The low bits of an ordinal that are the same for all keys.
+    pub(crate) fn idle_bits<W: Ordinal>(self) -> u32 {
         W::BITS - self.format.bits()
     }
 
-    /// The greatest word up to `bound` that has those bits. If there is none, a word that no key's rank is below.
-    pub(crate) fn rank_up_to<W: Rank>(self, bound: W) -> W {
-        let excess = bound.wrapping_sub(self.rank([W::ZERO])[0]) & !(W::MAX << self.idle_bits::<W>());
+    /// The greatest word up to `bound` that has those bits. If there is none, a word that no key's ordinal is below.
+    pub(crate) fn ordinal_up_to<W: Ordinal>(self, bound: W) -> W {
+        let excess = bound.wrapping_sub(self.ordinal([W::ZERO])[0]) & !(W::MAX << self.idle_bits::<W>());
         bound.wrapping_sub(excess.min(bound))
     }
 

@@ -5,24 +5,24 @@ use core::array;
 use wavekit_shared::word::Word;
 
 use super::column::{Column, Half};
-use crate::block::rows::Rows;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 
 /// A tile with `N` slots a thread, and the keys that it may still hold.
 ///
-/// A *position* counts slots from the start of a *segment*: a row, or a thread's slots if those are more.
+/// A *position* counts slots from the start of a *scope*: a row, or a thread's slots if those are more.
 pub(crate) struct Stage<C, const N: usize> {
     tile: Tile<u32, N>,
     keys: C,
     holds_keys: bool,
-    rows: Rows,
+    rows: TileRows,
 }
 
 impl<C: Column, const N: usize> Stage<C, N> {
     /// # Safety
     ///
     /// `keys` must be readable, and nothing but [`lend`](Self::lend) may lead to other use of the tile.
-    pub(crate) unsafe fn new(tile: Tile<u32, N>, keys: C, rows: Rows) -> Self {
+    pub(crate) unsafe fn new(tile: Tile<u32, N>, keys: C, rows: TileRows) -> Self {
         Self { tile, keys, holds_keys: false, rows }
     }
 
@@ -90,7 +90,7 @@ impl<C: Column, const N: usize> Stage<C, N> {
             while pairs != 0 {
                 let slot = first + pairs.trailing_zeros();
                 let (a, b) = (tile.read(slot), tile.read(slot + 1));
-                let key = |word: u32| self.keys.element(self.segment() + (word & mask));
+                let key = |word: u32| self.keys.element(self.scope_start() + (word & mask));
                 if precedes(key(b), key(a)) {
                     tile.write(slot, b);
                     tile.write(slot + 1, a);
@@ -125,8 +125,8 @@ impl<C: Column, const N: usize> Stage<C, N> {
         used
     }
 
-    /// The first slot of this thread's segment. Spare threads, whose own would be cut short, get an earlier one.
-    fn segment(&self) -> u32 {
+    /// The first slot of this thread's scope. Spare threads, whose own would be cut short, get an earlier one.
+    fn scope_start(&self) -> u32 {
         let first_thread = block::thread() - self.rows.own_place::<N>() / N as u32;
         first_thread.min(block::threads() - 1 - self.last_position() / N as u32) * N as u32
     }
@@ -140,10 +140,10 @@ impl<C: Column, const N: usize> Stage<C, N> {
 
     /// A function that reads these positions, for when the tile has been filled.
     fn reader(&self, positions: [u32; N]) -> impl Fn() -> [u32; N] + use<C, N> {
-        let (tile, segment) = (self.tile, self.segment());
+        let (tile, scope) = (self.tile, self.scope_start());
         // The tile's padding adds up only from the start of a line of words.
-        let (tile, first) = if N.is_multiple_of(32) { (tile.offset(segment), 0) } else { (tile, segment) };
-        // SAFETY: positions lie in their segment.
+        let (tile, first) = if N.is_multiple_of(32) { (tile.offset(scope), 0) } else { (tile, scope) };
+        // SAFETY: positions lie in their scope.
         move || positions.map(|position| unsafe { tile.at(first + position).read(0) })
     }
 

@@ -1,6 +1,6 @@
 //! Moving a wave's runs between device memory and its part of the tile, where each thread finds its own.
 
-use super::packed::Packed;
+use super::packed::PackedRows;
 use super::run::Run;
 use super::slots::{Slots, Vector};
 use crate::item::in_registers;
@@ -8,16 +8,16 @@ use crate::{Item, arch, wave};
 
 /// The cheapest way that a wave's runs allow. The tag would otherwise take two registers.
 #[repr(u32)]
-enum Route {
+enum Access {
     /// They are one stretch of vectors, from the element of this index on.
     Straight(usize),
     /// Each is a whole number of vectors.
     Vectors,
-    Packed(Packed),
+    Packed(PackedRows),
     Elements,
 }
 
-impl Route {
+impl Access {
     fn of<T, const N: usize>(elements: *const T, run: Run<N>, row_threads: u32) -> Self {
         let has_vectors = size_of::<T>() >= 2 && size_of::<T>().is_power_of_two();
         let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>();
@@ -27,7 +27,7 @@ impl Route {
         } else if has_vectors && wave::all(vector(run.first).is_aligned() & run.len.is_multiple_of(width::<T>())) {
             Self::Vectors
         } else {
-            Packed::of(run, row_threads).map_or(Self::Elements, Self::Packed)
+            PackedRows::of(run, row_threads).map_or(Self::Elements, Self::Packed)
         }
     }
 }
@@ -46,24 +46,24 @@ pub(crate) unsafe fn load<T: Item, const N: usize>(
 ) {
     let source = |width, stripe| run.index(slots.number(width, stripe)).map(|index| elements.wrapping_add(index));
     let vector_slot = |stripe| slots.stripe(width::<T>(), stripe).cast::<Vector>();
-    let route = Route::of(elements, run, row_threads);
+    let access = Access::of(elements, run, row_threads);
     // SAFETY: the lanes share out the wave's runs and its slots.
     unsafe {
-        if !matches!(route, Route::Straight(_)) && wave::any(run.len < N as u32) {
+        if !matches!(access, Access::Straight(_)) && wave::any(run.len < N as u32) {
             slots.fill(fill);
             wave::sync();
         }
-        match route {
-            Route::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
+        match access {
+            Access::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
                 (vector_slot(stripe), Some(elements.add(first).cast::<Vector>().add(slots.number(1, stripe) as usize)))
             }),
-            Route::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
+            Access::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
                 (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
             }),
-            Route::Packed(packed) => packed.for_batches(elements.cast_mut(), slots, |batch| {
+            Access::Packed(packed) => packed.for_batches(elements.cast_mut(), slots, |batch| {
                 copy_in::<_, N>(batch.len(), fill, |index| (batch[index].0, batch[index].1.map(<*mut T>::cast_const)));
             }),
-            Route::Elements => copy_in::<_, N>(N, fill, |stripe| (slots.stripe(1, stripe), source(1, stripe))),
+            Access::Elements => copy_in::<_, N>(N, fill, |stripe| (slots.stripe(1, stripe), source(1, stripe))),
         }
     }
     arch::finish_fetches();
@@ -85,25 +85,25 @@ pub(crate) unsafe fn store<T: Item, const N: usize>(
     // SAFETY: the lanes share out the wave's runs and its slots.
     unsafe {
         let vector = |stripe| in_registers(slots.stripe(width::<T>(), stripe).cast::<Vector>().read());
-        match Route::of(elements, run, row_threads) {
-            Route::Straight(first) => {
+        match Access::of(elements, run, row_threads) {
+            Access::Straight(first) => {
                 (0..vectors::<T, N>()).for_each(|stripe| {
                     elements.add(first).cast::<Vector>().add(slots.number(1, stripe) as usize).write(vector(stripe))
                 });
             }
-            Route::Vectors => {
+            Access::Vectors => {
                 for stripe in 0..vectors::<T, N>() {
                     let vector = vector(stripe);
                     run.index(slots.number(width::<T>(), stripe))
                         .inspect(|&to| elements.add(to).cast::<Vector>().write(vector));
                 }
             }
-            Route::Packed(packed) => packed.for_batches(elements, slots, |batch| {
+            Access::Packed(packed) => packed.for_batches(elements, slots, |batch| {
                 for &(slot, to) in batch {
                     to.inspect(|to| to.write(in_registers(slot.read())));
                 }
             }),
-            Route::Elements => {
+            Access::Elements => {
                 for stripe in 0..N {
                     let item = in_registers(slots.stripe(1, stripe).read());
                     run.index(slots.number(1, stripe)).inspect(|&to| elements.add(to).write(item));
@@ -120,13 +120,13 @@ pub(crate) unsafe fn store<T: Item, const N: usize>(
 unsafe fn copy_in<T: Item, const N: usize>(
     count: usize,
     blank: T,
-    route: impl Fn(usize) -> (*mut T, Option<*const T>),
+    access: impl Fn(usize) -> (*mut T, Option<*const T>),
 ) {
     let (mut loaded, mut present) = ([(core::ptr::null_mut(), in_registers(blank)); N], 0u32);
     // SAFETY: the caller vouches for the addresses.
     unsafe {
         for index in 0..count {
-            let (to, from) = route(index);
+            let (to, from) = access(index);
             loaded[index].0 = to;
             match from {
                 Some(from) if arch::can_fetch::<T>() => arch::fetch(to, from),

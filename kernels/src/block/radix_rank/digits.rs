@@ -9,30 +9,30 @@ use crate::{Item, arch};
 
 /// The bits of keys that the sort goes by.
 #[derive(Clone, Copy)]
-pub(crate) struct Ranking<W> {
+pub(crate) struct SortBits<W> {
     format: Format,
-    /// The bits that give a rank its direction, and an integer its sign. They are flipped last, four digits at a time.
+    /// The bits that give an ordinal its direction, and an integer its sign. They are flipped last, four digits at a time.
     flip: W,
     mask: W,
 }
 
-impl<W: Word + Item> Ranking<W> {
+impl<W: Word + Item> SortBits<W> {
     /// `mask` has a key's bits at its top.
     pub(crate) fn new(format: Format, mask: u64) -> Self {
-        let zero = |format| Codec::<W>::new(format).rank(W::ZERO);
+        let zero = |format| Codec::<W>::new(format).ordinal(W::ZERO);
         let flip = if format.is_float() { zero(format) ^ zero(format.ascending()) } else { zero(format) };
         Self { format, flip, mask: W::from_top(mask) }
     }
 
-    pub(crate) fn ranks<const N: usize>(self, keys: [W; N]) -> [W; N] {
-        self.unflipped(keys, |ranks| ranks).map(|rank| (rank ^ self.flip) & self.mask)
+    pub(crate) fn ordinals<const N: usize>(self, keys: [W; N]) -> [W; N] {
+        self.unflipped(keys, |ordinals| ordinals).map(|ordinal| (ordinal ^ self.flip) & self.mask)
     }
 
-    /// The digits that start at bit `shift` of the keys' ranks.
+    /// The digits that start at bit `shift` of the keys' ordinals.
     pub(crate) fn digits<const N: usize>(self, keys: [W; N], shift: u32) -> Digits<N> {
-        let digits = self.unflipped(keys, |ranks| Digits::from_fn(|index| bits_from(ranks[index], shift)));
+        let digits = self.unflipped(keys, |ordinals| Digits::from_fn(|index| bits_from(ordinals[index], shift)));
         let [flip, mask] = [self.flip, self.mask].map(|word| arch::pick_bytes(bits_from(word, shift), 0, [0; 4]));
-        Packed(digits.0.map(|word| (word ^ flip) & mask))
+        Fields(digits.0.map(|word| (word ^ flip) & mask))
     }
 
     fn unflipped<R, const N: usize>(self, keys: [W; N], finish: impl Fn([W; N]) -> R) -> R {
@@ -41,7 +41,7 @@ impl<W: Word + Item> Ranking<W> {
         }
         // Pinned, so that integers do not pay for it.
         let codec = Codec::<W>::new(self.format.ascending());
-        finish(keys.map(|key| codec.rank(key.map_words(arch::pin))))
+        finish(keys.map(|key| codec.ordinal(key.map_words(arch::pin))))
     }
 }
 
@@ -52,12 +52,12 @@ pub(crate) fn bits_from<W: Word>(word: W, shift: u32) -> u32 {
 
 /// `BYTES` for each of a thread's `N` items. Only the first words are of use.
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<const BYTES: usize, const N: usize>([u32; N]);
+pub(crate) struct Fields<const BYTES: usize, const N: usize>([u32; N]);
 
-pub(crate) type Digits<const N: usize> = Packed<1, N>;
-pub(crate) type Slots<const N: usize> = Packed<2, N>;
+pub(crate) type Digits<const N: usize> = Fields<1, N>;
+pub(crate) type Ranks<const N: usize> = Fields<2, N>;
 
-impl<const BYTES: usize, const N: usize> Packed<BYTES, N> {
+impl<const BYTES: usize, const N: usize> Fields<BYTES, N> {
     const PER_WORD: usize = 4 / BYTES;
 
     /// Calls `field` for each item in turn, and keeps the lowest bytes.

@@ -13,7 +13,7 @@ use wavekit_shared::tuning::{THREADS, tile_len};
 use wavekit_shared::word::Word;
 use wavekit_shared::{exclusive_scan, reduce};
 
-use self::digits::{Digits, Slots};
+use self::digits::{Digits, Ranks};
 use super::Totals;
 use super::histogram::add_shared;
 use super::io::extent::Extent;
@@ -32,18 +32,18 @@ pub(crate) struct Memory {
     /// For each wave and digit, first a count of keys and then the slot for the next. At last, each slot's digit.
     counters: [u32; MAX_TILE_LEN / 4],
     /// What takes a key of each digit from its slot to its place in the row.
-    leaps: [u32; DIGITS as usize],
+    offsets: [u32; DIGITS as usize],
     totals: [u8; Totals::<u32>::bytes(THREADS) as usize],
 }
 
-pub(crate) struct Sorter<W, const N: usize> {
+pub(crate) struct RadixRank<W, const N: usize> {
     memory: *mut Memory,
     totals: Totals<u32>,
     extent: Extent<N>,
     word: PhantomData<W>,
 }
 
-impl<W: Word, const N: usize> Sorter<W, N> {
+impl<W: Word, const N: usize> RadixRank<W, N> {
     /// # Safety
     ///
     /// The block must have synced since it last used the memory, and take the steps in order.
@@ -88,9 +88,9 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     }
 
     /// Sets each wave's counters to its first slots, and returns the first slot of this thread's digit.
-    pub(crate) fn allot(&mut self, count: u32) -> u32 {
+    pub(crate) fn scan_counts(&mut self, count: u32) -> u32 {
         let first_slot = self.scan(count);
-        // Reading them again is cheaper than the registers that would hold them through the scan.
+        // Reader them again is cheaper than the registers that would hold them through the scan.
         let mut starts = self.counts();
         exclusive_scan(&mut starts, first_slot, Sum);
         // SAFETY: a thread has its column of counters until the barrier.
@@ -100,11 +100,11 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     }
 
     /// Puts each key in its slot. Of the lanes with one digit, each follows those below it, and the last moves the counter on.
-    pub(crate) fn order(&self, keys: [W; N], digits: Digits<N>) -> Slots<N> {
+    pub(crate) fn rank(&self, keys: [W; N], digits: Digits<N>) -> Ranks<N> {
         if !self.wave_has_keys() {
-            return Slots::from_fn(|_| 0);
+            return Ranks::from_fn(|_| 0);
         }
-        Slots::from_fn(|index| {
+        Ranks::from_fn(|index| {
             let digit = digits.get(index);
             let (peers, counter) =
                 (wave::matching_bits(digit, DIGIT_BITS), self.counter(block::thread() / wave::SIZE, digit));
@@ -123,18 +123,18 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     }
 
     /// Says what takes the slots of this thread's digit to their places in the row.
-    pub(crate) fn set_leap(&self, leap: u32) {
-        // SAFETY: the leap is this thread's until the barrier.
-        unsafe { self.leap(block::thread()).write(leap) }
+    pub(crate) fn set_offset(&self, offset: u32) {
+        // SAFETY: the offset is this thread's until the barrier.
+        unsafe { self.offset(block::thread()).write(offset) }
         block::sync();
     }
 
-    /// Writes the keys, if they have an operand. Their digits are kept if anything is to `FOLLOW` them.
+    /// Writes the keys, if they have an operand. Their digits are kept if anything is to `HAS_PAYLOAD` them.
     ///
     /// # Safety
     ///
-    /// The operand must be null or writable, and the leaps must keep to the row.
-    pub(crate) unsafe fn store_keys<const FOLLOW: bool>(
+    /// The operand must be null or writable, and the offsets must keep to the row.
+    pub(crate) unsafe fn store_keys<const HAS_PAYLOAD: bool>(
         &self,
         to: Operand,
         digits: impl Fn([W; BATCH]) -> Digits<BATCH>,
@@ -143,7 +143,7 @@ impl<W: Word, const N: usize> Sorter<W, N> {
         unsafe {
             self.store(to, |batch, keys| {
                 let digits = digits(keys);
-                if FOLLOW {
+                if HAS_PAYLOAD {
                     self.kept_digits(batch).write(digits.words());
                 }
                 digits
@@ -156,12 +156,12 @@ impl<W: Word, const N: usize> Sorter<W, N> {
     /// # Safety
     ///
     /// As [`store_keys`](Self::store_keys).
-    pub(crate) unsafe fn follow(&self, elements: [W; N], slots: Slots<N>, to: Operand) {
+    pub(crate) unsafe fn store_payload(&self, elements: [W; N], ranks: Ranks<N>, to: Operand) {
         // SAFETY: the slots are those that the keys had, and barriers fence in the writing of them.
         unsafe {
             block::sync();
             if self.wave_has_keys() {
-                (0..N).for_each(|index| self.slot(slots.get(index)).write(elements[index]));
+                (0..N).for_each(|index| self.slot(ranks.get(index)).write(elements[index]));
             }
             block::sync();
             self.store(to, |batch, _| Digits::from_words(self.kept_digits(batch).read()));
@@ -174,7 +174,7 @@ impl<W: Word, const N: usize> Sorter<W, N> {
         for batch in 0..arch::pin_uniform(len.div_ceil(BATCH as u32 * THREADS)) {
             let first = batch * BATCH as u32 * THREADS + block::thread();
             let slot = |index: usize| first + index as u32 * THREADS;
-            // SAFETY: the slots below `len` are written, and their leaps keep to the row.
+            // SAFETY: the slots below `len` are written, and their offsets keep to the row.
             unsafe {
                 let is_whole = (batch + 1) * BATCH as u32 * THREADS <= len;
                 let words: [W; BATCH] = match is_whole {
@@ -182,7 +182,7 @@ impl<W: Word, const N: usize> Sorter<W, N> {
                     false => array::from_fn(|index| self.slot(arch::hide(slot(index).min(len - 1))).read()),
                 };
                 let digits = digits(batch, words);
-                let place = |index| self.leap(digits.get(index)).read().wrapping_add(slot(index));
+                let place = |index| self.offset(digits.get(index)).read().wrapping_add(slot(index));
                 let count = if is_whole { BATCH as u32 } else { len.saturating_sub(first).div_ceil(THREADS) };
                 if to.exists() {
                     to.scatter(origin, array::from_fn(place), words, count);
@@ -220,8 +220,8 @@ impl<W: Word, const N: usize> Sorter<W, N> {
         self.counter(0, 0).cast::<u64>().wrapping_add((batch * THREADS + block::thread()) as usize)
     }
 
-    fn leap(&self, digit: u32) -> *mut u32 {
-        self.memory.wrapping_byte_add(offset_of!(Memory, leaps)).cast::<u32>().wrapping_add(digit as usize)
+    fn offset(&self, digit: u32) -> *mut u32 {
+        self.memory.wrapping_byte_add(offset_of!(Memory, offsets)).cast::<u32>().wrapping_add(digit as usize)
     }
 }
 

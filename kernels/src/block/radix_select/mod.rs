@@ -7,7 +7,7 @@ mod places;
 pub(crate) mod reader;
 pub(crate) mod shortlist;
 
-use super::ordinal::Rank;
+use super::ordinal::Ordinal;
 use super::team::{PLACES, Team};
 
 /// A thread's share of the words to select from.
@@ -34,7 +34,7 @@ pub(crate) struct Window<W> {
     pub(crate) through: u32,
 }
 
-impl<W: Rank> Window<W> {
+impl<W: Ordinal> Window<W> {
     /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond them.
     pub(crate) fn narrow(self, team: Team, words: &impl Words<W>, k: u32) -> Self {
         let shift = (W::BITS - self.high.wrapping_sub(self.low).leading_zeros()).saturating_sub(team.counter_bits());
@@ -78,10 +78,10 @@ impl<W: Rank> Window<W> {
     }
 }
 
-pub(crate) fn low_word<W: Rank>(word: W) -> u32 {
+pub(crate) fn low_word<W: Ordinal>(word: W) -> u32 {
     (word.to_top() >> (64 - W::BITS)) as u32
 }
 
-pub(crate) fn from_low_word<W: Rank>(word: u32) -> W {
+pub(crate) fn from_low_word<W: Ordinal>(word: u32) -> W {
     W::from_top(u64::from(word) << (64 - W::BITS))
 }

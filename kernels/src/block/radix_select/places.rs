@@ -1,6 +1,6 @@
 //! Putting a shortlist in order.
 //!
-//! Its ranks lie in a known, narrow range, so dealing them into buckets leaves only a few in each. An entry's place is its
+//! Its ordinals lie in a known, narrow range, so dealing them into buckets leaves only a few in each. An entry's place is its
 //! bucket's start plus the entries there that precede it. Lists that crowd into a bucket are sorted by a network instead.
 
 use core::array;
@@ -10,14 +10,14 @@ use wavekit_shared::selection::TeamSize;
 use super::shortlist::Shortlist;
 use crate::arch;
 use crate::block::io::row::Row;
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::{Team, repeat};
 use crate::block::{self, Tile};
 
 /// The network costs a thread about as much as so many comparisons within buckets.
 const NETWORK_COST: u32 = 256;
 
-impl<W: Rank> Shortlist<W> {
+impl<W: Ordinal> Shortlist<W> {
     /// This thread's share of the indices on the list. [`NONE`] fills it up.
     ///
     /// # Safety
@@ -69,14 +69,15 @@ impl<W: Rank> Shortlist<W> {
         }
     }
 
-    /// Gives the leading bits of an entry's distance from the best. Those of the index follow if ranks have too few.
+    /// Gives the leading bits of an entry's distance from the best. Those of the index follow if ordinals have too few.
     fn buckets(self, team: Team, keys: Row) -> impl Fn(Entry<W>) -> u32 {
         let zeros = self.bound.wrapping_sub(self.best).leading_zeros();
-        let (rank_shift, rank_bits) = (zeros.min(W::BITS - 1), (W::BITS - zeros).saturating_sub(keys.idle_bits::<W>()));
+        let (ordinal_shift, ordinal_bits) =
+            (zeros.min(W::BITS - 1), (W::BITS - zeros).saturating_sub(keys.idle_bits::<W>()));
         let index_shift = (keys.len.wrapping_sub(1) | 1).leading_zeros();
         move |entry| {
-            let rank: u32 = (entry.rank.wrapping_sub(self.best) << rank_shift).align();
-            (rank | (entry.index << index_shift) >> rank_bits.min(31)) >> (32 - team.counter_bits())
+            let ordinal: u32 = (entry.ordinal.wrapping_sub(self.best) << ordinal_shift).align();
+            (ordinal | (entry.index << index_shift) >> ordinal_bits.min(31)) >> (32 - team.counter_bits())
         }
     }
 }
@@ -91,7 +92,7 @@ fn unpack(word: u32) -> (u32, u32) {
 }
 
 /// Maps the entries that are not padding, given their numbers too.
-fn each<W: Rank, T: Copy, const N: usize>(
+fn each<W: Ordinal, T: Copy, const N: usize>(
     entries: [Entry<W>; N],
     padding: [T; N],
     f: impl Fn(usize, Entry<W>) -> T,
@@ -100,7 +101,7 @@ fn each<W: Rank, T: Copy, const N: usize>(
 }
 
 /// Sorts the team's entries, and then looks up where each went.
-fn sorted_places<W: Rank, const N: usize>(team: Team, entries: [Entry<W>; N]) -> [u32; N] {
+fn sorted_places<W: Ordinal, const N: usize>(team: Team, entries: [Entry<W>; N]) -> [u32; N] {
     let (mut sorted, table) = (entries.map(Entry::or_padding), team.tile().cast::<Entry<W>>());
     // SAFETY: the sort uses the tile only if the team is the block. Between the syncs, each thread writes its own slots.
     unsafe {

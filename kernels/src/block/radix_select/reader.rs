@@ -4,12 +4,12 @@ use core::array;
 
 use super::Words;
 use crate::block::io::row::Row;
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::{Team, VECTOR, mask, repeat};
 
 /// Vectors of a row that are too many for a team to hold. It reads them for each pass, `V` a thread at a time.
 #[derive(Clone, Copy)]
-pub(crate) struct Reading<F, const V: usize, const N: usize> {
+pub(crate) struct Reader<F, const V: usize, const N: usize> {
     pub(crate) team: Team,
     pub(crate) keys: Row,
     pub(crate) vectors: u32,
@@ -17,18 +17,18 @@ pub(crate) struct Reading<F, const V: usize, const N: usize> {
     pub(crate) start_of: F,
 }
 
-impl<F: Fn(u32) -> u32, const V: usize, const N: usize> Reading<F, V, N> {
+impl<F: Fn(u32) -> u32, const V: usize, const N: usize> Reader<F, V, N> {
     /// Calls `visit` with each batch of this thread's vectors.
-    pub(crate) fn batches<W: Rank>(&self, mut visit: impl FnMut(Batch<W, V, N>)) {
+    pub(crate) fn batches<W: Ordinal>(&self, mut visit: impl FnMut(KeyBatch<W, V, N>)) {
         let Self { team, keys, vectors, ref start_of } = *self;
         repeat(team.thread, vectors, V as u32 * team.size.0, |first| {
             let numbers: [_; V] = array::from_fn(|vector| first + vector as u32 * team.size.0);
-            visit(Batch::load(keys, numbers.map(|number| if number < vectors { start_of(number) } else { NONE })));
+            visit(KeyBatch::load(keys, numbers.map(|number| if number < vectors { start_of(number) } else { NONE })));
         });
     }
 }
 
-impl<W: Rank, F: Fn(u32) -> u32, const V: usize, const N: usize> Words<Entry<W>> for Reading<F, V, N> {
+impl<W: Ordinal, F: Fn(u32) -> u32, const V: usize, const N: usize> Words<Entry<W>> for Reader<F, V, N> {
     fn each(&self, mut visit: impl FnMut(Entry<W>)) {
         self.batches(|batch| {
             let entries = batch.entries();
@@ -41,17 +41,17 @@ impl<W: Rank, F: Fn(u32) -> u32, const V: usize, const N: usize> Words<Entry<W>>
     }
 }
 
-/// The ranks of `V` vectors, which make `N` keys.
+/// The ordinals of `V` vectors, which make `N` keys.
 #[derive(Clone, Copy)]
-pub(crate) struct Batch<W, const V: usize, const N: usize> {
+pub(crate) struct KeyBatch<W, const V: usize, const N: usize> {
     pub(crate) starts: [u32; V],
-    ranks: [W; N],
+    ordinals: [W; N],
     present: u32,
 }
 
-impl<W: Rank, const V: usize, const N: usize> Batch<W, V, N> {
+impl<W: Ordinal, const V: usize, const N: usize> KeyBatch<W, V, N> {
     pub(crate) fn load(keys: Row, starts: [u32; V]) -> Self {
-        Self { starts, ranks: keys.rank(keys.load(starts)), present: keys.present(starts) }
+        Self { starts, ordinals: keys.ordinal(keys.load(starts)), present: keys.present(starts) }
     }
 
     /// A bit for each key of the row that does not follow `cutoff`.
@@ -61,6 +61,6 @@ impl<W: Rank, const V: usize, const N: usize> Batch<W, V, N> {
 
     fn entries(self) -> [Entry<W>; N] {
         let index = |item: usize| self.starts[item / VECTOR].wrapping_add((item % VECTOR) as u32);
-        array::from_fn(|item| Entry { index: index(item), rank: self.ranks[item] })
+        array::from_fn(|item| Entry { index: index(item), ordinal: self.ordinals[item] })
     }
 }

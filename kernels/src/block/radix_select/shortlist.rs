@@ -1,6 +1,6 @@
-//! Narrowing a team's ranks down to a list that is sure to hold the best `k`.
+//! Narrowing a team's ordinals down to a list that is sure to hold the best `k`.
 //!
-//! The best rank of each vector is enough to find a bound that few more than `k` ranks meet. Only if too many do is the
+//! The best ordinal of each vector is enough to find a bound that few more than `k` ordinals meet. Only if too many do is the
 //! radix select run on them all, and then, if too many still tie, on the indices of those.
 
 use core::array;
@@ -8,7 +8,7 @@ use core::array;
 use super::Window;
 use crate::arch;
 use crate::block::io::row::Row;
-use crate::block::ordinal::{NONE, Rank};
+use crate::block::ordinal::{NONE, Ordinal};
 use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, mask, pad};
 
 /// What to select.
@@ -20,11 +20,11 @@ pub(crate) struct Goal<W> {
     pub(crate) capacity: u32,
     /// Indices are below this.
     pub(crate) len: u32,
-    /// The low bits that are the same in all ranks.
+    /// The low bits that are the same in all ordinals.
     pub(crate) idle_bits: u32,
     /// A hint: how many threads hold keys.
     pub(crate) holders: u32,
-    /// A hint: a rank that `k` keys are likely to meet.
+    /// A hint: an ordinal that `k` keys are likely to meet.
     pub(crate) bound: W,
 }
 
@@ -34,22 +34,22 @@ pub(crate) struct Shortlist<W> {
     /// At least `k`, or else all the keys that there are.
     pub(crate) count: u32,
     pub(crate) best: W,
-    /// No listed rank is above this.
+    /// No listed ordinal is above this.
     pub(crate) bound: W,
 }
 
-impl<W: Rank> Shortlist<W> {
+impl<W: Ordinal> Shortlist<W> {
     /// The same list, with a bound that holds whatever the idle bits of `keys` are. A level does not keep those.
     pub(crate) fn loosened(self, keys: Row) -> Self {
         Self { bound: !(!self.bound & W::MAX << keys.idle_bits::<W>()), ..self }
     }
 }
 
-impl<W: Rank> Goal<W> {
+impl<W: Ordinal> Goal<W> {
     /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
     ///
     /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the last
-    /// rank. `start_of` gives the index at which a vector starts.
+    /// ordinal. `start_of` gives the index at which a vector starts.
     ///
     /// # Safety
     ///
@@ -57,7 +57,7 @@ impl<W: Rank> Goal<W> {
     pub(crate) unsafe fn shortlist(
         self,
         team: Team,
-        mut ranks: [W; ITEMS],
+        mut ordinals: [W; ITEMS],
         present: u32,
         bests: [W; VECTORS],
         start_of: impl Fn(u32) -> u32,
@@ -65,17 +65,17 @@ impl<W: Rank> Goal<W> {
     ) -> Shortlist<W> {
         let Self { k, capacity, .. } = self;
         let (best, mut bound) = self.bound(team, bests);
-        let mut chosen = present & mask(&ranks, |rank| rank <= bound);
+        let mut chosen = present & mask(&ordinals, |ordinal| ordinal <= bound);
         let (mut slot, mut count) = team.scan(chosen.count_ones());
 
         if team.must(count > capacity) {
-            pad(&mut ranks, present, W::MAX);
+            pad(&mut ordinals, present, W::MAX);
             let window = Window { low: best, high: bound, before: 0, through: count };
-            let window = window.refine(team, &ranks, k, capacity, self.idle_bits);
+            let window = window.refine(team, &ordinals, k, capacity, self.idle_bits);
             bound = window.high;
-            chosen &= mask(&ranks, |rank| rank <= bound);
+            chosen &= mask(&ordinals, |ordinal| ordinal <= bound);
             if team.must(window.through > capacity) {
-                let tied = chosen & mask(&ranks, |rank| rank >= window.low);
+                let tied = chosen & mask(&ordinals, |ordinal| ordinal >= window.low);
                 // Hiding the numbers keeps these from waiting in registers ever since the keys were loaded.
                 let starts: [_; VECTORS] = array::from_fn(|vector| start_of(arch::add_aside(0, vector as u32)));
                 let mut indices: [_; ITEMS] =
@@ -94,13 +94,13 @@ impl<W: Rank> Goal<W> {
         Shortlist { count, best, bound }
     }
 
-    /// The team's best rank, and one that at least `k` of its `bests` meet, and seldom many more.
+    /// The team's best ordinal, and one that at least `k` of its `bests` meet, and seldom many more.
     pub(crate) fn bound(self, team: Team, bests: [W; VECTORS]) -> (W, W) {
         let (best, guess) = self.estimate(team, bests);
         (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k).high)
     }
 
-    /// The team's best rank, and a guess at one that `k` vectors meet.
+    /// The team's best ordinal, and a guess at one that `k` vectors meet.
     ///
     /// Each thread cuts its vectors into as few parts as make `k` in all. The guess is the worst of the parts' bests.
     fn estimate(self, team: Team, mut bests: [W; VECTORS]) -> (W, W) {
@@ -109,7 +109,7 @@ impl<W: Rank> Goal<W> {
             let (parts, mut worst_part) = (1 << level, W::ZERO);
             for part in 0..parts {
                 bests[part] = bests[part].min(bests[part + parts]);
-                // Adding one wraps the last rank around, so that padding and masked keys do not count.
+                // Adding one wraps the last ordinal around, so that padding and masked keys do not count.
                 worst_part = worst_part.max(bests[part].wrapping_add(W::ONE));
             }
             if 2 * parts == VECTORS || self.k <= self.holders << level {

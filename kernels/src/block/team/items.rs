@@ -3,18 +3,18 @@
 use wavekit_shared::selection;
 
 use crate::arch;
-use crate::block::ordinal::Rank;
+use crate::block::ordinal::Ordinal;
 
 pub(crate) const ITEMS: usize = selection::ITEMS as usize;
 pub(crate) const VECTOR: usize = selection::VECTOR as usize;
 pub(crate) const VECTORS: usize = ITEMS / VECTOR;
 pub(crate) const PLACES: usize = selection::PLACES as usize;
 
-/// The best rank of each of a thread's vectors.
-pub(crate) fn vector_bests<W: Rank, const V: usize, const N: usize>(ranks: &[W; N]) -> [W; V] {
+/// The best ordinal of each of a thread's vectors.
+pub(crate) fn vector_bests<W: Ordinal, const V: usize, const N: usize>(ordinals: &[W; N]) -> [W; V] {
     const { assert!(N == V * VECTOR) };
     core::array::from_fn(|vector| {
-        let [a, b, c, d] = ranks.as_chunks().0[vector];
+        let [a, b, c, d] = ordinals.as_chunks().0[vector];
         a.min(b).min(c).min(d)
     })
 }

@@ -129,14 +129,14 @@ unsafe fn unique<T: Word + Item, W: Word + Item, const N: usize>(
     // SAFETY: there are no more heads before an item than there are items, and the first item is one.
     unsafe {
         let items: [T; N] = stripe.load(input, T::ZERO);
-        let mut last_rank =
-            codec.rank(input.add(stripe.wave_position().clamp(1, stripe.len) as usize - 1).read().align());
+        let mut last_ordinal =
+            codec.ordinal(input.add(stripe.wave_position().clamp(1, stripe.len) as usize - 1).read().align());
         let differs = bits::<N>(|index| {
             // The last lane hands the first its item before this one.
-            let rank = codec.rank(items[index].align());
-            let handed = if wave::lane() == wave::SIZE - 1 { last_rank } else { rank };
-            last_rank = rank;
-            rank != wave::shuffle(handed, wave::lane().wrapping_sub(1))
+            let ordinal = codec.ordinal(items[index].align());
+            let handed = if wave::lane() == wave::SIZE - 1 { last_ordinal } else { ordinal };
+            last_ordinal = ordinal;
+            ordinal != wave::shuffle(handed, wave::lane().wrapping_sub(1))
         });
         let present = !u32::MAX.unbounded_shl(stripe.len.saturating_sub(stripe.position(0)).div_ceil(wave::SIZE));
         let heads = (differs | u32::from(stripe.position(0) == 0)) & present;

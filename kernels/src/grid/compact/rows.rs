@@ -101,10 +101,10 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
             let continues = share.place > 0 && share.input.len > 0;
             let previous = if continues { self.input.add(share.input.first as usize - 1).read() } else { T::ZERO };
             self.load(share);
-            let (slots, mut last_rank) = (self.slots.pinned(), codec.rank(previous.align()));
+            let (slots, mut last_ordinal) = (self.slots.pinned(), codec.ordinal(previous.align()));
             let differs = bits::<N>(|index| {
-                let rank = codec.rank(slots.own(index).read().align());
-                core::mem::replace(&mut last_rank, rank) != rank
+                let ordinal = codec.ordinal(slots.own(index).read().align());
+                core::mem::replace(&mut last_ordinal, ordinal) != ordinal
             });
             let heads = (differs | u32::from(share.place == 0)) & present(share);
 

@@ -90,12 +90,12 @@ impl Fold<u16> for HalfSum {
     }
 }
 
-/// The first NaN, or else the first key of least rank: its exact bits, or its index.
+/// The first NaN, or else the first key of least ordinal: its exact bits, or its index.
 #[derive(Clone, Copy)]
 struct Extreme<W> {
     codec: Codec<W>,
     wants_index: bool,
-    /// The key of greatest rank.
+    /// The key of greatest ordinal.
     worst: W,
 }
 
@@ -112,7 +112,7 @@ impl<W: Word> Extreme<W> {
 }
 
 impl<T: Word, W: Word + Item> Fold<T> for Extreme<W> {
-    /// A rank and its payload.
+    /// An ordinal and its payload.
     type Partial = (W, W);
 
     fn operator(self) -> impl Operator<(W, W)> {
@@ -124,7 +124,7 @@ impl<T: Word, W: Word + Item> Fold<T> for Extreme<W> {
     }
 
     fn lift(self, item: T, place: u32) -> (W, W) {
-        (self.codec.rank_nan_first(item.align()), self.payload(item.align(), place))
+        (self.codec.ordinal_nan_first(item.align()), self.payload(item.align(), place))
     }
 
     fn lower(self, (_, key): (W, W)) -> T {

@@ -8,7 +8,7 @@ use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Entry;
 use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, repeat};
 
-/// After so many vectors' best ranks a slot is skipped, which spreads the groups over the banks.
+/// After so many vectors' best ordinals a slot is skipped, which spreads the groups over the banks.
 const RUN: u32 = 8;
 
 /// A thread's view of a token's groups. Threads take the vectors in turn, so that they read memory together.
@@ -19,12 +19,12 @@ pub(super) struct Groups {
     pub(super) kept: u32,
 }
 
-/// The best rank and the next.
+/// The best ordinal and the next.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 struct BestTwo(u32, u32);
 
-/// The ranks of neighbouring groups, for one read.
+/// The ordinals of neighbouring groups, for one read.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 struct Neighbours([u32; PLACES]);
@@ -75,25 +75,25 @@ impl Groups {
         seat - self.seating.group_of(seat / VECTOR as u32) * padding
     }
 
-    /// Takes the experts of the groups that are not kept out of `present`, and gives the best rank left in each vector.
+    /// Takes the experts of the groups that are not kept out of `present`, and gives the best ordinal left in each vector.
     ///
-    /// `worth` ranks a group by its best two ranks. It leaves the counters and the tile to be used after the next sync.
+    /// `worth` ranks a group by its best two ordinals. It leaves the counters and the tile to be used after the next sync.
     pub(super) fn drop_worst(
         self,
-        ranks: &[u32; ITEMS],
+        ordinals: &[u32; ITEMS],
         present: &mut u32,
         worth: impl Fn(u32, u32) -> u32,
     ) -> [u32; VECTORS] {
         let Self { team, seating, kept } = self;
         let twos: [_; VECTORS] = array::from_fn(|vector| {
-            let [a, b, c, d] = ranks.as_chunks().0[vector];
+            let [a, b, c, d] = ordinals.as_chunks().0[vector];
             BestTwo::of(a, b).merge(BestTwo::of(c, d))
         });
         let two_of = |number: u32| team.tile().cast::<BestTwo>().wrapping_add((number + number / RUN) as usize);
         let (worths, verdicts) = (team.counter(0), team.list(0));
         let rounded = seating.groups.next_multiple_of(PLACES as u32);
 
-        // SAFETY: the tile has room for two ranks a vector, and later for a verdict a group. There is a counter for each
+        // SAFETY: the tile has room for two ordinals a vector, and later for a verdict a group. There is a counter for each
         // group, too. Each has one writer, and syncs come between that and its readers.
         let dropped: [u32; VECTORS] = unsafe {
             for (vector, &two) in twos.iter().enumerate() {
@@ -115,11 +115,11 @@ impl Groups {
             });
             team.sync();
             team.share(seating.groups, |group| {
-                let (own, mut place) = (Entry { index: group, rank: worths.add(group as usize).read() }, 0);
+                let (own, mut place) = (Entry { index: group, ordinal: worths.add(group as usize).read() }, 0);
                 repeat(0, rounded, PLACES as u32, |first| {
-                    let Neighbours(ranks) = worths.add(first as usize).cast::<Neighbours>().read();
-                    for (index, rank) in (first..).zip(ranks) {
-                        place = own.place_with(Entry { index, rank }, place);
+                    let Neighbours(ordinals) = worths.add(first as usize).cast::<Neighbours>().read();
+                    for (index, ordinal) in (first..).zip(ordinals) {
+                        place = own.place_with(Entry { index, ordinal }, place);
                     }
                 });
                 verdicts.add(group as usize).write(if place < kept { 0 } else { u32::MAX });

@@ -134,19 +134,19 @@ impl Router {
         if self.biased {
             merits = self.bias.load_with(starts, |item, bias| merits[item] + f32::from_bits(bias));
         }
-        let mut ranks = merits.map(rank);
-        pad(&mut ranks, present, u32::MAX);
+        let mut ordinals = merits.map(ordinal);
+        pad(&mut ordinals, present, u32::MAX);
 
         let bests: [_; VECTORS] = if groups.are_all_kept() {
-            vector_bests(&ranks)
+            vector_bests(&ordinals)
         } else {
-            let worth = |best, second| if self.biased { rank(merit(best) + merit(second)) } else { best };
-            groups.drop_worst(&ranks, &mut present, worth)
+            let worth = |best, second| if self.biased { ordinal(merit(best) + merit(second)) } else { best };
+            groups.drop_worst(&ordinals, &mut present, worth)
         };
         let (capacity, holders) = ((2 * k + 8).min(team.list_len()), groups.kept_vectors().min(team.size.0));
         let goal = Goal { k, capacity, len: team.size.keys(), idle_bits: 0, holders, bound: u32::MAX };
         // SAFETY: nothing else uses the list.
-        let shortlist = unsafe { goal.shortlist(team, ranks, present, bests, |at| groups.seat(at), team.list(0)) };
+        let shortlist = unsafe { goal.shortlist(team, ordinals, present, bests, |at| groups.seat(at), team.list(0)) };
         (shortlist.count, score)
     }
 
@@ -168,7 +168,7 @@ impl Router {
                 // Registers cannot be indexed, so the few scores that matter are worked out again.
                 let bias = if self.biased { self.bias.gather(ids) } else { [0; 2] };
                 let own = self.widen(self.logits.gather(ids)).map(|logit| score.of(logit));
-                let entry = |at: usize| Entry { index: ids[at], rank: rank(own[at] + f32::from_bits(bias[at])) };
+                let entry = |at: usize| Entry { index: ids[at], ordinal: ordinal(own[at] + f32::from_bits(bias[at])) };
                 scores.add(pair as usize).write(Scores(own));
                 entries.add(pair as usize).write(Entries([entry(0), entry(1).or_padding()]));
             });
@@ -209,12 +209,12 @@ fn exp(x: f32) -> f32 {
 }
 
 /// A word that is less for a greater merit. NaN counts as -inf, and no merit is -0.
-fn rank(merit: f32) -> u32 {
+fn ordinal(merit: f32) -> u32 {
     flip_positive(merit.max(f32::NEG_INFINITY).to_bits())
 }
 
-fn merit(rank: u32) -> f32 {
-    f32::from_bits(flip_positive(rank))
+fn merit(ordinal: u32) -> f32 {
+    f32::from_bits(flip_positive(ordinal))
 }
 
 fn flip_positive(bits: u32) -> u32 {

@@ -4,12 +4,12 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 
-use crate::block::bucket_sort::{Dealer, Ruler};
+use crate::block::bucket_sort::{BucketSort, Interpolator};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};
-use crate::block::mailbox::Scratch;
-use crate::block::rows::Rows;
+use crate::block::mailbox::Mailbox;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile, bitonic};
-use crate::grid::common::segments::Plan;
+use crate::grid::common::segments::SegmentPlan;
 
 macro_rules! entry_points {
     ($($name:ident: $column:ty, $shape:expr);*) => {$(
@@ -32,7 +32,7 @@ macro_rules! entry_points {
             ) {
                 const ITEMS: usize = $shape.items as usize;
                 let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
-                let rows = Rows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
+                let rows = TileRows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
                 let column = |start, stride| <$column>::new(start, stride, format.bytes(), rows);
                 // SAFETY: the host has checked the operands against the rows.
                 unsafe { sort_rows::<_, ITEMS>($shape, column(keys, stride), column(sorted, sorted_stride), rows, format) }
@@ -62,7 +62,7 @@ crate::kernel! {
         let format = Format(format);
         // SAFETY: the plan is whole, and keeps segments within the operands.
         unsafe {
-            Plan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
+            SegmentPlan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
                 let column = |elements| Ragged::new(elements, format.bytes(), start, rows);
                 sort_rows::<_, ITEMS>(RowSort::SORT, column(keys), column(sorted), rows, format);
             });
@@ -73,7 +73,7 @@ crate::kernel! {
 /// # Safety
 ///
 /// Both columns must be valid for `rows`, and the block must have the shape of `shape`.
-unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, keys: C, sorted: C, rows: Rows, format: Format) {
+unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, keys: C, sorted: C, rows: TileRows, format: Format) {
     let codec = Codec::new(format);
     // SAFETY: a wave reads its part of the tile after it has filled it. Other waves touch that part only inside the
     // sorts, which are done with it when they return.
@@ -82,17 +82,18 @@ unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, keys: C, sorted: 
         let keys = keys.load_unordered(tile);
         let mut codes = codec.each(keys, Codec::encode);
 
-        let dealt = if let Some(dealer) = Dealer::new(shape, rows)
-            && let Some(ruler) = Ruler::new(format, Scratch::new(shape).range(codes), |code| codec.decode(code))
+        let is_sorted = if let Some(bucket_sort) = BucketSort::new(shape, rows)
+            && let Some(interpolator) =
+                Interpolator::new(format, Mailbox::new(shape).range(codes), |code| codec.decode(code))
         {
-            let places = ruler.places(keys, codes);
+            let fractions = interpolator.fractions(keys, codes);
             rows.replace_padding(&mut codes, |_| u32::MAX);
-            dealer.sort(&mut codes, places, tile)
+            bucket_sort.sort(&mut codes, fractions, tile)
         } else {
             rows.replace_padding(&mut codes, |_| u32::MAX);
             false
         };
-        if !dealt {
+        if !is_sorted {
             bitonic::sort(&mut codes, rows.pinned(), tile);
         }
         sorted.store(codec.each(codes, Codec::decode), tile);

@@ -1,7 +1,7 @@
 //! Merging each pair of a row's sorted runs into one, stably. It finishes rows that are a few times too long for a block.
 //!
 //! A block finds where the pair's *merge path* enters and leaves its tile of the output, and each thread does the same
-//! within the tile. Only ranks are merged. That tells where each output comes from, and every operand is then gathered.
+//! within the tile. Only ordinals are merged. That tells where each output comes from, and every operand is then gathered.
 
 use core::array;
 
@@ -11,7 +11,7 @@ use wavekit_shared::tuning::merge::{self, TILE_LEN};
 use wavekit_shared::word::Word;
 
 use crate::block::io::operand::Operand;
-use crate::block::merge_path::{ITEMS, Pair, Ranks};
+use crate::block::merge_path::{ITEMS, MergePath, RowOrdinals};
 use crate::block::{self, Arrangement, Tile};
 use crate::{Item, arch, wave};
 
@@ -45,20 +45,20 @@ macro_rules! entry_point {
                 mask: u64,
             ) {
                 let format = Format(format);
-                let (stretch, keys) = (Stretch::new(block::index(), row_len, run_len, last_run), Operand::new(keys, keys_stride, format.bytes()));
-                let ranks = Ranks::<$word> { keys, row: stretch.row, codec: Codec::new(format), mask: Word::from_top(mask) };
+                let (output, keys) = (OutputTile::new(block::index(), row_len, run_len, last_run), Operand::new(keys, keys_stride, format.bytes()));
+                let ordinals = RowOrdinals::<$word> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
                 let values = |bytes| Operand::new(values, values_stride, bytes);
                 // SAFETY: the host has checked the operands against the rows, and no output is an input.
                 unsafe {
-                    let sources = stretch.sources(ranks, block::storage!(Tile<$word, ITEMS>, THREADS));
-                    stretch.fill::<$word>(keys, (merged_keys, merged_keys_stride), sources, |key, _| key);
+                    let sources = output.sources(ordinals, block::storage!(Tile<$word, ITEMS>, THREADS));
+                    output.fill::<$word>(keys, (merged_keys, merged_keys_stride), sources, |key, _| key);
                     let merged_values = (merged_values, merged_values_stride);
                     match value_bytes {
-                        8 => stretch.fill::<u64>(values(8), merged_values, sources, |value, _| value),
-                        _ => stretch.fill::<u32>(values(4), merged_values, sources, |value, _| value),
+                        8 => output.fill::<u64>(values(8), merged_values, sources, |value, _| value),
+                        _ => output.fill::<u32>(values(4), merged_values, sources, |value, _| value),
                     }
                     let (indices, merged_indices) = (Operand::new(indices, indices_stride, 4), (merged_indices, merged_indices_stride));
-                    stretch.fill(indices, merged_indices, sources, |index: u32, source| index + if source < stretch.pair.middle { 0 } else { run_len });
+                    output.fill(indices, merged_indices, sources, |index: u32, source| index + if source < output.path.middle { 0 } else { run_len });
                 }
             }
         }
@@ -69,14 +69,14 @@ entry_point!(merge_wide, u64, 4);
 
 /// One block's part of the output.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct OutputTile {
     row: u64,
     start: u32,
     len: u32,
-    pair: Pair,
+    path: MergePath,
 }
 
-impl Stretch {
+impl OutputTile {
     /// `run_len` is a power of two.
     fn new(block: u32, row_len: u32, run_len: u32, last_run: u32) -> Self {
         let tiles = row_len.div_ceil(TILE_LEN);
@@ -88,7 +88,7 @@ impl Stretch {
             row: (block / tiles).into(),
             start,
             len: TILE_LEN.min(end - start),
-            pair: Pair { start: first, middle, end },
+            path: MergePath { start: first, middle, end },
         }
     }
 
@@ -102,12 +102,12 @@ impl Stretch {
     /// # Safety
     ///
     /// The row must be readable.
-    unsafe fn sources<W: Word + Item>(self, ranks: Ranks<W>, tile: Tile<W, ITEMS>) -> [u32; ITEMS] {
+    unsafe fn sources<W: Word + Item>(self, ordinals: RowOrdinals<W>, tile: Tile<W, ITEMS>) -> [u32; ITEMS] {
         let (splits, end) = (block::shared!([u32; 2]), block::thread() / wave::SIZE);
         // SAFETY: barriers part each writing of shared memory from its reading, and all places are within the pair.
         unsafe {
             if end < 2 {
-                let split = self.pair.split(self.start + end * self.len, ranks);
+                let split = self.path.split(self.start + end * self.len, ordinals);
                 if wave::lane() == 0 {
                     splits.cast::<u32>().add(end as usize).write(split);
                 }
@@ -115,13 +115,13 @@ impl Stretch {
             block::sync();
             let [left, left_end] = [0, 1].map(|end| arch::pin_uniform((*splits)[end]));
             // The bounds matter only if another stream has left the runs unsorted.
-            let parts = Pair { start: 0, middle: left_end.saturating_sub(left).min(self.len), end: self.len };
-            let right = self.pair.right(self.start, left);
+            let parts = MergePath { start: 0, middle: left_end.saturating_sub(left).min(self.len), end: self.len };
+            let right = self.path.right(self.start, left);
             let place = |slot: u32| {
                 slot.wrapping_add(if slot < parts.middle { left } else { right.wrapping_sub(parts.middle) })
             };
 
-            let loaded = ranks.at(self.slots().map(place));
+            let loaded = ordinals.at(self.slots().map(place));
             (0..ITEMS).for_each(|item| tile.offset(block::thread()).write(item as u32 * THREADS, loaded[item]));
             block::sync();
             let first = (block::thread() * merge::ITEMS).min(self.len);
@@ -132,7 +132,7 @@ impl Stretch {
         }
     }
 
-    /// Fills this thread's slots of the output that has this start and stride, if any. `mend` sees each element and its source.
+    /// Fills this thread's slots of the output that has this start and stride, if any. `adjust` sees each element and its source.
     ///
     /// # Safety
     ///
@@ -142,7 +142,7 @@ impl Stretch {
         input: Operand,
         (start, stride): (*mut u8, u64),
         sources: [u32; ITEMS],
-        mend: impl Fn(W, u32) -> W,
+        adjust: impl Fn(W, u32) -> W,
     ) {
         if start.is_null() {
             return;
@@ -156,7 +156,7 @@ impl Stretch {
                 Operand::new(start, stride, input.bytes).skip(self.start + first).scatter::<W, BATCH>(
                     self.row,
                     array::from_fn(|item| item as u32 * THREADS),
-                    array::from_fn(|item| mend(words[item], sources[item])),
+                    array::from_fn(|item| adjust(words[item], sources[item])),
                     self.len.saturating_sub(first).div_ceil(THREADS),
                 );
             }

@@ -4,7 +4,7 @@
 //! as fit, so it is stable and as fast as for keys alone. The sorted positions then gather each output.
 //!
 //! That *digit* spans the block's least key to its greatest, and usually settles the order. The few keys that it leaves
-//! tied are neighbours, and are compared pair by pair or [polished](polish). If there are too many, the network runs again for each digit of the
+//! tied are neighbours, and are compared pair by pair or [polished](odd_even_fixup). If there are too many, the network runs again for each digit of the
 //! keys, the least significant first.
 
 use core::array;
@@ -14,14 +14,14 @@ use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
-use crate::block::bucket_sort::{Dealer, Ruler};
+use crate::block::bucket_sort::{BucketSort, Interpolator};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};
 use crate::block::io::stage::Stage;
-use crate::block::mailbox::Scratch;
-use crate::block::odd_even_fixup::polish;
-use crate::block::rows::Rows;
+use crate::block::mailbox::Mailbox;
+use crate::block::odd_even_fixup::odd_even_fixup;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile, bitonic};
-use crate::grid::common::segments::Plan;
+use crate::grid::common::segments::SegmentPlan;
 use crate::{Item, Max, Min, Operator, arch};
 
 macro_rules! entry_points {
@@ -55,7 +55,7 @@ macro_rules! entry_points {
             ) {
                 const ITEMS: usize = $shape.items as usize;
                 let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
-                let rows = Rows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
+                let rows = TileRows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
                 let column = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows);
                 let output = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows.cut(kept));
                 let outputs =
@@ -64,7 +64,7 @@ macro_rules! entry_points {
                 // SAFETY: the host has checked the operands against the rows.
                 unsafe {
                     let keys = column((keys, stride), format.bytes());
-                    Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
+                    StableSort::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
                         .run(column, output, (values, stride), value_bytes, outputs);
                 }
             }
@@ -100,10 +100,10 @@ macro_rules! ragged_entry_point {
                 let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
                 // SAFETY: the plan is whole, and keeps segments within the operands.
                 unsafe {
-                    Plan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
+                    SegmentPlan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
                         let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
                         let keys = column(keys, format.bytes());
-                        Ranker::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
+                        StableSort::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
                             .run(column, column, values, value_bytes, outputs);
                     });
                 }
@@ -115,18 +115,18 @@ ragged_entry_point!("ragged-rank", u32, ragged_rank: RowSort::RANK);
 ragged_entry_point!("ragged-rank-wide", u64, ragged_rank_wide: RowSort::RANK_WIDE);
 
 /// One block's sort, with `N` keys a thread and no element wider than `W`.
-struct Ranker<C, W, const N: usize> {
+struct StableSort<C, W, const N: usize> {
     shape: RowSort,
-    rows: Rows,
+    rows: TileRows,
     format: Format,
     codec: Codec<W>,
-    /// The bits of a rank that count.
+    /// The bits of an ordinal that count.
     mask: W,
     stage: Stage<C, N>,
-    scratch: Scratch,
+    mailbox: Mailbox,
 }
 
-/// The bits in which a block's ranks differ.
+/// The bits in which a block's ordinals differ.
 #[derive(Clone, Copy)]
 struct Span<W> {
     least: W,
@@ -136,12 +136,12 @@ struct Span<W> {
 
 impl<W: Word> Span<W> {
     /// 32 of those bits, from below the `skipped` highest.
-    fn digit(self, rank: W, skipped: u32) -> u32 {
-        (rank.wrapping_sub(self.least) << (self.unused_bits + skipped)).align()
+    fn digit(self, ordinal: W, skipped: u32) -> u32 {
+        (ordinal.wrapping_sub(self.least) << (self.unused_bits + skipped)).align()
     }
 }
 
-impl<C: Column, W: Word + Item, const N: usize> Ranker<C, W, N>
+impl<C: Column, W: Word + Item, const N: usize> StableSort<C, W, N>
 where
     Min: Operator<W>,
     Max: Operator<W>,
@@ -149,11 +149,11 @@ where
     /// # Safety
     ///
     /// `keys` must be readable, and the block must have the shape of `shape`.
-    unsafe fn new(shape: RowSort, keys: C, rows: Rows, format: Format, mask: u64) -> Self {
+    unsafe fn new(shape: RowSort, keys: C, rows: TileRows, format: Format, mask: u64) -> Self {
         // SAFETY: the caller vouches for the keys and the shared memory.
-        let (stage, scratch) =
-            unsafe { (Stage::new(Tile::of_any_shape(block::shared_memory()), keys, rows), Scratch::new(shape)) };
-        Self { shape, rows, format, codec: Codec::new(format), mask: W::from_top(mask), stage, scratch }
+        let (stage, mailbox) =
+            unsafe { (Stage::new(Tile::of_any_shape(block::shared_memory()), keys, rows), Mailbox::new(shape)) };
+        Self { shape, rows, format, codec: Codec::new(format), mask: W::from_top(mask), stage, mailbox }
     }
 
     /// Sorts, and writes whichever there are of the sorted keys, the sorted values and the indices.
@@ -191,49 +191,51 @@ where
     fn order(&mut self) -> [u32; N] {
         let keys = self.stage.keys::<W>();
         let (mut words, mut exact) = (keys.map(W::align), false);
-        if !self.deal(&mut words) {
-            // Reading the keys from the tile again is cheaper than keeping them in registers.
+        if !self.try_bucket_sort(&mut words) {
+            // Reader the keys from the tile again is cheaper than keeping them in registers.
             // SAFETY: dealing has left the tile alone.
             let keys = if W::BITS == 32 { unsafe { self.stage.keys_again() }.map(u32::align) } else { keys };
-            let ranks = masked(self.codec.each(keys, Codec::rank), self.mask);
-            let span = self.span(ranks);
-            (words, exact) = (self.sort(ranks.map(|rank| span.digit(rank, 0))), span.bits <= self.digit_bits());
+            let ordinals = masked(self.codec.each(keys, Codec::ordinal), self.mask);
+            let span = self.span(ordinals);
+            (words, exact) =
+                (self.sort(ordinals.map(|ordinal| span.digit(ordinal, 0))), span.bits <= self.digit_bits());
         }
         let settled = exact || !self.has_ties(words) || self.settle_lone_ties(&mut words);
         let mut order = self.positions(words);
-        if !settled && !polish(self.ranks(order), &mut order, self.rows.pinned(), self.scratch) {
+        if !settled && !odd_even_fixup(self.ordinals(order), &mut order, self.rows.pinned(), self.mailbox) {
             self.sort_by_every_digit(&mut order);
         }
         order
     }
 
     /// Replaces keys with sorted words, if they are spread evenly enough to be dealt, and else with nothing of use.
-    fn deal(&mut self, words: &mut [u32; N]) -> bool {
+    fn try_bucket_sort(&mut self, words: &mut [u32; N]) -> bool {
         // SAFETY: the block has this shape.
-        let Some(dealer) = (unsafe { Dealer::new(self.shape, self.rows) }) else { return false };
+        let Some(bucket_sort) = (unsafe { BucketSort::new(self.shape, self.rows) }) else { return false };
         let codec = Codec::new(self.format);
-        let ranks = masked(codec.each(*words, Codec::rank), self.mask.align());
-        let Some(ruler) = Ruler::new(self.format, self.scratch.range::<u32, N>(ranks), |rank| codec.unrank(rank))
+        let ordinals = masked(codec.each(*words, Codec::ordinal), self.mask.align());
+        let Some(interpolator) =
+            Interpolator::new(self.format, self.mailbox.range::<u32, N>(ordinals), |ordinal| codec.key_of(ordinal))
         else {
             return false;
         };
-        // SAFETY: the ruler spans the block's keys.
-        *words = self.words(unsafe { ruler.places(*words, ranks) });
+        // SAFETY: the interpolator spans the block's keys.
+        *words = self.words(unsafe { interpolator.fractions(*words, ordinals) });
         let digits = words.map(|word| word & !self.stage.position_mask());
-        self.stage.lend(|tile| dealer.sort(words, digits, tile))
+        self.stage.lend(|tile| bucket_sort.sort(words, digits, tile))
     }
 
     /// A radix sort, with the network as each pass. It is stable, so it may start from any order that is.
     fn sort_by_every_digit(&mut self, order: &mut [u32; N]) {
         let mut plan = None;
         loop {
-            let ranks = self.ranks(*order);
+            let ordinals = self.ordinals(*order);
             // Only once, because what is read beyond a row's end may be another stream's to change.
             let (span, skipped) = plan.unwrap_or_else(|| {
-                let span = self.span(ranks);
+                let span = self.span(ordinals);
                 (span, span.bits.saturating_sub(1) / self.digit_bits() * self.digit_bits())
             });
-            let words = self.sort(ranks.map(|rank| span.digit(rank, skipped)));
+            let words = self.sort(ordinals.map(|ordinal| span.digit(ordinal, skipped)));
             *order = self.stage.permute(*order, self.positions(words));
             if skipped == 0 {
                 return;
@@ -258,10 +260,10 @@ where
 
     /// Whether any two neighbours among the sorted words differ only in position. Words of padding do not differ at all.
     fn has_ties(&self, words: [u32; N]) -> bool {
-        let previous = self.scratch.neighbours(words[0], words[N - 1]).0;
+        let previous = self.mailbox.neighbours(words[0], words[N - 1]).0;
         let difference = |index: usize| words[index] ^ if index == 0 { previous } else { words[index - 1] };
         let closest = (0..N).map(|index| difference(index).wrapping_sub(1)).fold(u32::MAX, u32::min);
-        self.scratch.any(closest < self.stage.position_mask())
+        self.mailbox.any(closest < self.stage.position_mask())
     }
 
     /// Settles the ties and returns true, if they are few and each is between only two words.
@@ -270,19 +272,19 @@ where
         const MOST: u32 = 4;
 
         let (rows, mask, codec, bits) = (self.rows.pinned(), self.stage.position_mask(), self.codec, self.mask);
-        let next = self.scratch.neighbours(words[0], words[0]).1;
+        let next = self.mailbox.neighbours(words[0], words[0]).1;
         let tie = |index: usize| {
             u32::from(words[index] ^ if index + 1 < N { words[index + 1] } else { next } <= mask) << index
         };
         let in_rows = rows.before::<N>(rows.len.saturating_sub(1));
         let pairs = (0..N).map(tie).fold(0, |a, b| a | b) & in_rows;
 
-        let previous = self.scratch.neighbours(pairs, pairs).0 >> (N - 1);
-        if self.scratch.any(pairs & (pairs << 1 | previous) != 0 || pairs.count_ones() > MOST) {
+        let previous = self.mailbox.neighbours(pairs, pairs).0 >> (N - 1);
+        if self.mailbox.any(pairs & (pairs << 1 | previous) != 0 || pairs.count_ones() > MOST) {
             return false;
         }
         // SAFETY: the vote has ruled out pairs that overlap, and `in_rows` those with padding.
-        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.rank(a) & bits < codec.rank(b) & bits) };
+        unsafe { self.stage.order_pairs(words, pairs, |a, b| codec.ordinal(a) & bits < codec.ordinal(b) & bits) };
         true
     }
 
@@ -310,19 +312,19 @@ where
         u32::BITS - self.stage.position_bits()
     }
 
-    fn ranks(&mut self, order: [u32; N]) -> [W; N] {
+    fn ordinals(&mut self, order: [u32; N]) -> [W; N] {
         let keys = self.stage.gather_keys(order);
-        masked(self.codec.each(keys, Codec::rank), self.mask)
+        masked(self.codec.each(keys, Codec::ordinal), self.mask)
     }
 
-    fn span(&self, ranks: [W; N]) -> Span<W> {
-        let (least, greatest) = self.scratch.range(ranks);
+    fn span(&self, ordinals: [W; N]) -> Span<W> {
+        let (least, greatest) = self.mailbox.range(ordinals);
         let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
         Span { least, unused_bits, bits: self.format.bits().saturating_sub(unused_bits) }
     }
 }
 
-fn masked<W: Word + Item, const N: usize>(ranks: [W; N], mask: W) -> [W; N] {
+fn masked<W: Word + Item, const N: usize>(ordinals: [W; N], mask: W) -> [W; N] {
     // Hiding keeps the branch, which most sorts take past this.
-    if mask == W::MAX { ranks } else { ranks.map(|rank| (rank & mask).map_words(arch::hide)) }
+    if mask == W::MAX { ordinals } else { ordinals.map(|ordinal| (ordinal & mask).map_words(arch::hide)) }
 }

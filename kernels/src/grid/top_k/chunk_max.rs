@@ -1,4 +1,4 @@
-//! Building a level of a [`Pyramid`]: the best rank in each chunk of the level below.
+//! Building a level of a [`Pyramid`]: the best ordinal in each chunk of the level below.
 
 use wavekit_shared::codec::Format;
 use wavekit_shared::selection::{Pyramid, THREADS};
@@ -6,7 +6,7 @@ use wavekit_shared::selection::{Pyramid, THREADS};
 use super::RESIDENT_THREADS;
 use super::results::is_done;
 use crate::block::io::row::{self, Row};
-use crate::block::ordinal::Rank;
+use crate::block::ordinal::Ordinal;
 use crate::block::team::{ITEMS, VECTOR, VECTORS, repeat, vector_bests};
 use crate::{arch, block, wave};
 
@@ -15,7 +15,7 @@ macro_rules! entry_point {
         #[cfg(feature = $feature)]
         const _: () = {
             crate::kernel! {
-                /// Each row has `row_blocks` blocks, which take its keys by turns. A chunk that its entry in `lengths` cuts off gets the last rank.
+                /// Each row has `row_blocks` blocks, which take its keys by turns. A chunk that its entry in `lengths` cuts off gets the last ordinal.
                 #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
                 unsafe fn bests(
                     from: *const u8,
@@ -39,7 +39,7 @@ macro_rules! entry_point {
                         let from = Row::among(from, stride, lengths, row, len, format);
                         let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
                         repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
-                            summarise::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
+                            write_bests::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
                         });
                     }
                 }
@@ -55,11 +55,11 @@ entry_point!("top-k-wide", u64);
 /// # Safety
 ///
 /// `to` must be writable, and no other block may have the same keys.
-unsafe fn summarise<W: Rank>(from: Row, to: Row, first: u32, chunk_bits: u32) {
+unsafe fn write_bests<W: Ordinal>(from: Row, to: Row, first: u32, chunk_bits: u32) {
     let starts: [_; VECTORS] = row::striped(first, arch::pin(block::thread()), THREADS);
     let (lanes, mut bests) = ((1 << chunk_bits) / VECTOR as u32, [W::MAX; VECTORS]);
     if first < from.len {
-        bests = vector_bests(&from.ranks::<W, _, ITEMS>(starts).0);
+        bests = vector_bests(&from.ordinals::<W, _, ITEMS>(starts).0);
         // One branch a step serves all the vectors, where a reduction of each would take its own.
         for bit in 0..Pyramid::MAX_CHUNK_BITS - VECTOR.ilog2() {
             if 1 << bit >= lanes {

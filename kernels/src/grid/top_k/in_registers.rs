@@ -12,7 +12,7 @@ use wavekit_shared::selection::{Pyramid, Room, TeamSize};
 use super::RESIDENT_THREADS;
 use super::results::{Results, is_done};
 use crate::block::io::row::Row;
-use crate::block::ordinal::{NONE, Rank};
+use crate::block::ordinal::{NONE, Ordinal};
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
 use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_bests};
 
@@ -99,10 +99,10 @@ impl Level {
         Self { number, offset: 0 }
     }
 
-    /// Loads vectors of the level's `keys`. Above the row itself, those already are ranks.
-    fn ranks<W: Rank, const V: usize, const N: usize>(self, keys: Row, starts: [u32; V]) -> [W; N] {
+    /// Loads vectors of the level's `keys`. Above the row itself, those already are ordinals.
+    fn ordinals<W: Ordinal, const V: usize, const N: usize>(self, keys: Row, starts: [u32; V]) -> [W; N] {
         let loaded = keys.load(starts);
-        if self.number == 0 { keys.rank(loaded) } else { loaded }
+        if self.number == 0 { keys.ordinal(loaded) } else { loaded }
     }
 }
 
@@ -112,14 +112,14 @@ impl Search {
     /// # Safety
     ///
     /// The results must have `k` places for the row.
-    unsafe fn run<W: Rank, const SLOTS: usize>(self, k: u32, own: bool, results: Results) {
+    unsafe fn run<W: Ordinal, const SLOTS: usize>(self, k: u32, own: bool, results: Results) {
         let shortlist = self.descend::<W>(k);
         // SAFETY: the list of level 0 was the last to be made, and the caller vouches for the results.
         unsafe { shortlist.finish::<SLOTS>(self.team.pinned(), self.keys, results, self.row, if own { k } else { 0 }) }
     }
 
     /// Lists the best `k` keys of the row, and a few more.
-    fn descend<W: Rank>(self, k: u32) -> Shortlist<W> {
+    fn descend<W: Ordinal>(self, k: u32) -> Shortlist<W> {
         let Self { team, pyramid: Pyramid { chunk_bits, top }, .. } = self;
         // If many of the chunks are listed, many have a second key that meets the bound. Wide keys would not fit.
         let mut hopeful = W::BITS == 32 && top > 0 && 6 * k <= self.pyramid.len(top, self.keys.len);
@@ -145,12 +145,12 @@ impl Search {
     }
 
     /// Lists from `k` to `capacity` of the best in a level: in all of it, or in the chunks that were listed `above`.
-    fn select<W: Rank>(self, level: Level, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
+    fn select<W: Ordinal>(self, level: Level, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
         let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, above, vector);
         let starts: [_; VECTORS] = array::from_fn(|vector| start_of(vector as u32));
-        let (mut ranks, present) = (level.ranks(keys, starts), keys.present(starts));
-        pad(&mut ranks, present, W::MAX);
+        let (mut ordinals, present) = (level.ordinals(keys, starts), keys.present(starts));
+        pad(&mut ordinals, present, W::MAX);
         let goal = Goal {
             k,
             capacity,
@@ -160,18 +160,18 @@ impl Search {
             bound: above.map_or(W::MAX, |above| above.bound),
         };
         // SAFETY: levels take turns with the two lists.
-        unsafe { goal.shortlist(team, ranks, present, vector_bests(&ranks), start_of, team.list(level.number)) }
+        unsafe { goal.shortlist(team, ordinals, present, vector_bests(&ordinals), start_of, team.list(level.number)) }
     }
 
     /// Lists all in the chunks listed `above` that meet their bound, unless those are more than `capacity`.
-    fn filter<W: Rank>(self, level: Level, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
+    fn filter<W: Ordinal>(self, level: Level, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
         let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, Some(above), vector);
         let starts: [_; FILTERED] = array::from_fn(|vector| start_of(vector as u32));
         let present = [0, 1].map(|half| keys.present::<HALF>(starts.as_chunks().0[half]));
-        let ranks: [W; FILTERED * VECTOR] = level.ranks(keys, starts);
+        let ordinals: [W; FILTERED * VECTOR] = level.ordinals(keys, starts);
         let meeting =
-            |half: usize| mask::<_, { HALF * VECTOR }>(&ranks.as_chunks().0[half], |rank| rank <= above.bound);
+            |half: usize| mask::<_, { HALF * VECTOR }>(&ordinals.as_chunks().0[half], |ordinal| ordinal <= above.bound);
         let [first, second] = [0, 1].map(|half| present[half] & meeting(half));
 
         let (slot, count) = team.scan(first.count_ones() + second.count_ones());

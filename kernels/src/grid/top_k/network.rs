@@ -7,7 +7,7 @@ use wavekit_shared::selection::{NETWORK_ITEMS, THREADS};
 
 use super::results::Results;
 use crate::block::io::row::{self, Row};
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::VECTOR;
 use crate::{block, wave};
 
@@ -53,12 +53,12 @@ entry_point!("top-k", u32);
 entry_point!("top-k-wide", u64);
 
 /// This lane's places in the sorted row, and the indices of the keys there.
-fn sort<W: Rank>(keys: Row, lanes: u32) -> ([u32; ITEMS], [u32; ITEMS]) {
+fn sort<W: Ordinal>(keys: Row, lanes: u32) -> ([u32; ITEMS], [u32; ITEMS]) {
     let first = (wave::lane() & (lanes - 1)) * NETWORK_ITEMS;
-    let (ranks, _) = keys.ranks::<W, { ITEMS / VECTOR }, ITEMS>(row::striped(first, 0, 1));
+    let (ordinals, _) = keys.ordinals::<W, { ITEMS / VECTOR }, ITEMS>(row::striped(first, 0, 1));
     let places: [_; ITEMS] = array::from_fn(|item| first + item as u32);
-    // Padding has the last rank and indices beyond the row, so it follows every key.
-    let mut entries: [_; ITEMS] = array::from_fn(|item| Entry { index: places[item], rank: ranks[item] });
+    // Padding has the last ordinal and indices beyond the row, so it follows every key.
+    let mut entries: [_; ITEMS] = array::from_fn(|item| Entry { index: places[item], ordinal: ordinals[item] });
     wave::sort_runs(&mut entries, lanes * NETWORK_ITEMS, Entry::order());
     (places, entries.map(|entry| if entry.index < keys.len { entry.index } else { NONE }))
 }

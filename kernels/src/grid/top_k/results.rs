@@ -6,7 +6,7 @@ use wavekit_shared::codec::{Codec, Format};
 
 use crate::Key;
 use crate::block::io::row::Row;
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::radix_select::shortlist::Shortlist;
 use crate::block::team::{PLACES, Team};
 
@@ -31,7 +31,7 @@ pub(super) struct Results {
 
 impl Results {
     /// The key that comes last in the order.
-    pub(super) fn last_key<W: Rank>(self) -> W {
+    pub(super) fn last_key<W: Ordinal>(self) -> W {
         let Self { format, .. } = self;
         // A descending order flips the bits below a narrow key's too.
         let code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
@@ -43,7 +43,7 @@ impl Results {
     /// # Safety
     ///
     /// The outputs must have `k` places for the row, and no other thread may fill these.
-    pub(super) unsafe fn put<W: Rank, const N: usize>(
+    pub(super) unsafe fn put<W: Ordinal, const N: usize>(
         self,
         row: u32,
         k: u32,
@@ -66,7 +66,7 @@ impl Results {
     }
 }
 
-impl<W: Rank> Shortlist<W> {
+impl<W: Ordinal> Shortlist<W> {
     /// Writes the first `k` of the listed keys to a row of the results.
     ///
     /// # Safety
@@ -76,9 +76,10 @@ impl<W: Rank> Shortlist<W> {
         // SAFETY: the caller vouches for the list.
         let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };
         let values = keys.gather(indices);
-        let ranks = keys.rank(values);
-        let places = self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }));
-        // Reading many keys again is cheaper than the registers that keeping them would take.
+        let ordinals = keys.ordinal(values);
+        let places =
+            self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] }));
+        // Reader many keys again is cheaper than the registers that keeping them would take.
         let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
         // SAFETY: no two entries of the team have the same place.
         unsafe { results.put(row, k, places, indices, values) };

@@ -1,7 +1,7 @@
 //! The best `k` keys of each row, by a team that is too small to hold one.
 //!
 //! The team reads the row in *rounds* of [`VECTORS`] vectors a thread. The vectors that have the same place in their rounds
-//! make a *strand*, and only the best rank of each strand is kept. Those give a bound, and the team reads again the strands
+//! make a *strand*, and only the best ordinal of each strand is kept. Those give a bound, and the team reads again the strands
 //! that meet it. So the work follows the row's length, where that of holding a row follows the next power of two.
 
 use core::array;
@@ -15,10 +15,10 @@ use super::RESIDENT_THREADS;
 use super::results::Results;
 use crate::arch;
 use crate::block::io::row::{self, Row};
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::pitch::locate;
 use crate::block::radix_select::Window;
-use crate::block::radix_select::reader::Reading;
+use crate::block::radix_select::reader::Reader;
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
 use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_bests};
 
@@ -68,14 +68,15 @@ entry_points!("top-k-skim", u32, Room::SHORT, skim_64: Some(64), skim_128: Some(
 entry_points!("top-k-wide", u64, Room::WIDE, skim: None);
 
 /// Puts the best `k` keys of the row, and a few more, on the team's first list.
-fn list_best<W: Rank>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
+fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
     let (bests, turns) = strand_bests::<W>(team, keys);
     let capacity = (2 * k + 8).min(team.list_len());
     let holders = team.size.0.min(keys.len / VECTOR as u32);
     let (best, mut bound) =
         Goal { k, capacity, len: keys.len, idle_bits: 0, holders, bound: W::MAX }.bound(team, bests);
     let choose = |bits: u32| Strands::new(team, keys, (bits as u8).rotate_left(turns).into());
-    let (mut strands, mut cutoff) = (choose(mask(&bests, |rank| rank <= bound)), Entry { index: NONE, rank: bound });
+    let (mut strands, mut cutoff) =
+        (choose(mask(&bests, |ordinal| ordinal <= bound)), Entry { index: NONE, ordinal: bound });
 
     // Where many strands tie, only those before the tie are read again. The keys that tie then fill the list up.
     let (most, mut ties) = (capacity.max(team.list_len() / 2), None);
@@ -84,29 +85,29 @@ fn list_best<W: Rank>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
         let window = Window { low: best, high: bound, before: 0, through: strands.count() };
         let Window { low, high, through, .. } = window.refine(team, &bests, k, most, keys.idle_bits::<W>());
         (bound, ties) = (high, (through > most).then_some(low));
-        cutoff.rank = ties.map_or(high, |low| low.wrapping_sub(W::ONE));
-        strands = choose(mask(&bests, |rank| ties.map_or(rank <= high, |low| rank < low)));
+        cutoff.ordinal = ties.map_or(high, |low| low.wrapping_sub(W::ONE));
+        strands = choose(mask(&bests, |ordinal| ties.map_or(ordinal <= high, |low| ordinal < low)));
     }
 
-    let (reading, mut may_retry) = (strands.list(), true);
+    let (reader, mut may_retry) = (strands.list(), true);
     let count = loop {
-        let count = keep(&reading, cutoff);
+        let count = keep(&reader, cutoff);
         if !(may_retry && team.must(count > team.list_len())) {
             // There are still too many only if another stream has changed the keys.
             break if count > team.list_len() { 0 } else { count };
         }
-        let window = Window { low: best, high: cutoff.rank, before: 0, through: count };
-        cutoff = window.cutoff(team, keys, &reading, k, capacity);
+        let window = Window { low: best, high: cutoff.ordinal, before: 0, through: count };
+        cutoff = window.cutoff(team, keys, &reader, k, capacity);
         may_retry = arch::pin_uniform(0) != 0;
     };
-    let bound = if count < k { bound } else { cutoff.rank };
+    let bound = if count < k { bound } else { cutoff.ordinal };
     Shortlist { count: fill_up(team, keys, ties.unwrap_or(bound)..=bound, count, ties.map_or(0, |_| k)), best, bound }
 }
 
-/// The best rank of each of this thread's strands, in an array that has been rotated left, and by how much.
-fn strand_bests<W: Rank>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
+/// The best ordinal of each of this thread's strands, in an array that has been rotated left, and by how much.
+fn strand_bests<W: Ordinal>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
     /// Joins the next vectors to their strands, and turns the array so that those of the vectors after them are first.
-    fn join<W: Rank, const V: usize>(bests: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
+    fn join<W: Ordinal, const V: usize>(bests: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
         array::from_fn(|at| match (at + V).checked_sub(VECTORS) {
             None => bests[at + V],
             Some(vector) => bests[vector].min(next[vector]),
@@ -118,12 +119,12 @@ fn strand_bests<W: Rank>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
     repeat(0, whole, FIRST as u32, |turn| {
         let starts: [_; FIRST] = row::striped(turn * turn_len, team.thread, team.size.0);
         // SAFETY: these turns are whole.
-        let ranks: [W; FIRST * VECTOR] = keys.rank(unsafe { keys.load_within(starts) });
-        bests = join::<W, FIRST>(bests, vector_bests(&ranks));
+        let ordinals: [W; FIRST * VECTOR] = keys.ordinal(unsafe { keys.load_within(starts) });
+        bests = join::<W, FIRST>(bests, vector_bests(&ordinals));
     });
     repeat(whole, turns, 1, |turn| {
-        let (ranks, _) = keys.ranks::<W, 1, VECTOR>(row::striped(turn * turn_len, team.thread, team.size.0));
-        bests = join::<W, 1>(bests, vector_bests(&ranks));
+        let (ordinals, _) = keys.ordinals::<W, 1, VECTOR>(row::striped(turn * turn_len, team.thread, team.size.0));
+        bests = join::<W, 1>(bests, vector_bests(&ordinals));
     });
     (bests, turns)
 }
@@ -155,7 +156,7 @@ impl Strands {
     }
 
     /// Puts them on the team's second list. Returns their vectors, to be read after a sync.
-    fn list(self) -> Reading<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }> {
+    fn list(self) -> Reader<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }> {
         let Self { team, keys, long, short, before, all } = self;
         let (round_len, longs, list) = (team.size.keys(), all & 0xffff, team.list(1).cast::<u16>());
         let start_of = |strand: u32| ((strand * team.size.0 + team.thread) * VECTOR as u32) as u16;
@@ -171,15 +172,15 @@ impl Strands {
             // SAFETY: the slot is on the list.
             round * round_len + u32::from(unsafe { list.add(slot as usize).read() })
         };
-        Reading { team, keys, vectors: keys.len / round_len * self.count() + longs, start_of }
+        Reader { team, keys, vectors: keys.len / round_len * self.count() + longs, start_of }
     }
 }
 
 /// Puts the keys that meet `cutoff` on the team's first list, and syncs. Returns how many, even if they do not fit.
-fn keep<W: Rank>(reading: &Reading<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }>, cutoff: Entry<W>) -> u32 {
-    let team = reading.team;
+fn keep<W: Ordinal>(reader: &Reader<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }>, cutoff: Entry<W>) -> u32 {
+    let team = reader.team;
     team.clear_counters();
-    reading.batches(|batch| {
+    reader.batches(|batch| {
         let chosen = batch.meeting(cutoff);
         let slot = team.add(0, chosen.count_ones());
         let start_of = |wanted: u32| {
@@ -200,13 +201,13 @@ fn keep<W: Rank>(reading: &Reading<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR 
     count
 }
 
-/// Adds the row's first keys with these `ranks` to a first list of `count`, until it has `wanted`. Returns its new length.
-fn fill_up<W: Rank>(team: Team, keys: Row, ranks: RangeInclusive<W>, mut count: u32, wanted: u32) -> u32 {
+/// Adds the row's first keys with these `ordinals` to a first list of `count`, until it has `wanted`. Returns its new length.
+fn fill_up<W: Ordinal>(team: Team, keys: Row, ordinals: RangeInclusive<W>, mut count: u32, wanted: u32) -> u32 {
     let (wanted, mut first) = (wanted.max(count), 0);
     while team.must(count < wanted && first < keys.len) {
         let starts @ [start] = row::striped(first, team.thread, team.size.0);
-        let (loaded, present) = keys.ranks::<W, 1, VECTOR>(starts);
-        let tied = present & mask(&loaded, |rank| ranks.contains(&rank));
+        let (loaded, present) = keys.ordinals::<W, 1, VECTOR>(starts);
+        let tied = present & mask(&loaded, |ordinal| ordinals.contains(&ordinal));
         let (before, found) = team.scan(tied.count_ones());
         for item in 0..VECTOR as u32 {
             let slot = count + before + (tied & !(u32::MAX << item)).count_ones();

@@ -8,7 +8,7 @@ use core::array;
 use wavekit_shared::word::Word;
 
 use super::{Align16, Column, Half, Vector};
-use crate::block::rows::Rows;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 use crate::{arch, wave};
 
@@ -20,7 +20,7 @@ const V: usize = 4;
 pub(crate) struct Dense {
     start: *mut u8,
     bytes: u32,
-    rows: Rows,
+    rows: TileRows,
 }
 
 impl Column for Dense {
@@ -74,7 +74,7 @@ impl Column for Dense {
 
 impl Dense {
     /// The block's part of the operand at `start`, which is aligned to 16 bytes. Its `stride` is the length of a row.
-    pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
+    pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: TileRows) -> Self {
         Self { start: start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize), bytes, rows }
     }
 }

@@ -6,7 +6,7 @@ use wavekit_shared::word::Word;
 
 use super::{Column, Half, unblock};
 use crate::block::io::run::Run;
-use crate::block::rows::Rows;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 use crate::{Item, arch, wave};
 
@@ -16,11 +16,11 @@ pub(crate) struct Ragged {
     bytes: u32,
     /// The index of the first element of this thread's segment.
     start: u64,
-    rows: Rows,
+    rows: TileRows,
 }
 
 impl Ragged {
-    pub(crate) fn new(elements: *const u8, bytes: u32, start: u64, rows: Rows) -> Self {
+    pub(crate) fn new(elements: *const u8, bytes: u32, start: u64, rows: TileRows) -> Self {
         Self { elements: elements.cast_mut(), bytes, start, rows }
     }
 

@@ -5,7 +5,7 @@ use wavekit_shared::word::Word;
 
 use super::{Align16, Column, Half, Vector, load_blocked, unblock};
 use crate::block::pitch::locate;
-use crate::block::rows::Rows;
+use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 use crate::{arch, wave};
 
@@ -16,7 +16,7 @@ pub(crate) struct Strided {
     /// The elements from one row to the next.
     stride: u32,
     bytes: u32,
-    rows: Rows,
+    rows: TileRows,
 }
 
 /// Work on a column, written once for every type and number of elements that a lane may move at a time.
@@ -71,7 +71,7 @@ impl Column for Strided {
 
 impl Strided {
     /// The block's part of the operand at `start`.
-    pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: Rows) -> Self {
+    pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: TileRows) -> Self {
         let start = start
             .cast_mut()
             .wrapping_add(((rows.first * stride + u64::from(rows.skipped)) * u64::from(bytes)) as usize);
@@ -130,7 +130,7 @@ impl Strided {
 
     /// Whether its slots hold elements.
     fn is_occupied<const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> bool {
-        let Rows { pitch, count, len, .. } = self.rows;
+        let TileRows { pitch, count, len, .. } = self.rows;
         let in_rows = arch::hide((count * pitch.slots).saturating_sub(stripe.first));
         (stripe.slot(vector * V) < in_rows) & (stripe.rows(pitch, vector) as u32 <= pitch.last_fraction(len))
     }

@@ -4,7 +4,7 @@
 
 use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};
 
-use super::{Plan, bounds};
+use super::{SegmentPlan, bounds};
 use crate::arch::global;
 use crate::{block, wave};
 
@@ -24,7 +24,7 @@ crate::kernel! {
     ) {
         // SAFETY: the host has checked the offsets' length and made room for the plan.
         unsafe {
-            let plan = Plan::new(plan, offsets);
+            let plan = SegmentPlan::new(plan, offsets);
             let header = plan.header;
             if block::index() == 0 && block::thread() == 0 {
                 ((*header).elements, (*header).segments) = (elements, segments);
@@ -62,7 +62,7 @@ crate::kernel! {
     unsafe fn list_segments(plan: *mut u8, offsets: *const u8, max_short: u32) {
         // SAFETY: the header is written, and the lists have a place for every segment.
         unsafe {
-            let plan = Plan::new(plan, offsets);
+            let plan = SegmentPlan::new(plan, offsets);
             let Header { elements, segments, offset_bytes, counts, .. } = *plan.header;
             let (segment, exists) = own_segment(segments);
             let len = bounds(offsets, offset_bytes, elements, segment).1;

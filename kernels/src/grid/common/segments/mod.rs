@@ -1,4 +1,4 @@
-//! Reading the [plan](wavekit_shared::ragged) for a call's segments.
+//! Reader the [plan](wavekit_shared::ragged) for a call's segments.
 //!
 //! Offsets are the caller's, and may be anything or even change. So whatever is read through them is clamped: a wrong
 //! offset gives a wrong result, but no access out of bounds.
@@ -11,17 +11,17 @@ use core::ops::Range;
 use wavekit_shared::ragged::{Header, LongTile, MIN_LEVELS, lists_offset};
 
 use crate::block;
-use crate::block::rows::Rows;
+use crate::block::rows::TileRows;
 
 #[derive(Clone, Copy)]
-pub(in crate::grid) struct Plan {
+pub(in crate::grid) struct SegmentPlan {
     pub(in crate::grid) header: *mut Header,
     offsets: *const u8,
 }
 
 /// The short segments that share a tile.
 #[derive(Clone, Copy)]
-pub(in crate::grid) struct Batch {
+pub(in crate::grid) struct SegmentBatch {
     /// The base-2 logarithm of the slots that each takes.
     pub(in crate::grid) levels: u32,
     /// Their places on the lists.
@@ -29,7 +29,7 @@ pub(in crate::grid) struct Batch {
     count: u32,
 }
 
-impl Plan {
+impl SegmentPlan {
     /// # Safety
     ///
     /// `header` must start a plan for these offsets, made as far as the methods that are called need.
@@ -38,18 +38,18 @@ impl Plan {
     }
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
-    pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(Rows, u64)) {
+    pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(TileRows, u64)) {
         let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
         while let Ok(batch) = self.batch(tile, classes.clone(), tile_len) {
             let (_, start, len) = self.segment_of_thread(batch, items);
-            work(Rows::of_segments(tile_len, batch.levels, len), start);
+            work(TileRows::of_segments(tile_len, batch.levels, len), start);
             block::sync();
             tile += block::count();
         }
     }
 
     /// The tile of this number among those of short segments in `classes`, or else how many of them there are.
-    pub(in crate::grid) fn batch(self, tile: u32, classes: Range<u32>, tile_len: u32) -> Result<Batch, u32> {
+    pub(in crate::grid) fn batch(self, tile: u32, classes: Range<u32>, tile_len: u32) -> Result<SegmentBatch, u32> {
         let (mut tiles, mut listed) = (0, 0);
         for class in 0..classes.end {
             // SAFETY: a class is an index of the counts.
@@ -59,7 +59,7 @@ impl Plan {
                 let own_tiles = if count == 0 { 0 } else { ((count - 1) >> shift) + 1 };
                 if tile - tiles < own_tiles {
                     let skipped = (tile - tiles) << shift;
-                    return Ok(Batch { levels, first: listed + skipped, count: count - skipped });
+                    return Ok(SegmentBatch { levels, first: listed + skipped, count: count - skipped });
                 }
                 tiles += own_tiles;
             }
@@ -69,7 +69,7 @@ impl Plan {
     }
 
     /// The segment that has this thread's `items` slots of a batch: its number, if there is one, its start and its length.
-    pub(in crate::grid) fn segment_of_thread(self, batch: Batch, items: usize) -> (Option<u32>, u64, u32) {
+    pub(in crate::grid) fn segment_of_thread(self, batch: SegmentBatch, items: usize) -> (Option<u32>, u64, u32) {
         let row = (block::thread() * items as u32) >> batch.levels;
         // SAFETY: the header is written, and the lists have a place for every segment.
         unsafe {
@@ -111,7 +111,7 @@ pub(in crate::grid) unsafe fn bounds(offsets: *const u8, offset_bytes: u32, elem
 /// The tiles of a call's long rows: those in a plan, or those of equal rows.
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct LongRows {
-    plan: Option<Plan>,
+    plan: Option<SegmentPlan>,
     row_len: u32,
     tiles_per_row: u32,
     pub(in crate::grid) tiles: u32,
@@ -125,7 +125,7 @@ impl LongRows {
     /// `plan` must be null, or a whole plan.
     pub(in crate::grid) unsafe fn new(plan: *mut u8, max_tiles: u32, row_len: u32, tile_len: u32) -> Self {
         // SAFETY: the table is read without the offsets.
-        let plan = (!plan.is_null()).then(|| unsafe { Plan::new(plan, core::ptr::null()) });
+        let plan = (!plan.is_null()).then(|| unsafe { SegmentPlan::new(plan, core::ptr::null()) });
         // SAFETY: the header is written.
         let tiles = plan.map_or(max_tiles, |plan| unsafe { (*plan.header).long_tiles }.min(max_tiles.into()) as u32);
         Self { plan, row_len, tiles_per_row: row_len.saturating_sub(1) / tile_len + 1, tiles }

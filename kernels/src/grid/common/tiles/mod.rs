@@ -11,7 +11,7 @@ use wavekit_shared::ragged;
 
 pub(in crate::grid) use self::share::Share;
 use super::lookback::{Link, take_ticket};
-use super::segments::{LongRows, Plan};
+use super::segments::{LongRows, SegmentPlan};
 use crate::{arch, block};
 
 /// The rows of a launch.
@@ -75,7 +75,7 @@ impl Tiling {
                     Link::new(self.chain, self.long_tiles, ticket, tile.number),
                 ));
             }
-            let plan = (!self.plan.is_null()).then(|| Plan::new(self.plan, self.offsets))?;
+            let plan = (!self.plan.is_null()).then(|| SegmentPlan::new(self.plan, self.offsets))?;
             let batch = plan.batch(ticket - long.tiles, 0..ragged::class(tile_len) + 1, tile_len).ok()?;
             Some(Share::of_batch(self, plan, batch))
         }

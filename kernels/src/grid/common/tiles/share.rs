@@ -6,7 +6,7 @@ use wavekit_shared::tuning::THREADS;
 use super::{Tiling, carry};
 use crate::block::io::run::Run;
 use crate::grid::common::lookback::Link;
-use crate::grid::common::segments::{Batch, Plan};
+use crate::grid::common::segments::{SegmentBatch, SegmentPlan};
 use crate::item::in_registers;
 use crate::wave::{Group, Lowering};
 use crate::{Item, Operator, arch, block};
@@ -46,7 +46,7 @@ enum Earlier {
 
 /// A row as one thread sees it.
 #[derive(Clone, Copy)]
-struct Row {
+struct RowView {
     /// Its number, unless the thread has none.
     number: Option<u64>,
     /// Where it starts, in strides.
@@ -69,7 +69,7 @@ impl<const N: usize> Share<N> {
         let (present, own) =
             ((rows - skipped).min(block_rows.into()) as u32, (arch::pin(block::thread()) >> levels) * run_rows);
         let (first, count) = (skipped + u64::from(own), present.saturating_sub(own).min(run_rows));
-        let row = Row { number: (count > 0).then_some(first), origin: first, len: count * len };
+        let row = RowView { number: (count > 0).then_some(first), origin: first, len: count * len };
         Self {
             earlier: if len > Self::TILE_LEN { Earlier::Carried } else { Earlier::Nowhere },
             is_last_tile: len - start <= Self::TILE_LEN,
@@ -77,14 +77,14 @@ impl<const N: usize> Share<N> {
         }
     }
 
-    pub(super) fn of_batch(tiling: Tiling, plan: Plan, batch: Batch) -> Self {
+    pub(super) fn of_batch(tiling: Tiling, plan: SegmentPlan, batch: SegmentBatch) -> Self {
         let (number, origin, len) = plan.segment_of_thread(batch, N);
-        Self::new(tiling, Row { number: number.map(u64::from), origin, len }, 0, (1 << batch.levels) / N as u32)
+        Self::new(tiling, RowView { number: number.map(u64::from), origin, len }, 0, (1 << batch.levels) / N as u32)
     }
 
     pub(super) fn of_long_row(tiling: Tiling, tile: LongTile, link: Link) -> Self {
         let (row, start) = (
-            Row { number: Some(tile.row.into()), origin: tile.origin, len: tile.row_len },
+            RowView { number: Some(tile.row.into()), origin: tile.origin, len: tile.row_len },
             tile.number * Self::TILE_LEN,
         );
         Self {
@@ -94,7 +94,7 @@ impl<const N: usize> Share<N> {
         }
     }
 
-    fn new(tiling: Tiling, row: Row, tile_start: u32, row_threads: u32) -> Self {
+    fn new(tiling: Tiling, row: RowView, tile_start: u32, row_threads: u32) -> Self {
         let place = tile_start + (arch::pin(block::thread()) & (row_threads - 1)) * N as u32;
         let input = Run::in_row(row.origin * tiling.stride, row.len, place);
         let number = row.number.unwrap_or(0);

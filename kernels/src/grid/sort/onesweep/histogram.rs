@@ -5,10 +5,10 @@ use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
-use crate::block::histogram::Counters;
+use crate::block::histogram::Histogram;
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
-use crate::block::radix_rank::digits::{Ranking, bits_from};
+use crate::block::radix_rank::digits::{SortBits, bits_from};
 use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
 
@@ -32,12 +32,12 @@ macro_rules! entry_point {
                 mask: u64,
             ) {
                 const N: usize = items(size_of::<$word>());
-                let (keys, ranking) = (Operand::new(keys, stride, Format(format).bytes()), Ranking::new(Format(format), mask));
+                let (keys, sort_bits) = (Operand::new(keys, stride, Format(format).bytes()), SortBits::new(Format(format), mask));
                 let shift = |pass: u32| (first_shift + pass * DIGIT_BITS).min(last_shift);
                 // SAFETY: the host has checked the keys against the rows, and made room for the histograms.
                 unsafe {
                     let rows = LongRows::new(plan, max_tiles, row_len, Extent::<N>::TILE_LEN);
-                    count_tiles::<$word, N>(rows, keys, ranking, histograms, passes, shift);
+                    count_tiles::<$word, N>(rows, keys, sort_bits, histograms, passes, shift);
                 }
             }
         }
@@ -50,7 +50,7 @@ entry_point!("radix-wide", histogram_wide, u64);
 unsafe fn count_tiles<W: Word + Item, const N: usize>(
     rows: LongRows,
     keys: Operand,
-    ranking: Ranking<W>,
+    sort_bits: SortBits<W>,
     histograms: *mut u32,
     passes: u32,
     shift: impl Fn(u32) -> u32,
@@ -62,14 +62,14 @@ unsafe fn count_tiles<W: Word + Item, const N: usize>(
     }
     // SAFETY: the caller vouches for the keys and the histograms, and the launch for the shared memory.
     unsafe {
-        let counters = Counters::<W>::new(passes);
+        let counts = Histogram::<W>::new(passes);
         for tile in tiles.clone() {
             let tile_of_row = rows.tile(tile);
             let extent = Extent::<N>::new(tile_of_row);
-            let ranks = ranking.ranks::<N>(extent.load(keys));
+            let ordinals = sort_bits.ordinals::<N>(extent.load(keys));
             for pass in 0..passes {
                 let count =
-                    |index: usize, amount| counters.add(pass, bits_from(ranks[index], shift(pass)) % DIGITS, amount);
+                    |index: usize, amount| counts.add(pass, bits_from(ordinals[index], shift(pass)) % DIGITS, amount);
                 if extent.is_full() {
                     (0..N).for_each(|index| count(index, 1));
                 } else {
@@ -78,8 +78,8 @@ unsafe fn count_tiles<W: Word + Item, const N: usize>(
                 }
             }
             let ends_row = extent.start + extent.len == extent.row_len;
-            if ends_row || tile + 1 == tiles.end || (tile + 1).is_multiple_of(Counters::<W>::MAX_TILES) {
-                counters.flush(histograms.add(tile_of_row.long_row as usize * (passes * DIGITS) as usize));
+            if ends_row || tile + 1 == tiles.end || (tile + 1).is_multiple_of(Histogram::<W>::MAX_TILES) {
+                counts.flush(histograms.add(tile_of_row.long_row as usize * (passes * DIGITS) as usize));
             }
         }
     }

@@ -10,8 +10,8 @@ use wavekit_shared::word::Word;
 use super::status::Status;
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
-use crate::block::radix_rank::digits::Ranking;
-use crate::block::radix_rank::{Memory, Sorter};
+use crate::block::radix_rank::digits::SortBits;
+use crate::block::radix_rank::{Memory, RadixRank};
 use crate::grid::common::lookback::take_ticket;
 use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
@@ -62,7 +62,7 @@ macro_rules! entry_point {
                     keys: operands(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
                     values: operands(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
                     indices: operands(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
-                    ranking: Ranking::new(Format(format), mask),
+                    sort_bits: SortBits::new(Format(format), mask),
                     shift,
                 };
                 let memory = block::shared!(Memory);
@@ -102,7 +102,7 @@ struct Pass<W> {
     keys: (Operand, Operand),
     values: (Operand, Operand),
     indices: (Operand, Operand),
-    ranking: Ranking<W>,
+    sort_bits: SortBits<W>,
     shift: u32,
 }
 
@@ -116,26 +116,26 @@ impl<W: Word + Item> Pass<W> {
         memory: *mut Memory,
     ) {
         let extent = Extent::<N>::new(tile);
-        // SAFETY: the caller vouches for the operands and the tables, and the sorter's steps are taken in order.
+        // SAFETY: the caller vouches for the operands and the tables, and the radix_rank's steps are taken in order.
         unsafe {
-            let mut sorter = Sorter::<W, N>::new(memory, extent);
+            let mut radix_rank = RadixRank::<W, N>::new(memory, extent);
             let mut first_place = 0;
             if tile.number == 0 {
-                first_place = sorter.scan(histogram.add(block::thread() as usize).replace(0));
+                first_place = radix_rank.scan(histogram.add(block::thread() as usize).replace(0));
             }
             let keys: [W; N] = extent.load(self.keys.0);
-            let digits = sorter.pad(self.ranking.digits(keys, self.shift));
-            let count = sorter.count(digits);
+            let digits = radix_rank.pad(self.sort_bits.digits(keys, self.shift));
+            let count = radix_rank.count(digits);
             match tile.number {
                 0 => status.publish_end(first_place.wrapping_add(count)),
                 _ => status.publish_count(count),
             }
-            let first_slot = sorter.allot(count);
-            let slots = sorter.order(keys, digits.pinned());
+            let first_slot = radix_rank.scan_counts(count);
+            let ranks = radix_rank.rank(keys, digits.pinned());
 
             // They arrive while the block looks back and writes the keys.
-            let follower = if self.values.1.exists() { self.values } else { self.indices };
-            let elements = PAIRS.then(|| Self::load(follower.0, extent));
+            let payload = if self.values.1.exists() { self.values } else { self.indices };
+            let elements = PAIRS.then(|| Self::load(payload.0, extent));
             // By now the earlier tiles have had time to publish. Pairs leave the cache too busy for statuses to be read ahead.
             if tile.number > 0 {
                 first_place =
@@ -143,13 +143,13 @@ impl<W: Word + Item> Pass<W> {
                 status.publish_end(first_place.wrapping_add(count));
             }
             // The bound matters only if another stream has changed the keys since they were counted.
-            sorter.set_leap(first_place.min(extent.row_len - count).wrapping_sub(first_slot));
-            sorter.store_keys::<PAIRS>(self.keys.1, |keys| self.ranking.digits(keys, self.shift));
+            radix_rank.set_offset(first_place.min(extent.row_len - count).wrapping_sub(first_slot));
+            radix_rank.store_keys::<PAIRS>(self.keys.1, |keys| self.sort_bits.digits(keys, self.shift));
 
             if let Some(elements) = elements {
-                sorter.follow(elements, slots, follower.1);
+                radix_rank.store_payload(elements, ranks, payload.1);
                 if self.values.1.exists() && self.indices.1.exists() {
-                    sorter.follow(Self::load(self.indices.0, extent), slots.pinned(), self.indices.1);
+                    radix_rank.store_payload(Self::load(self.indices.0, extent), ranks.pinned(), self.indices.1);
                 }
             }
         }

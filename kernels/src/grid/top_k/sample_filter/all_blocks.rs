@@ -13,9 +13,9 @@ use wavekit_shared::selection::{Quota, Room, THREADS, TeamSize};
 
 use super::sample;
 use crate::block::io::row::{self, Row};
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::radix_select::Window;
-use crate::block::radix_select::reader::{Batch, Reading};
+use crate::block::radix_select::reader::{KeyBatch, Reader};
 use crate::block::radix_select::shortlist::append;
 use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, mask, repeat};
 use crate::grid::common::lookback::{Link, take_ticket};
@@ -179,7 +179,7 @@ impl Candidates {
     /// # Safety
     ///
     /// The team must have [`Room::LONG`], which is not in use, and no other block may fill the same places.
-    unsafe fn keep<W: Rank>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
+    unsafe fn keep<W: Ordinal>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
         let Self { team, keys, kept, row, capacity } = self;
         let first = tile * team.size.keys();
         let (list, votes) = (team.tile().cast::<u16>(), team.tile().wrapping_add(2 * team.size.keys() as usize));
@@ -207,16 +207,16 @@ impl Candidates {
     }
 
     /// Calls `cast` with the number of each of this thread's vectors of a tile, and a bit for each key that meets `cutoff`.
-    fn vote<W: Rank>(self, first: u32, cutoff: Entry<W>, cast: impl Fn(u32, u32)) {
+    fn vote<W: Ordinal>(self, first: u32, cutoff: Entry<W>, cast: impl Fn(u32, u32)) {
         let (Self { team, keys, .. }, last) = (self, first + (self.team.size.keys() - 1));
         // Most tiles are whole, and have all their ties on one side of the cutoff.
-        let (all_ties, no_ties) = (last <= cutoff.index, first > cutoff.index && cutoff.rank != W::ZERO);
+        let (all_ties, no_ties) = (last <= cutoff.index, first > cutoff.index && cutoff.ordinal != W::ZERO);
         if team.must(last < keys.len && (all_ties || no_ties)) {
-            let bound = if all_ties { cutoff.rank } else { cutoff.rank.wrapping_sub(W::ONE) };
+            let bound = if all_ties { cutoff.ordinal } else { cutoff.ordinal.wrapping_sub(W::ONE) };
             // SAFETY: the tile is whole.
-            let ranks: [W; ITEMS] =
-                keys.rank(unsafe { keys.load_within::<_, VECTORS, _>(row::striped(first, team.thread, team.size.0)) });
-            let bits = mask(&ranks, |rank| rank <= bound);
+            let ordinals: [W; ITEMS] = keys
+                .ordinal(unsafe { keys.load_within::<_, VECTORS, _>(row::striped(first, team.thread, team.size.0)) });
+            let bits = mask(&ordinals, |ordinal| ordinal <= bound);
             for vector in 0..VECTORS {
                 cast(team.slots::<VECTORS>()[vector], bits >> (vector * VECTOR) & 0xf);
             }
@@ -225,7 +225,7 @@ impl Candidates {
         repeat(team.thread, team.size.0 * VECTORS as u32, 2 * team.size.0, |number| {
             let numbers = [number, number + team.size.0];
             let starts = numbers.map(|number| first + number * VECTOR as u32);
-            let bits = if starts[0] < keys.len { Batch::<W, 2, 8>::load(keys, starts).meeting(cutoff) } else { 0 };
+            let bits = if starts[0] < keys.len { KeyBatch::<W, 2, 8>::load(keys, starts).meeting(cutoff) } else { 0 };
             cast(numbers[0], bits & 0xf);
             cast(numbers[1], bits >> VECTOR);
         });
@@ -236,12 +236,12 @@ impl Candidates {
     /// # Safety
     ///
     /// As [`keep`](Self::keep).
-    unsafe fn mend<W: Rank>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
+    unsafe fn mend<W: Ordinal>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
         let Self { team, keys, capacity, .. } = self;
         if team.must(!(k.min(keys.len)..=capacity).contains(&count)) {
             let (vectors, start_of) = (keys.len.div_ceil(VECTOR as u32), |vector| vector * VECTOR as u32);
-            let reading = Reading::<_, { VECTORS / 2 }, { ITEMS / 2 }> { team, keys, vectors, start_of };
-            (count, cutoff) = (0, Window::all(keys.len).cutoff(team, keys, &reading, k, capacity));
+            let reader = Reader::<_, { VECTORS / 2 }, { ITEMS / 2 }> { team, keys, vectors, start_of };
+            (count, cutoff) = (0, Window::all(keys.len).cutoff(team, keys, &reader, k, capacity));
             repeat(0, keys.len.div_ceil(team.size.keys()), 1, |tile| {
                 // SAFETY: the caller vouches for the room, and the sync frees it.
                 count = unsafe { Self { team: team.pinned(), ..self }.keep(tile, cutoff, |_| count) };
@@ -249,10 +249,10 @@ impl Candidates {
             });
         }
         // SAFETY: the caller vouches for the places.
-        unsafe { self.pad(count.min(capacity), k, keys.rank_up_to(cutoff.rank)) }
+        unsafe { self.pad(count.min(capacity), k, keys.ordinal_up_to(cutoff.ordinal)) }
     }
 
-    /// Fills the room after `count` candidates, none of whose ranks is above `bound`.
+    /// Fills the room after `count` candidates, none of whose ordinals is above `bound`.
     ///
     /// Equal or distant keys would slow the sort down. So unless it will be among the best `k`, the padding is the candidates'
     /// mirror image beyond the bound.
@@ -260,19 +260,20 @@ impl Candidates {
     /// # Safety
     ///
     /// The candidates must have been written, and no other block may fill the room.
-    unsafe fn pad<W: Rank>(self, count: u32, k: u32, bound: W) {
+    unsafe fn pad<W: Ordinal>(self, count: u32, k: u32, bound: W) {
         let Self { team, keys, kept, row, capacity } = self;
         // SAFETY: the caller vouches for the candidates.
         let candidates = unsafe { Row::new(kept.values, u64::from(row) * kept.stride, count, keys.format) };
-        let (codec, [last]) = (Codec::new(keys.format), keys.rank([kept.last_key::<W>()]));
+        let (codec, [last]) = (Codec::new(keys.format), keys.ordinal([kept.last_key::<W>()]));
         let bound = bound.min(last);
         repeat(0, (capacity - count).div_ceil(team.size.places()), 1, |turn| {
             let places = team.slots::<PLACES>().map(|slot| count.saturating_add(turn * team.size.places() + slot));
-            let ranks = keys.rank(candidates.gather::<W, _>(places.map(|place| place % count.max(1))));
-            let mirrored = ranks.map(|rank| bound.wrapping_add(bound.wrapping_sub(rank).min(last.wrapping_sub(bound))));
+            let ordinals = keys.ordinal(candidates.gather::<W, _>(places.map(|place| place % count.max(1))));
+            let mirrored =
+                ordinals.map(|ordinal| bound.wrapping_add(bound.wrapping_sub(ordinal).min(last.wrapping_sub(bound))));
             let indices = [if count < k { NONE } else { 0 }; _];
             // SAFETY: the threads share out the places that are left.
-            unsafe { kept.put(row, capacity, places, indices, mirrored.map(|rank| codec.unrank(rank))) }
+            unsafe { kept.put(row, capacity, places, indices, mirrored.map(|ordinal| codec.key_of(ordinal))) }
         });
     }
 }

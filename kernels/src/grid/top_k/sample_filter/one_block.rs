@@ -57,7 +57,7 @@ crate::kernel! {
     }
 }
 
-/// A rank that a third more than `k` keys are likely to meet, unless ties make it likely that too many do.
+/// An ordinal that a third more than `k` keys are likely to meet, unless ties make it likely that too many do.
 fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
     if team.must(keys.len < SAMPLE_LEN) {
         return None;
@@ -65,12 +65,12 @@ fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
     let spacing = keys.len / (SAMPLE_LEN / RUN);
     let spread = |position: u32| ((position / RUN * spacing) & !(RUN - 1)) + position % RUN;
     let starts: [_; SAMPLED / VECTOR] = row::striped(0, team.thread, THREADS).map(spread);
-    let ranks: [u32; SAMPLED] = keys.rank(keys.load(starts));
+    let ordinals: [u32; SAMPLED] = keys.ordinal(keys.load(starts));
 
     let in_sample = |count: u32| count * SAMPLE_LEN / keys.len;
     let wanted = in_sample(k + k / 3) + 8;
     let all = Window { low: 0, high: u32::MAX, before: 0, through: SAMPLE_LEN };
-    let window = all.refine(team, &ranks, wanted, wanted + wanted / 16, keys.idle_bits::<u32>());
+    let window = all.refine(team, &ordinals, wanted, wanted + wanted / 16, keys.idle_bits::<u32>());
     (!team.must(window.through > in_sample(team.list_len()))).then_some(window.high)
 }
 
@@ -83,7 +83,7 @@ fn keep(team: Team, keys: Row, bound: u32) -> u32 {
     while first < keys.len && !full {
         let starts: [_; VECTORS] = row::striped(first, team.thread, THREADS);
         let loaded: [u32; ITEMS] = keys.load(starts);
-        let chosen = keys.present(starts) & mask(&loaded, |key| keys.rank([key])[0] <= bound);
+        let chosen = keys.present(starts) & mask(&loaded, |key| keys.ordinal([key])[0] <= bound);
         let slot = team.add(0, chosen.count_ones());
         full = slot + chosen.count_ones() > team.list_len();
         let (chosen, mut next) = (arch::pin(if full { 0 } else { chosen }), team.list(0).wrapping_add(slot as usize));
@@ -120,9 +120,10 @@ unsafe fn order(team: Team, keys: Row, count: u32, bound: u32) -> ([u32; SLOTS],
         })
     };
     let (indices, bits) = (read(0, NONE), read(1, 0));
-    let ranks = keys.rank(bits);
-    let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }.or_padding());
+    let ordinals = keys.ordinal(bits);
+    let entries: [_; SLOTS] =
+        array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] }.or_padding());
     // This also syncs, so all have read the count and the tile before ordering overwrites them.
-    let [best] = team.fold([entries.iter().fold(u32::MAX, |best, entry| best.min(entry.rank))], Min);
+    let [best] = team.fold([entries.iter().fold(u32::MAX, |best, entry| best.min(entry.ordinal))], Min);
     (Shortlist { count, best, bound }.places(team, keys, entries), indices, bits)
 }

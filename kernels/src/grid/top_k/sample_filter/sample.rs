@@ -6,7 +6,7 @@ use wavekit_shared::selection::{Quota, SAMPLE_LEN, Sampling, TeamSize};
 
 use crate::block;
 use crate::block::io::row::Row;
-use crate::block::ordinal::{Entry, NONE, Rank};
+use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::radix_select::Window;
 use crate::block::team::Team;
 
@@ -14,7 +14,7 @@ use crate::block::team::Team;
 pub(super) const SAMPLED: usize = (SAMPLE_LEN / TeamSize::MAX.0) as usize;
 
 /// An entry that about as many keys meet as the quota aims for.
-pub(super) fn cutoff<W: Rank>(team: Team, keys: Row, quota: Quota) -> Entry<W> {
+pub(super) fn cutoff<W: Ordinal>(team: Team, keys: Row, quota: Quota) -> Entry<W> {
     if team.must(keys.len <= quota.capacity) {
         return Entry::PADDING;
     }
@@ -26,11 +26,11 @@ pub(super) fn cutoff<W: Rank>(team: Team, keys: Row, quota: Quota) -> Entry<W> {
 }
 
 /// This thread's share of a sample.
-fn draw<W: Rank>(keys: Row, sampling: Sampling) -> [Entry<W>; SAMPLED] {
+fn draw<W: Ordinal>(keys: Row, sampling: Sampling) -> [Entry<W>; SAMPLED] {
     let indices = array::from_fn(|item| {
         let position = item as u32 * TeamSize::MAX.0 + block::thread();
         if position < sampling.len { sampling.index(position, keys.len) } else { NONE }
     });
-    let ranks: [W; SAMPLED] = keys.rank(keys.gather(indices));
-    array::from_fn(|item| Entry { index: indices[item], rank: ranks[item] }.or_padding())
+    let ordinals: [W; SAMPLED] = keys.ordinal(keys.gather(indices));
+    array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] }.or_padding())
 }
