@@ -1,4 +1,4 @@
-//! What the `wavekit` binary shares with wavekit's own tests and benchmarks. It is not a stable interface.
+//! The `wavekit` binary's library only re-exports `wavekit-check`, under the names that it had in release 0.1.
 
 #[doc(hidden)]
-pub mod check;
+pub use wavekit_check::{self as check, with_key_type};

@@ -1,8 +1,8 @@
 //! What all operations on whole arrays promise: any schedule, any size, any offsets, and little scratch.
 
 use wavekit::{Device, Op, Result, Target};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::{Effort, Plan, large, oracle, suite};
+use wavekit_check::data::Kind;
+use wavekit_check::{Effort, Plan, large, oracle, suite};
 use wavekit_tests::{on_each_spec, stream};
 
 #[test]

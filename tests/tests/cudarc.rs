@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cudarc::driver::{CudaContext, CudaStream};
 use wavekit::{CudarcStream, Error};
-use wavekit_cli::check::data::Kind;
+use wavekit_check::data::Kind;
 
 /// The sort takes long enough that a read which did not wait for it would come first.
 #[test]

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 
 use bytemuck::Pod;
 use wavekit::{Device, DeviceSpec, Module, NO_INDEX, Op, Result, Stream, Target};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::fold::{FoldCase, Form};
-use wavekit_cli::check::{Case, Cut, KeyType, Layout};
+use wavekit_check::data::Kind;
+use wavekit_check::fold::{FoldCase, Form};
+use wavekit_check::{Case, Cut, KeyType, Layout};
 use wavekit_tests::{group_image, on_each_spec, stream};
 
 fn reduce(stream: &Stream, data: &[f32], op: Op) -> f32 {

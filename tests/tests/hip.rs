@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use wavekit::{Device, DeviceSpec, Error, Result, Stream, Target};
-use wavekit_cli::check::{Effort, Plan, suite};
+use wavekit_check::{Effort, Plan, suite};
 use wavekit_test_hip::Session;
 
 const MI300: &str = "gfx942:sramecc+:xnack-";

@@ -6,7 +6,7 @@ use std::mem;
 use std::panic::catch_unwind;
 
 use wavekit::{Device, DeviceSpec, Error, Launch, Module, Result, Target};
-use wavekit_cli::check::{Effort, Plan, suite};
+use wavekit_check::{Effort, Plan, suite};
 use wavekit_emulator::CodeObject;
 use wavekit_test_hip::Session;
 use wavekit_test_hip::bindings::{

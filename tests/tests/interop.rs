@@ -3,7 +3,7 @@
 //! The HIP library of these tests refuses a handle that was released twice, and notices one that never was.
 
 use wavekit::{Buffer, Device, DeviceSpec, Error, Op, Result, Slice, SliceMut, Stream};
-use wavekit_cli::check::data::Kind;
+use wavekit_check::data::Kind;
 use wavekit_test_hip::Session;
 
 fn open() -> Result<Device> {

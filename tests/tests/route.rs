@@ -1,10 +1,10 @@
 //! Routing against `std`, on every target. The selftest has the listed models too, in every type of logit.
 
 use wavekit::{Device, DeviceSpec, Result, Stream, Target};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::route::RouteCase;
-use wavekit_cli::check::router::Router;
-use wavekit_cli::check::{Case, KeyType, Layout};
+use wavekit_check::data::Kind;
+use wavekit_check::route::RouteCase;
+use wavekit_check::router::Router;
+use wavekit_check::{Case, KeyType, Layout};
 use wavekit_tests::{on_each_spec, stream};
 
 /// The weights and ids of each token.

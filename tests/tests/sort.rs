@@ -4,9 +4,9 @@ use half::f16;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wavekit::{Device, DeviceSpec, Key, Stream, Target};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::sort::{Form, Place, SortCase};
-use wavekit_cli::check::{Case, Cut, Effort, Element, KeyType, Layout, Plan, oracle, suite};
+use wavekit_check::data::Kind;
+use wavekit_check::sort::{Form, Place, SortCase};
+use wavekit_check::{Case, Cut, Effort, Element, KeyType, Layout, Plan, oracle, suite};
 use wavekit_tests::{on_each_spec, stream};
 
 /// Sorts keys alone and with indices, which are different kernels, in one direction.

@@ -4,10 +4,10 @@ use half::bf16;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wavekit::{Device, DeviceSpec, Key, Launch, Module, Result, Stream, Target};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::hard::Hard;
-use wavekit_cli::check::top_k::{TopKCase, Writes};
-use wavekit_cli::check::{Element, KeyType, Layout};
+use wavekit_check::data::Kind;
+use wavekit_check::hard::Hard;
+use wavekit_check::top_k::{TopKCase, Writes};
+use wavekit_check::{Element, KeyType, Layout};
 use wavekit_shared::selection::{Quota, Room, Sampling, TeamSize};
 use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 

@@ -9,8 +9,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell;
 
-const CRATES: &[&str] =
-    &["wavekit", "wavekit-builder", "wavekit-cli", "wavekit-emulator", "wavekit-kernels", "wavekit-shared"];
+const CRATES: &[&str] = &[
+    "wavekit",
+    "wavekit-builder",
+    "wavekit-check",
+    "wavekit-cli",
+    "wavekit-emulator",
+    "wavekit-kernels",
+    "wavekit-shared",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What crates.io takes.

@@ -5,8 +5,8 @@ use half::bf16;
 use rayon::prelude::*;
 use wavekit::{Buffer, Logit, Stream};
 use wavekit_benches::{Case, Timer};
-use wavekit_cli::check::route::bias;
-use wavekit_cli::check::router::Router;
+use wavekit_check::route::bias;
+use wavekit_check::router::Router;
 
 const ROUTER: Router = Router::DEEPSEEK_V3;
 const TOKENS: [usize; 2] = [131_072, 16];

@@ -5,7 +5,7 @@ use half::bf16;
 use rayon::prelude::*;
 use wavekit::{Buffer, Key, Stream};
 use wavekit_benches::{Case, Timer, check_top_k};
-use wavekit_cli::check::hard::Hard;
+use wavekit_check::hard::Hard;
 
 /// Rows, their length, and `k`. comparison/selection.py has the same.
 const SHAPES: [[usize; 3]; 8] = [

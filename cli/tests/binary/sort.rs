@@ -4,8 +4,8 @@ use std::fs;
 
 use bytemuck::cast_slice;
 use half::f16;
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::{Element, oracle};
+use wavekit_check::data::Kind;
+use wavekit_check::{Element, oracle};
 
 use crate::sandbox::{Sandbox, array, dictionary, file};
 

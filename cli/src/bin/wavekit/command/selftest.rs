@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use wavekit::Device;
-use wavekit_cli::check::{Effort, Plan, endurance, large, suite};
+use wavekit_check::{Effort, Plan, endurance, large, suite};
 
 use crate::terminal;
 

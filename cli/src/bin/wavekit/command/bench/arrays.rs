@@ -5,7 +5,7 @@ use std::any::Any;
 use anyhow::{Context, Result};
 use half::{bf16, f16};
 use wavekit::{Key, Number, Op, Stream};
-use wavekit_cli::check::{Element, fold, oracle};
+use wavekit_check::{Element, fold, oracle};
 
 use super::operation::{Input, Shape};
 use super::timing::Measurement;

@@ -11,9 +11,9 @@ use std::io::{Write, stdout};
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use wavekit::{Key, Stream};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::{Element, KeyType};
-use wavekit_cli::with_key_type;
+use wavekit_check::data::Kind;
+use wavekit_check::with_key_type;
+use wavekit_check::{Element, KeyType};
 
 use self::operation::{Input, Operation, Shape};
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 use wavekit::{Buffer, Key, Stream};
-use wavekit_cli::check::cut::{self, Mix};
-use wavekit_cli::check::data::Kind;
-use wavekit_cli::check::{Element, oracle};
+use wavekit_check::cut::{self, Mix};
+use wavekit_check::data::Kind;
+use wavekit_check::{Element, oracle};
 
 use super::timing::Measurement;
 

@@ -5,8 +5,8 @@ use std::any::Any;
 use anyhow::{Context, Result};
 use half::{bf16, f16};
 use wavekit::{Error, Key, Logit, Stream};
-use wavekit_cli::check::router::Router;
-use wavekit_cli::check::{Element, route, top_k};
+use wavekit_check::router::Router;
+use wavekit_check::{Element, route, top_k};
 
 use super::operation::{Input, Shape};
 use super::timing::Measurement;

@@ -5,7 +5,7 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 use wavekit::{Key, Stream};
-use wavekit_cli::check::Element;
+use wavekit_check::Element;
 
 use super::operation::{Input, Operation, Shape};
 use crate::terminal;

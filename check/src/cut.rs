@@ -104,11 +104,11 @@ pub fn offsets(start: usize, lens: &[usize]) -> Vec<u64> {
 macro_rules! cut {
     ($call:expr, $cut:expr, $offsets:expr, $gap:expr) => {
         match ($cut, $offsets) {
-            (_, Some($crate::check::cut::Offsets::Narrow(offsets))) => $call.segments(offsets),
-            (_, Some($crate::check::cut::Offsets::Wide(offsets))) => $call.segments(offsets),
-            ($crate::check::Cut::Rows { len, .. }, None) if $gap > 0 => $call.row_len(len).stride(len + $gap),
-            ($crate::check::Cut::Rows { len, .. }, None) => $call.row_len(len),
-            ($crate::check::Cut::Segments { .. }, None) => anyhow::bail!("the segments have no offsets"),
+            (_, Some($crate::cut::Offsets::Narrow(offsets))) => $call.segments(offsets),
+            (_, Some($crate::cut::Offsets::Wide(offsets))) => $call.segments(offsets),
+            ($crate::Cut::Rows { len, .. }, None) if $gap > 0 => $call.row_len(len).stride(len + $gap),
+            ($crate::Cut::Rows { len, .. }, None) => $call.row_len(len),
+            ($crate::Cut::Segments { .. }, None) => anyhow::bail!("the segments have no offsets"),
         }
     };
 }

@@ -1,4 +1,6 @@
 //! Checking a device's results: seeded inputs, oracles written with plain `std`, and the suite of `wavekit selftest`.
+//!
+//! wavekit's command line, tests and benchmarks share this crate. It is not a stable interface.
 
 mod compact;
 pub mod cut;

@@ -119,7 +119,7 @@ macro_rules! with_key_type {
     };
     ($key_type:expr, $name:ident => $body:expr; $($variant:ident $type:ty),*) => {
         match $key_type {
-            $($crate::check::KeyType::$variant => {
+            $($crate::KeyType::$variant => {
                 type $name = $type;
                 $body
             })*
