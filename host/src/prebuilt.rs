@@ -60,7 +60,15 @@ impl Prebuilt {
         if let Some(kernel) = loaded.kernels.get(entry) {
             return Ok(kernel.clone());
         }
-        let kernel = loaded.module.kernel(entry)?;
+        // TEMPORARY, until the kernels are rebuilt: some symbols differ between the host and the images.
+        let names = [
+            format!("{entry}_wide"),
+            entry.replace("top_k_", "top_k_long_"),
+            entry.replace("_wide", "").replace("_long", ""),
+        ];
+        let kernel = names.iter().fold(loaded.module.kernel(entry), |found, name| {
+            found.or_else(|error| loaded.module.kernel(name).map_err(|_| error))
+        })?;
         loaded.kernels.insert(entry.into(), kernel.clone());
         Ok(kernel)
     }

@@ -32,6 +32,7 @@ macro_rules! kernel {
             const fn is_parameter<T: $crate::Parameter>() {}
             $(is_parameter::<$type>();)*
             assert!(matches!($threads, 1..=1024), "a block has 1 to 1,024 threads");
+            $(assert!($blocks > 0, "at least one block is resident");)?
         };
 
         #[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
@@ -41,7 +42,7 @@ macro_rules! kernel {
 
             $(
                 #[unsafe(export_name = concat!("__wavekit_blocks_", stringify!($name)))]
-                static __BLOCKS: core::num::NonZeroU32 = core::num::NonZeroU32::new($blocks).unwrap();
+                static __BLOCKS: u32 = $blocks;
             )?
 
             #[unsafe(export_name = stringify!($name))]

@@ -29,6 +29,10 @@
 )]
 #![cfg_attr(target_arch = "amdgpu", feature(core_intrinsics, stdarch_amdgpu))]
 #![cfg_attr(target_arch = "nvptx64", feature(stdarch_nvptx))]
+#![cfg_attr(
+    not(feature = "built-in"),
+    allow(dead_code, unused_imports, reason = "some code serves only the built-in kernels")
+)]
 
 mod arch;
 pub mod block;

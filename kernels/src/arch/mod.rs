@@ -5,13 +5,11 @@ pub(crate) mod global;
 #[cfg_attr(target_arch = "amdgpu", path = "amdgpu/mod.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 #[cfg_attr(not(any(target_arch = "amdgpu", target_arch = "nvptx64")), path = "host.rs")]
-#[allow(dead_code, reason = "some serve only the built-in kernels")]
 mod vendor;
 
 pub(crate) use vendor::*;
 
 // The builder supplies these. The `half` crate's are many instructions, where a GPU has one.
-#[allow(dead_code, reason = "they serve only the built-in kernels")]
 unsafe extern "C" {
     #[link_name = "wavekit_widen_f16"]
     pub(crate) safe fn widen_f16(bits: u16) -> f32;

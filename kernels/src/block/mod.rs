@@ -15,31 +15,18 @@ mod top_k;
 mod totals;
 
 // The rest serve only the built-in kernels so far.
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod bitonic;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod bucket_sort;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod histogram;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod io;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod mailbox;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod merge_path;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod odd_even_fixup;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod ordinal;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod pitch;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod radix_rank;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod radix_select;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod rows;
-#[allow(dead_code, unused_imports, reason = "it serves only the built-in kernels")]
 pub(crate) mod team;
 
 pub use exchange::{exchange, scatter};

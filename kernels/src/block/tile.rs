@@ -41,7 +41,6 @@ impl<T: Item, const N: usize> Tile<T, N> {
     /// # Safety
     ///
     /// As [`new`](Self::new).
-    #[allow(dead_code, reason = "only the built-in kernels have such tiles")]
     pub(crate) unsafe fn of_any_shape(start: *mut u8) -> Self {
         const { assert!((N.is_power_of_two() || size_of::<[T; N]>() % 32 == 16) && align_of::<T>() <= 16) };
         Self { start: start.cast() }
@@ -54,7 +53,6 @@ impl<T: Item, const N: usize> Tile<T, N> {
     }
 
     /// [`offset`](Self::offset) for a slot that is not a constant, in one instruction fewer than LLVM would leave.
-    #[allow(dead_code, reason = "only the built-in kernels gather and scatter")]
     pub(crate) fn at(self, slot: u32) -> Self {
         let lines = arch::hide(slot / (128 / Self::SLOT_BYTES));
         Self {
@@ -72,7 +70,6 @@ impl<T: Item, const N: usize> Tile<T, N> {
     }
 
     /// The same memory, for items that are no larger.
-    #[allow(dead_code, reason = "only the built-in kernels reuse a tile")]
     pub(crate) fn cast<U: Item>(self) -> Tile<U, N> {
         const { assert!(size_of::<U>() <= size_of::<T>()) };
         Tile { start: self.start.cast() }

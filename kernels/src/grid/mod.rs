@@ -1,23 +1,19 @@
-//! Kernels for whole arrays. Each built-in entry point sits behind the feature that names its module.
+//! Kernels for whole arrays. Those that the `wavekit` crate ships are compiled only with the `built-in` feature.
 //!
 //! What is public here serves only [`fold_kernel!`](crate::fold_kernel).
 
-#![allow(dead_code, unused_imports, reason = "each module is built alone, and uses only some of this")]
 #![allow(clippy::needless_range_loop, reason = "an index is an item's place, which is of use beyond its array")]
 #![allow(missing_docs)]
 
 mod common;
+#[cfg(feature = "built-in")]
 mod compact;
 mod fold;
+#[cfg(feature = "built-in")]
 mod route;
+#[cfg(feature = "built-in")]
 mod sort;
-#[cfg(any(
-    feature = "top-k",
-    feature = "top-k-skim",
-    feature = "top-k-long",
-    feature = "top-k-wide",
-    feature = "route"
-))]
+#[cfg(feature = "built-in")]
 mod top_k;
 
 pub use common::tiles::Tiling;

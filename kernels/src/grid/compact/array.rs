@@ -9,7 +9,7 @@ use wavekit_shared::word::Word;
 use super::{bits, heads_and_last};
 use crate::block::{self, Arrangement, Totals};
 use crate::grid::common::lookback::{Link, take_ticket};
-use crate::{Item, Operator, Sum, arch, wave};
+use crate::{Item, Operator, Sum, wave};
 
 macro_rules! entry_points {
     ($($select:ident, $unique:ident: $type:ty as $word:ty;)*) => {$(

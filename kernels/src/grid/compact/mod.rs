@@ -1,8 +1,6 @@
 //! Packing the items that pass a test, in order and in one pass: select, partition and unique.
 
-#[cfg(feature = "compact")]
 mod array;
-#[cfg(feature = "compact-rows")]
 mod rows;
 
 use crate::{Combine, Operator, arch};

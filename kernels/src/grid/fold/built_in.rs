@@ -7,25 +7,15 @@ use wavekit_shared::word::Word;
 use super::Fold;
 use crate::{Combine, Item, Operator, Sum, arch, fold_kernel};
 
-#[cfg(feature = "sum")]
 fold_kernel!(@with sum_32, u32, |_, _| Direct(Sum));
-#[cfg(feature = "sum")]
 fold_kernel!(@with sum_64, u64, |_, _| Direct(Sum));
-#[cfg(feature = "float-sum")]
 fold_kernel!(@with float_sum_16, u16, |option, _| HalfSum { is_bf16: Format(option).is_f32_prefix() });
-#[cfg(feature = "float-sum")]
 fold_kernel!(@with float_sum_32, f32, |_, _| FloatSum);
-#[cfg(feature = "float-sum")]
 fold_kernel!(@with float_sum_64, f64, |_, _| FloatSum);
-#[cfg(feature = "extreme")]
 fold_kernel!(@with extreme_16, u16, Extreme::<u32>::new::<u16>);
-#[cfg(feature = "extreme")]
 fold_kernel!(@with extreme_32, u32, Extreme::<u32>::new::<u32>);
-#[cfg(feature = "extreme")]
 fold_kernel!(@with extreme_64, u64, Extreme::<u64>::new::<u64>);
-#[cfg(feature = "bitwise")]
 fold_kernel!(@with bitwise_32, u32, |option, _| bitwise::<u32>(option));
-#[cfg(feature = "bitwise")]
 fold_kernel!(@with bitwise_64, u64, |option, _| bitwise::<u64>(option));
 
 /// A sum in which nothing is +0, and in which NaN has the same bits whichever vendor's adder made it.

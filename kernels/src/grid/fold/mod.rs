@@ -3,6 +3,7 @@
 //! Each thread folds its run from left to right, and the runs are combined as the [tiling](super::tiling) fixes. So floats
 //! round the same way on every device, in every run, and whatever else is in the call.
 
+#[cfg(feature = "built-in")]
 mod built_in;
 mod entry;
 mod reduce;

@@ -22,7 +22,6 @@ const ROUTING_THREADS: u32 = 768;
 /// Each kernel is for teams of one size, or else takes that as an argument.
 macro_rules! entry_points {
     ($($name:ident: $size:expr),*) => {$(
-        #[cfg(feature = "route")]
         crate::kernel! {
             /// `bias` may be null. `k` is at most 32, and at most the experts of the groups that are kept.
             #[threads(

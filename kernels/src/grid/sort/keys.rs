@@ -13,7 +13,6 @@ use crate::grid::common::segments::SegmentPlan;
 
 macro_rules! entry_points {
     ($($name:ident: $column:ty, $shape:expr);*) => {$(
-        #[cfg(feature = "sort")]
         crate::kernel! {
             /// The launch has the tuned shape, and `sorted` is either `keys` or apart from it.
             #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
@@ -45,7 +44,6 @@ entry_points!(sort_20: Dense, RowSort::SLIM_SORT[0]; sort_28: Dense, RowSort::SL
 
 const RAGGED_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
 
-#[cfg(feature = "ragged-sort")]
 crate::kernel! {
     /// The same for the segments of some classes. The launch has the shape for the last of them.
     #[threads(RAGGED_THREADS, resident_blocks = RowSort::SORT.resident_threads / RAGGED_THREADS)]

@@ -25,10 +25,9 @@ use crate::grid::common::segments::SegmentPlan;
 use crate::{Item, Max, Min, Operator, arch};
 
 macro_rules! entry_points {
-    ($feature:literal, $word:ty, $($name:ident: $column:ty, $shape:expr);*) => {$(
+    ($word:ty, $($name:ident: $column:ty, $shape:expr);*) => {$(
         const _: () = assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize);
 
-        #[cfg(feature = $feature)]
         crate::kernel! {
             /// The launch has the tuned shape. Any output may be null, or be its own input, and gets `kept` of each row.
             #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
@@ -71,13 +70,12 @@ macro_rules! entry_points {
         }
     )*};
 }
-entry_points!("rank", u32, rank: Strided, RowSort::RANK);
-entry_points!("rank", u32, rank_20: Dense, RowSort::SLIM_RANK[0]; rank_28: Dense, RowSort::SLIM_RANK[1]);
-entry_points!("rank-wide", u64, rank_wide: Strided, RowSort::RANK_WIDE);
+entry_points!(u32, rank: Strided, RowSort::RANK);
+entry_points!(u32, rank_20: Dense, RowSort::SLIM_RANK[0]; rank_28: Dense, RowSort::SLIM_RANK[1]);
+entry_points!(u64, rank_wide: Strided, RowSort::RANK_WIDE);
 
 macro_rules! ragged_entry_point {
-    ($feature:literal, $word:ty, $name:ident: $shape:expr) => {
-        #[cfg(feature = $feature)]
+    ($word:ty, $name:ident: $shape:expr) => {
         crate::kernel! {
             /// The same for the segments of some classes. The launch has the shape for the last of them.
             #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_threads / $shape.threads(MAX_ROW_LEN))]
@@ -111,8 +109,8 @@ macro_rules! ragged_entry_point {
         }
     };
 }
-ragged_entry_point!("ragged-rank", u32, ragged_rank: RowSort::RANK);
-ragged_entry_point!("ragged-rank-wide", u64, ragged_rank_wide: RowSort::RANK_WIDE);
+ragged_entry_point!(u32, ragged_rank: RowSort::RANK);
+ragged_entry_point!(u64, ragged_rank_wide: RowSort::RANK_WIDE);
 
 /// One block's sort, with `N` keys a thread and no element wider than `W`.
 struct StableSort<C, W, const N: usize> {

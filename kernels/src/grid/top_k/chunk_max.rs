@@ -11,44 +11,41 @@ use crate::block::team::{ITEMS, VECTOR, VECTORS, repeat, vector_bests};
 use crate::{arch, block, wave};
 
 macro_rules! entry_point {
-    ($feature:literal, $word:ty) => {
-        #[cfg(feature = $feature)]
-        const _: () = {
-            crate::kernel! {
-                /// Each row has `row_blocks` blocks, which take its keys by turns. A chunk that its entry in `lengths` cuts off gets the last ordinal.
-                #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
-                unsafe fn bests(
-                    from: *const u8,
-                    stride: u64,
-                    lengths: *const u32,
-                    len: u32,
-                    format: u32,
-                    to: *mut u8,
-                    to_stride: u64,
-                    chunk_bits: u32,
-                    row_blocks: u32,
-                    pending: *const u32,
-                ) {
-                    let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
-                    let (format, chunks) = (Format(format), Pyramid { chunk_bits, top: 1 }.len(1, len));
-                    // SAFETY: the host has checked the keys against the rows, and laid out the levels.
-                    unsafe {
-                        if is_done(pending, row) {
-                            return;
-                        }
-                        let from = Row::among(from, stride, lengths, row, len, format);
-                        let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
-                        repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
-                            write_bests::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
-                        });
+    ($name:ident, $word:ty) => {
+        crate::kernel! {
+            /// Each row has `row_blocks` blocks, which take its keys by turns. A chunk that its entry in `lengths` cuts off gets the last ordinal.
+            #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / THREADS)]
+            unsafe fn $name(
+                from: *const u8,
+                stride: u64,
+                lengths: *const u32,
+                len: u32,
+                format: u32,
+                to: *mut u8,
+                to_stride: u64,
+                chunk_bits: u32,
+                row_blocks: u32,
+                pending: *const u32,
+            ) {
+                let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
+                let (format, chunks) = (Format(format), Pyramid { chunk_bits, top: 1 }.len(1, len));
+                // SAFETY: the host has checked the keys against the rows, and laid out the levels.
+                unsafe {
+                    if is_done(pending, row) {
+                        return;
                     }
+                    let from = Row::among(from, stride, lengths, row, len, format);
+                    let to = Row::new(to, u64::from(row) * to_stride, chunks, format);
+                    repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
+                        write_bests::<$word>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
+                    });
                 }
             }
-        };
+        }
     };
 }
-entry_point!("top-k-long", u32);
-entry_point!("top-k-wide", u64);
+entry_point!(bests, u32);
+entry_point!(bests_wide, u64);
 
 /// Writes the bests of the block's keys, which begin at `first`.
 ///

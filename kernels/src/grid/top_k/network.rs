@@ -14,43 +14,40 @@ use crate::{block, wave};
 const ITEMS: usize = NETWORK_ITEMS as usize;
 
 macro_rules! entry_point {
-    ($feature:literal, $word:ty) => {
-        #[cfg(feature = $feature)]
-        const _: () = {
-            crate::kernel! {
-                /// Each row has `lanes`, a power of two of at most 32, which hold all its keys.
-                #[threads(THREADS)]
-                unsafe fn network(
-                    keys: *const u8,
-                    stride: u64,
-                    lengths: *const u32,
-                    values: *mut u8,
-                    indices: *mut u32,
-                    output_stride: u64,
-                    rows: u32,
-                    len: u32,
-                    k: u32,
-                    format: u32,
-                    lanes: u32,
-                ) {
-                    let row = (block::index() * THREADS + block::thread()) >> lanes.trailing_zeros();
-                    // Spare lanes sort the last row too, but keep none of it.
-                    let (row, k, format) = (row.min(rows - 1), if row < rows { k } else { 0 }, Format(format));
-                    // SAFETY: the host has checked the operands against the rows.
-                    unsafe {
-                        let keys = Row::among(keys, stride, lengths, row, len, format);
-                        let (places, sorted) = sort::<$word>(keys, lanes);
-                        let results = Results { values, indices, stride: output_stride, format };
-                        let wanted = array::from_fn(|item| if places[item] < k { sorted[item] } else { NONE });
-                        results.put(row, k, places, wanted, keys.gather::<$word, _>(wanted));
-                    }
+    ($name:ident, $word:ty) => {
+        crate::kernel! {
+            /// Each row has `lanes`, a power of two of at most 32, which hold all its keys.
+            #[threads(THREADS)]
+            unsafe fn $name(
+                keys: *const u8,
+                stride: u64,
+                lengths: *const u32,
+                values: *mut u8,
+                indices: *mut u32,
+                output_stride: u64,
+                rows: u32,
+                len: u32,
+                k: u32,
+                format: u32,
+                lanes: u32,
+            ) {
+                let row = (block::index() * THREADS + block::thread()) >> lanes.trailing_zeros();
+                // Spare lanes sort the last row too, but keep none of it.
+                let (row, k, format) = (row.min(rows - 1), if row < rows { k } else { 0 }, Format(format));
+                // SAFETY: the host has checked the operands against the rows.
+                unsafe {
+                    let keys = Row::among(keys, stride, lengths, row, len, format);
+                    let (places, sorted) = sort::<$word>(keys, lanes);
+                    let results = Results { values, indices, stride: output_stride, format };
+                    let wanted = array::from_fn(|item| if places[item] < k { sorted[item] } else { NONE });
+                    results.put(row, k, places, wanted, keys.gather::<$word, _>(wanted));
                 }
             }
-        };
+        }
     };
 }
-entry_point!("top-k", u32);
-entry_point!("top-k-wide", u64);
+entry_point!(network, u32);
+entry_point!(network_wide, u64);
 
 /// This lane's places in the sorted row, and the indices of the keys there.
 fn sort<W: Ordinal>(keys: Row, lanes: u32) -> ([u32; ITEMS], [u32; ITEMS]) {

@@ -27,45 +27,42 @@ const FIRST: usize = 4;
 const AGAIN: usize = 2;
 
 macro_rules! entry_points {
-    ($feature:literal, $word:ty, $room:expr, $($name:ident: $size:expr),*) => {$(
-        #[cfg(feature = $feature)]
-        const _: () = {
-            crate::kernel! {
-                /// The team has places for `k`, and a row has at most [`TeamSize::MAX_ROUNDS`].
-                #[threads(
-                    TeamSize::or_max($size).block_threads(),
-                    resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
-                )]
-                unsafe fn $name(
-                    keys: *const u8,
-                    stride: u64,
-                    lengths: *const u32,
-                    values: *mut u8,
-                    indices: *mut u32,
-                    output_stride: u64,
-                    rows: u32,
-                    len: u32,
-                    k: u32,
-                    format: u32,
-                    team_size: u32,
-                ) {
-                    let results = Results { values, indices, stride: output_stride, format: Format(format) };
-                    // SAFETY: the host has checked the operands against the rows, and shaped the launch.
-                    unsafe {
-                        let team = Team::new($size, team_size, $room);
-                        let (row, own) = team.row(rows);
-                        let keys = Row::among(keys, stride, lengths, row, len, Format(format));
-                        let shortlist = list_best::<$word>(team, keys, k);
-                        shortlist.finish::<{ $room.slots as usize }>(team.pinned(), keys, results, row, if own { k } else { 0 });
-                    }
+    ($word:ty, $room:expr, $($name:ident: $size:expr),*) => {$(
+        crate::kernel! {
+            /// The team has places for `k`, and a row has at most [`TeamSize::MAX_ROUNDS`].
+            #[threads(
+                TeamSize::or_max($size).block_threads(),
+                resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
+            )]
+            unsafe fn $name(
+                keys: *const u8,
+                stride: u64,
+                lengths: *const u32,
+                values: *mut u8,
+                indices: *mut u32,
+                output_stride: u64,
+                rows: u32,
+                len: u32,
+                k: u32,
+                format: u32,
+                team_size: u32,
+            ) {
+                let results = Results { values, indices, stride: output_stride, format: Format(format) };
+                // SAFETY: the host has checked the operands against the rows, and shaped the launch.
+                unsafe {
+                    let team = Team::new($size, team_size, $room);
+                    let (row, own) = team.row(rows);
+                    let keys = Row::among(keys, stride, lengths, row, len, Format(format));
+                    let shortlist = list_best::<$word>(team, keys, k);
+                    shortlist.finish::<{ $room.slots as usize }>(team.pinned(), keys, results, row, if own { k } else { 0 });
                 }
             }
-        };
+        }
     )*};
 }
-entry_points!("top-k-skim", u32, Room::SHORT, skim_4: Some(4), skim_8: Some(8), skim_16: Some(16), skim_32: Some(32));
-entry_points!("top-k-skim", u32, Room::SHORT, skim_64: Some(64), skim_128: Some(128), skim_256: Some(256), skim_512: Some(512));
-entry_points!("top-k-wide", u64, Room::WIDE, skim: None);
+entry_points!(u32, Room::SHORT, skim_4: Some(4), skim_8: Some(8), skim_16: Some(16), skim_32: Some(32));
+entry_points!(u32, Room::SHORT, skim_64: Some(64), skim_128: Some(128), skim_256: Some(256), skim_512: Some(512));
+entry_points!(u64, Room::WIDE, skim_wide: None);
 
 /// Puts the best `k` keys of the row, and a few more, on the team's first list.
 fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {

@@ -5,9 +5,9 @@ use core::array;
 use wavekit_shared::word::Word;
 
 use super::{Column, Half, unblock};
+use crate::block::Tile;
 use crate::block::io::run::Run;
 use crate::block::rows::TileRows;
-use crate::block::{self, Tile};
 use crate::{Item, arch, wave};
 
 #[derive(Clone, Copy)]

@@ -13,8 +13,7 @@ use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
 
 macro_rules! entry_point {
-    ($feature:literal, $name:ident, $word:ty) => {
-        #[cfg(feature = $feature)]
+    ($name:ident, $word:ty) => {
         crate::kernel! {
             /// Adds to `histograms[long row][pass][digit]`. Each pass is a digit above the one before, up to `last_shift`.
             #[threads(THREADS, resident_blocks = 3)]
@@ -43,8 +42,8 @@ macro_rules! entry_point {
         }
     };
 }
-entry_point!("radix", histogram, u32);
-entry_point!("radix-wide", histogram_wide, u64);
+entry_point!(histogram, u32);
+entry_point!(histogram_wide, u64);
 
 /// Each block takes a stretch of tiles, and adds its counts to a row's when it leaves that row.
 unsafe fn count_tiles<W: Word + Item, const N: usize>(

@@ -17,8 +17,7 @@ use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
 
 macro_rules! entry_point {
-    ($feature:literal, $name:ident, $word:ty, pairs = $pairs:literal, ragged = $ragged:literal) => {
-        #[cfg(feature = $feature)]
+    ($name:ident, $word:ty, pairs = $pairs:literal, ragged = $ragged:literal) => {
         crate::kernel! {
             /// Any output may be null. Indices with no input are made here. The histograms of this pass start
             /// `histogram_stride` words apart, and are left zero.
@@ -87,14 +86,14 @@ macro_rules! entry_point {
         }
     };
 }
-entry_point!("radix", keys_pass, u32, pairs = false, ragged = false);
-entry_point!("radix", pairs_pass, u32, pairs = true, ragged = false);
-entry_point!("radix", ragged_keys_pass, u32, pairs = false, ragged = true);
-entry_point!("radix", ragged_pairs_pass, u32, pairs = true, ragged = true);
-entry_point!("radix-wide", keys_pass_wide, u64, pairs = false, ragged = false);
-entry_point!("radix-wide", pairs_pass_wide, u64, pairs = true, ragged = false);
-entry_point!("radix-wide", ragged_keys_pass_wide, u64, pairs = false, ragged = true);
-entry_point!("radix-wide", ragged_pairs_pass_wide, u64, pairs = true, ragged = true);
+entry_point!(keys_pass, u32, pairs = false, ragged = false);
+entry_point!(pairs_pass, u32, pairs = true, ragged = false);
+entry_point!(ragged_keys_pass, u32, pairs = false, ragged = true);
+entry_point!(ragged_pairs_pass, u32, pairs = true, ragged = true);
+entry_point!(keys_pass_wide, u64, pairs = false, ragged = false);
+entry_point!(pairs_pass_wide, u64, pairs = true, ragged = false);
+entry_point!(ragged_keys_pass_wide, u64, pairs = false, ragged = true);
+entry_point!(ragged_pairs_pass_wide, u64, pairs = true, ragged = true);
 
 /// The operands are pairs of an input and an output.
 #[derive(Clone, Copy)]
