@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, path};
 
 use crate::target::Vendor;
-use crate::{Error, Result, Target, finish, toolchain};
+use crate::{Bitcode, Error, Result, Target, toolchain};
 
 /// Flags for every crate that goes into a kernel, `core` included.
 const RUSTFLAGS: &[&str] = &[
@@ -17,9 +17,14 @@ const RUSTFLAGS: &[&str] = &[
     // A panic is a trap, with no message to format and no path in the output.
     "-Zunstable-options",
     "-Cpanic=immediate-abort",
+    // Line numbers in the bitcode would let a comment change an image's stamp.
+    "-Zlocation-detail=none",
     // Only the bitcode is wanted.
     "-Clinker=true",
 ];
+
+/// What cargo tells a build script about its own package. The kernel's build scripts must not see those of an outer build.
+const BUILD_SCRIPT_VARIABLES: &[&str] = &["CARGO_CFG_", "CARGO_FEATURE_", "DEP_"];
 
 /// The build of one `no_std` crate for one target.
 ///
@@ -46,7 +51,8 @@ impl Build {
         self
     }
 
-    /// Keeps cargo's files in `folder`. Builds that share one compile `core` once, even from several processes.
+    /// Keeps cargo's files and finished images in `folder`. Builds that share one compile `core` once, even from several
+    /// processes.
     ///
     /// The default is the folder that `WAVEKIT_BUILD_CACHE` names. Without that, it is under `OUT_DIR` in a build script,
     /// and otherwise under the crate's `target`.
@@ -56,7 +62,7 @@ impl Build {
 
     /// Builds the crate, and returns a code object for AMD or PTX for NVIDIA. The same source gives the same bytes.
     pub fn run(&self) -> Result<Vec<u8>> {
-        finish::image(&self.bitcode()?, self.target)
+        self.bitcode()?.prepare(self.target)?.image()
     }
 
     /// Runs clippy on the crate as it is compiled for the target, with all its features on and warnings denied.
@@ -64,7 +70,9 @@ impl Build {
         toolchain::run(self.cargo("clippy")?.args(["--all-features", "--", "-Dwarnings"])).map(drop)
     }
 
-    fn bitcode(&self) -> Result<Vec<u8>> {
+    /// Runs rustc, which is the first stage of [`run`](Self::run).
+    #[doc(hidden)]
+    pub fn bitcode(&self) -> Result<Bitcode> {
         let cache = self.cache_folder()?;
         fs::create_dir_all(&cache).map_err(Error::io(&cache))?;
         // cargo's own lock ends before its output is read.
@@ -77,7 +85,8 @@ impl Build {
         // A fresh name each time, so that cargo cannot skip the crate and leave another build's output in place.
         let output = tempfile::Builder::new().suffix(".bc").tempfile().map_err(Error::io(env::temp_dir()))?;
         toolchain::run(cargo.arg(format!("--emit=llvm-bc={}", output.path().display())))?;
-        fs::read(&output).map_err(Error::io(output.path()))
+        let bytes = fs::read(&output).map_err(Error::io(output.path()))?.into();
+        Ok(Bitcode { bytes, target: self.target, cache })
     }
 
     fn cargo(&self, subcommand: &str) -> Result<Command> {
@@ -85,7 +94,7 @@ impl Build {
         if !path.join("library/core").is_dir() {
             return Err(Error::NoRustSrc { path });
         }
-        // rustc is told of one processor a vendor, so that `core` is compiled once. `finish` sets the real one.
+        // rustc is told of one processor a vendor, so that `core` is compiled once. The later stages set the real one.
         let vendor = self.target.vendor();
         let processor = match vendor {
             Vendor::Amd => "-Ctarget-cpu=gfx900",
@@ -93,6 +102,11 @@ impl Build {
         };
 
         let mut cargo = toolchain::program("CARGO");
+        for (name, _) in env::vars_os() {
+            if BUILD_SCRIPT_VARIABLES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+                cargo.env_remove(name);
+            }
+        }
         cargo.args([subcommand, "--lib", "--release", "-Zbuild-std=core", "--target", vendor.triple()]);
         cargo.arg("--manifest-path").arg(self.folder.join("Cargo.toml"));
         cargo.arg("--target-dir").arg(self.cache_folder()?);
@@ -100,7 +114,7 @@ impl Build {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", [RUSTFLAGS, &[processor]].concat().join("\x1f"));
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "fat").env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "false").env_remove("RUSTC_WORKSPACE_WRAPPER");
-        cargo.env("RUSTC_BOOTSTRAP", "1").env("WAVEKIT_TARGET", self.target.name());
+        cargo.env("RUSTC_BOOTSTRAP", "1").env("WAVEKIT_FAMILY", self.target.family());
         Ok(cargo)
     }
 

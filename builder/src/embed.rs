@@ -1,9 +1,10 @@
 //! Building a kernel crate from a build script, for every target that the program may meet.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
-use crate::{Build, Error, Result, Target, toolchain};
+use crate::{Bitcode, Build, Error, Result, Target, toolchain};
 
 /// Builds a kernel crate from a build script, so that a program can carry it for any device.
 ///
@@ -59,17 +60,29 @@ impl Embed {
         }
     }
 
+    fn build(&self, target: Target) -> Build {
+        self.features.iter().fold(Build::new(&self.folder, target), Build::feature)
+    }
+
     fn write(&self, out: &Path) -> Result<()> {
         let folder = self.folder.canonicalize().map_err(Error::io(&self.folder))?;
         let name = folder.file_name().unwrap_or_default().display();
-        let build = |target: Target| -> Result<String> {
-            let image = self.features.iter().fold(Build::new(&self.folder, target), Build::feature).run()?;
+        let build = |bitcode: Bitcode, target: Target| -> Result<String> {
+            let image = bitcode.prepare(target)?.image()?;
             let path = out.join(format!("{name}.{target}.{}", target.extension()));
             fs::write(&path, image).map_err(Error::io(&path))?;
             Ok(format!("        {:?} => Some(include_bytes!({path:?})),\n", target.name()))
         };
         let arms: Result<String> = thread::scope(|scope| {
-            let builds: Vec<_> = self.targets.iter().map(|&target| scope.spawn(move || build(target))).collect();
+            let (mut families, mut builds) = (HashMap::new(), Vec::new());
+            for &target in &self.targets {
+                let bitcode = match families.entry(target.family()) {
+                    Entry::Occupied(compiled) => compiled.into_mut(),
+                    Entry::Vacant(family) => family.insert(self.build(target).bitcode()?),
+                };
+                let bitcode = bitcode.clone();
+                builds.push(scope.spawn(move || build(bitcode, target)));
+            }
             builds.into_iter().map(|build| build.join().expect("a build does not panic")).collect()
         });
 

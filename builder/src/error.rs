@@ -44,6 +44,16 @@ pub enum Error {
     #[non_exhaustive]
     NoInstruction { kernel: String, instruction: String, target: crate::Target },
 
+    /// A kernel uses a function or a static that no crate defines. A GPU has no C library.
+    #[error("`{kernel}` uses `{symbol}`, which nothing defines")]
+    #[non_exhaustive]
+    Undefined { kernel: String, symbol: String },
+
+    /// A kernel uses an operation that LLVM cannot compile for the target, such as the sine of an `f64`.
+    #[error("`{kernel}` uses an operation that LLVM cannot compile for {target}: {message}")]
+    #[non_exhaustive]
+    Unsupported { kernel: String, target: crate::Target, message: String },
+
     /// A kernel declares more shared memory than some devices allow.
     #[error("`{kernel}` declares {bytes} bytes of shared memory, and the limit is {limit}: ask for more in the launch")]
     #[non_exhaustive]

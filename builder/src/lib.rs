@@ -16,14 +16,15 @@
 
 mod assembly;
 mod build;
+mod codegen;
 mod embed;
 mod error;
-mod finish;
 mod llvm;
-mod ptx;
+mod prepare;
 mod resources;
 mod target;
 mod toolchain;
+mod unit;
 
 pub use assembly::{Instruction, assemble, disassemble};
 pub use build::Build;
@@ -31,3 +32,4 @@ pub use embed::Embed;
 pub use error::{Error, Result};
 pub use target::Target;
 pub use toolchain::rust_src;
+pub use unit::{Bitcode, Unit};

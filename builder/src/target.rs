@@ -73,6 +73,23 @@ impl Target {
         }
     }
 
+    /// The targets that device code cannot tell apart, and that one run of rustc therefore serves.
+    #[doc(hidden)]
+    pub const fn family(self) -> &'static str {
+        match self {
+            Self::Gfx700 => "gfx7",
+            Self::Gfx90a | Self::Gfx942 => "gfx9",
+            Self::Gfx950 => "gfx950",
+            Self::Gfx10_3Generic | Self::Gfx11Generic | Self::Gfx12Generic => "rdna",
+            Self::Gfx10_3GenericWave64 => "rdna-wave64",
+            Self::Sm80 => "nvidia",
+        }
+    }
+
+    pub(crate) fn is_rdna(self) -> bool {
+        self.family().starts_with("rdna")
+    }
+
     pub(crate) const fn vendor(self) -> Vendor {
         match self {
             Self::Sm80 => Vendor::Nvidia,

@@ -7,6 +7,8 @@ use std::{env, fs};
 
 use crate::{Error, Result};
 
+pub(crate) const LINKER_FLAGS: &[&str] = &["-flavor", "gnu", "-shared", "--no-undefined"];
+
 /// Where the active toolchain keeps the source of `core`, whether or not the `rust-src` component has put it there.
 pub fn rust_src() -> Result<PathBuf> {
     Ok(printed_path("sysroot")?.join("lib/rustlib/src/rust"))
@@ -27,7 +29,7 @@ pub(crate) fn link(object: &[u8]) -> Result<Vec<u8>> {
     let (input, output) = (folder.path().join("kernel.o"), folder.path().join("kernel.hsaco"));
     fs::write(&input, object).map_err(Error::io(&input))?;
     let lld = printed_path("target-libdir")?.with_file_name("bin").join("rust-lld");
-    run(Command::new(lld).args(["-flavor", "gnu", "-shared", "--no-undefined", "-o"]).args([&output, &input]))?;
+    run(Command::new(lld).args(LINKER_FLAGS).arg("-o").args([&output, &input]))?;
     fs::read(&output).map_err(Error::io(output))
 }
 

@@ -12,29 +12,41 @@ use wavekit_builder::{Build, Target};
 use crate::cubin::{self, Assembler};
 use crate::{setup, shell};
 
-/// The features of `wavekit-kernels` that each make a module.
-const MODULES: &[&str] = &[
-    "sort",
-    "rank",
-    "rank-wide",
-    "ragged-sort",
-    "ragged-rank",
-    "ragged-rank-wide",
-    "merge",
-    "radix",
-    "radix-wide",
-    "plan",
-    "sum",
-    "float-sum",
-    "extreme",
-    "bitwise",
-    "compact",
-    "compact-rows",
-    "top-k",
-    "top-k-skim",
-    "top-k-long",
-    "top-k-wide",
-    "route",
+/// Each module and its kernels.
+const MODULES: &[(&str, &[&str])] = &[
+    ("bitwise", &["bitwise_32", "bitwise_64"]),
+    ("compact-rows", &["rows_16", "rows_32", "rows_64", "rows_8"]),
+    (
+        "compact",
+        &["select_16", "select_32", "select_64", "select_8", "unique_16", "unique_32", "unique_64", "unique_8"],
+    ),
+    ("extreme", &["extreme_16", "extreme_32", "extreme_64"]),
+    ("float-sum", &["float_sum_16", "float_sum_32", "float_sum_64"]),
+    ("merge", &["merge", "merge_wide"]),
+    ("plan", &["count_segments", "list_segments"]),
+    (
+        "radix-wide",
+        &["histogram_wide", "keys_pass_wide", "pairs_pass_wide", "ragged_keys_pass_wide", "ragged_pairs_pass_wide"],
+    ),
+    ("radix", &["histogram", "keys_pass", "pairs_pass", "ragged_keys_pass", "ragged_pairs_pass"]),
+    ("ragged-rank-wide", &["ragged_rank_wide"]),
+    ("ragged-rank", &["ragged_rank"]),
+    ("ragged-sort", &["ragged_sort"]),
+    ("rank-wide", &["rank_wide"]),
+    ("rank", &["rank", "rank_20", "rank_28"]),
+    ("route", &["route", "route_16", "route_32", "route_4", "route_8"]),
+    ("sort", &["sort", "sort_20", "sort_28"]),
+    ("sum", &["sum_32", "sum_64"]),
+    ("top-k-long", &["bests", "guess", "keep", "mend", "sieve", "take", "top_k_long_128", "top_k_long_512"]),
+    ("top-k-skim", &["skim_128", "skim_16", "skim_256", "skim_32", "skim_4", "skim_512", "skim_64", "skim_8"]),
+    (
+        "top-k-wide",
+        &["bests_wide", "guess_wide", "keep_wide", "mend_wide", "network_wide", "skim_wide", "take_wide", "top_k_wide"],
+    ),
+    (
+        "top-k",
+        &["network", "top_k_128", "top_k_16", "top_k_256", "top_k_32", "top_k_4", "top_k_512", "top_k_64", "top_k_8"],
+    ),
 ];
 
 const DEVICE_CRATES: &[&str] =
@@ -50,7 +62,7 @@ pub(crate) struct Options {
     #[arg(long = "target", value_name = "TARGET")]
     targets: Vec<Target>,
     /// Only this module. May be repeated.
-    #[arg(long = "module", value_name = "MODULE", value_parser = MODULES.to_vec())]
+    #[arg(long = "module", value_name = "MODULE")]
     modules: Vec<String>,
     /// Write nothing: fail if the stamp is stale, or if what is built differs from what is there.
     #[arg(long)]
@@ -61,13 +73,15 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     setup::rust_src()?;
     let targets = if options.targets.is_empty() { Target::SHIPPED } else { &options.targets };
     let wanted = |module: &&str| options.modules.is_empty() || options.modules.iter().any(|name| name == module);
-    let modules: Vec<_> = MODULES.iter().copied().filter(wanted).collect();
+    let modules: Vec<_> = MODULES.iter().map(|module| module.0).filter(wanted).collect();
 
     let (stamp_path, stamp) = (prebuilt().join("stamp"), stamp()?);
     if options.check {
         ensure!(fs::read_to_string(&stamp_path)? == stamp, "host/prebuilt is stale: run `cargo xtask kernels`");
     }
     let jobs: Vec<_> = targets.iter().flat_map(|&target| modules.iter().map(move |&module| (target, module))).collect();
+    let compile = |&target: &Target| Ok((target, build("kernels", target).feature("built-in").bitcode()?));
+    let compiled = targets.iter().map(compile).collect::<Result<std::collections::HashMap<_, _>>>()?;
     let assembler = targets.contains(&Target::Sm80).then(Assembler::install).transpose()?;
     jobs.par_iter().with_max_len(1).try_for_each(|&(target, module)| {
         let keep = |folder: &str, extension: &str, image: &[u8]| {
@@ -76,7 +90,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                 .with_context(|| path.display().to_string())
                 .inspect(|()| eprintln!("{folder:>16} {module:<16} {extension:<5} {:>8} bytes", image.len()))
         };
-        let image = build("kernels", target).feature(module).run()?;
+        let kernels = MODULES.iter().find(|(name, _)| *name == module).context("no such module")?.1;
+        let image = compiled[&target].only(kernels)?.prepare(target)?.image()?;
         keep(target.name(), target.extension(), &image)?;
         let Some(assembler) = assembler.as_ref().filter(|_| target == Target::Sm80) else { return Ok(()) };
         cubin::PROCESSORS

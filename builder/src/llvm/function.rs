@@ -1,9 +1,7 @@
 //! A function in a module, and its attributes.
 
-use std::slice;
-
-use super::Context;
 use super::sys::{self, FUNCTION_INDEX, Ref};
+use super::{Context, name_of};
 
 /// Valid until passes are run on its module, which takes the module mutably.
 pub(crate) struct Function<'m> {
@@ -13,13 +11,13 @@ pub(crate) struct Function<'m> {
 
 impl Function<'_> {
     pub(crate) fn name(&self) -> String {
-        let mut len = 0;
-        // SAFETY: the function is live, and LLVM returns `len` bytes.
-        let name = unsafe {
-            let start = (self.context.api.LLVMGetValueName2)(self.raw, &raw mut len);
-            slice::from_raw_parts(start.cast(), len)
-        };
-        String::from_utf8_lossy(name).into_owned()
+        // SAFETY: the function is live.
+        unsafe { name_of(self.context.api, self.raw) }
+    }
+
+    pub(crate) fn is_defined(&self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { (self.context.api.LLVMIsDeclaration)(self.raw) == 0 }
     }
 
     pub(crate) fn is_kernel(&self) -> bool {

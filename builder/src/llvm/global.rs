@@ -2,26 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ffi::CStr;
-use std::iter::successors;
 
 use super::sys::{self, Ref};
-use super::{Function, Module};
+use super::{Function, Module, list, name_of};
 
 /// Valid until passes are run on its module, which takes the module mutably.
 pub(crate) struct Variable<'m> {
     module: &'m Module<'m>,
     raw: Ref,
-}
-
-/// Walks one of LLVM's linked lists.
-///
-/// # Safety
-///
-/// `first` must be null or start a live list that `next` steps through.
-unsafe fn list(first: Ref, next: unsafe extern "C" fn(Ref) -> Ref) -> Vec<Ref> {
-    let some = |raw: Ref| (!raw.is_null()).then_some(raw);
-    // SAFETY: the caller vouches for the list.
-    successors(some(first), |&raw| some(unsafe { next(raw) })).collect()
 }
 
 impl Module<'_> {
@@ -65,6 +53,22 @@ impl Module<'_> {
 }
 
 impl Variable<'_> {
+    pub(crate) fn name(&self) -> String {
+        // SAFETY: the variable is live.
+        unsafe { name_of(self.module.context.api, self.raw) }
+    }
+
+    pub(crate) fn is_defined(&self) -> bool {
+        // SAFETY: the variable is live.
+        unsafe { (self.module.context.api.LLVMIsDeclaration)(self.raw) == 0 }
+    }
+
+    /// Lets the variable be deleted if nothing uses it.
+    pub(crate) fn make_internal(&self) {
+        // SAFETY: the variable is live.
+        unsafe { (self.module.context.api.LLVMSetLinkage)(self.raw, sys::INTERNAL_LINKAGE) }
+    }
+
     pub(crate) fn is_in_section(&self, name: &CStr) -> bool {
         // SAFETY: the variable is live, and its section is null or a C string.
         unsafe {

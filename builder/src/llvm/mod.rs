@@ -1,20 +1,25 @@
 //! Owning wrappers over the toolchain's LLVM, which is loaded once and never unloaded.
 
+mod errors;
 mod function;
 mod global;
+mod instruction;
 mod machine;
 mod module;
 mod sys;
 
 use std::ffi::{CStr, CString, c_char};
-use std::ptr;
+use std::iter::successors;
 use std::sync::OnceLock;
+use std::{ptr, slice};
 
+pub(crate) use errors::survive;
 pub(crate) use function::Function;
+pub(crate) use instruction::{Instruction, Operation, Scope};
 use libloading::Library;
 pub(crate) use machine::{Disassembler, Machine};
 pub(crate) use module::{Context, Module};
-use sys::Api;
+use sys::{Api, Ref};
 
 use crate::{Error, Result, toolchain};
 
@@ -36,7 +41,18 @@ const OPTIONS: &[&CStr] = &[
     c"-sink-common-insts=false",
     // Shared memory has 32-bit addresses.
     c"-nvptx-short-ptr",
+    // There is no library to call for a conversion between a float and a 128-bit integer.
+    c"-expand-fp-convert-bits=64",
 ];
+
+/// The version of LLVM and what it is told, as text.
+pub(crate) fn settings() -> Result<String> {
+    let machine = [sys::AGGRESSIVE_CODE_GENERATION, sys::POSITION_INDEPENDENT, sys::DEFAULT_CODE_MODEL];
+    let [mut major, mut minor, mut patch] = [0; 3];
+    // SAFETY: these are three places to write to.
+    unsafe { (api()?.LLVMGetVersion)(&raw mut major, &raw mut minor, &raw mut patch) };
+    Ok(format!("{major}.{minor}.{patch} {OPTIONS:?} {machine:?}"))
+}
 
 fn api() -> Result<&'static Api> {
     static API: OnceLock<Result<Api, String>> = OnceLock::new();
@@ -62,6 +78,7 @@ fn load() -> Result<Api, String> {
         (api.LLVMInitializeNVPTXTargetMC)();
         (api.LLVMInitializeNVPTXAsmPrinter)();
         (api.LLVMParseCommandLineOptions)(options.len() as _, options.as_ptr(), ptr::null());
+        (api.LLVMInstallFatalErrorHandler)(errors::on_fatal_error);
     }
     Ok(api)
 }
@@ -69,6 +86,32 @@ fn load() -> Result<Api, String> {
 /// A name of ours or of a Rust item, neither of which holds a NUL.
 fn c_string(name: &str) -> CString {
     CString::new(name).expect("a name has no NUL")
+}
+
+/// Walks one of LLVM's linked lists.
+///
+/// # Safety
+///
+/// `first` must be null or start a live list that `next` steps through.
+unsafe fn list(first: Ref, next: unsafe extern "C" fn(Ref) -> Ref) -> Vec<Ref> {
+    let some = |raw: Ref| (!raw.is_null()).then_some(raw);
+    // SAFETY: the caller vouches for the list.
+    successors(some(first), |&raw| some(unsafe { next(raw) })).collect()
+}
+
+/// The name of a function, a variable or another value.
+///
+/// # Safety
+///
+/// The value must be live.
+unsafe fn name_of(api: &Api, value: Ref) -> String {
+    let mut len = 0;
+    // SAFETY: the caller vouches for the value, and LLVM returns `len` bytes.
+    let name = unsafe {
+        let start = (api.LLVMGetValueName2)(value, &raw mut len);
+        slice::from_raw_parts(start.cast(), len)
+    };
+    String::from_utf8_lossy(name).into_owned()
 }
 
 /// Copies a message of LLVM's and frees it.

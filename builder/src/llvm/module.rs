@@ -1,22 +1,21 @@
-//! Modules of LLVM IR, and the context that owns their types and collects their errors.
+//! Modules of LLVM IR, and the context that owns their types.
 
-use std::cell::RefCell;
-use std::ffi::c_void;
+use std::ffi::CStr;
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
-use std::rc::Rc;
 use std::slice;
 
 use super::sys::{self, Api, Ref};
-use super::{Function, Machine, api, c_string, checked, take_message};
+use super::{Function, Machine, api, c_string, checked, errors, take_message};
 use crate::target::Vendor;
 use crate::{Error, Result};
+
+/// The name of every module. rustc's holds a hash of the crate's path, which would end up in the output.
+const NAME: &CStr = c"kernel";
 
 pub(crate) struct Context {
     pub(super) api: &'static Api,
     pub(super) raw: Ref,
-    /// LLVM holds a pointer to this. With no handler, it would print an error and end the process.
-    errors: Rc<RefCell<Vec<String>>>,
 }
 
 pub(crate) struct Module<'c> {
@@ -26,49 +25,51 @@ pub(crate) struct Module<'c> {
 
 impl Context {
     pub(crate) fn new() -> Result<Self> {
-        unsafe extern "C" fn collect(diagnostic: Ref, errors: *mut c_void) {
-            let Ok(api) = api() else { return };
-            // SAFETY: LLVM passes a live diagnostic, and the pointer that it was given below.
-            unsafe {
-                if (api.LLVMGetDiagInfoSeverity)(diagnostic) == sys::SEVERITY_ERROR {
-                    let message = take_message((api.LLVMGetDiagInfoDescription)(diagnostic), api.LLVMDisposeMessage);
-                    (*errors.cast::<RefCell<Vec<String>>>()).borrow_mut().push(message);
-                }
-            }
-        }
-
-        let (api, errors) = (api()?, Rc::default());
-        // SAFETY: `errors` is dropped after the context.
+        let api = api()?;
+        // SAFETY: the handler takes no data of its own.
         unsafe {
             let raw = (api.LLVMContextCreate)();
-            (api.LLVMContextSetDiagnosticHandler)(raw, collect, Rc::as_ptr(&errors) as *mut c_void);
-            Ok(Self { api, raw, errors })
+            (api.LLVMContextSetDiagnosticHandler)(raw, errors::on_diagnostic, null_mut());
+            Ok(Self { api, raw })
         }
     }
 
     /// Reads bitcode or text, as a module for `machine`.
     pub(crate) fn parse(&self, ir: &[u8], machine: &Machine) -> Result<Module<'_>> {
-        let (api, name, mut raw) = (self.api, c"kernel", null_mut());
-        // SAFETY: the bytes are passed with their length, and the parser takes the copy over.
-        checked(api, |error| unsafe {
-            let buffer = (api.LLVMCreateMemoryBufferWithMemoryRangeCopy)(ir.as_ptr().cast(), ir.len(), name.as_ptr());
-            (api.LLVMParseIRInContext)(self.raw, buffer, &raw mut raw, error)
-        })?;
-        // SAFETY: the module and the machine are live, and the module copies what it is given.
-        unsafe {
-            // rustc's name holds a hash of the crate's path, which would end up in the output.
-            (api.LLVMSetSourceFileName)(raw, name.as_ptr(), name.count_bytes());
-            (api.LLVMSetTarget)(raw, c_string(machine.target.vendor().triple()).as_ptr());
-            let layout = (api.LLVMCreateTargetDataLayout)(machine.raw);
-            (api.LLVMSetModuleDataLayout)(raw, layout);
-            (api.LLVMDisposeTargetData)(layout);
-        }
-        Ok(Module { context: self, raw })
+        let (api, mut raw) = (self.api, null_mut());
+        // SAFETY: the context is live, and the parser takes the buffer over.
+        checked(api, |error| unsafe { (api.LLVMParseIRInContext)(self.raw, self.buffer(ir), &raw mut raw, error) })?;
+        Ok(Module { context: self, raw }.aimed_at(machine))
     }
 
-    fn check(&self) -> Result<()> {
-        let errors = self.errors.take();
-        if errors.is_empty() { Ok(()) } else { Err(Error::llvm(errors.join("\n"))) }
+    /// Reads bitcode, but not the bodies of its functions until the linker asks for them.
+    pub(crate) fn parse_lazily(&self, bitcode: &[u8], machine: &Machine) -> Result<Module<'_>> {
+        let mut raw = null_mut();
+        // SAFETY: the context is live, and the module takes the buffer over. A failure is reported to the context.
+        unsafe { (self.api.LLVMGetBitcodeModuleInContext2)(self.raw, self.buffer(bitcode), &raw mut raw) };
+        errors::take().map(|()| Module { context: self, raw }.aimed_at(machine))
+    }
+
+    fn buffer(&self, bytes: &[u8]) -> Ref {
+        // SAFETY: the bytes are passed with their length, and are copied.
+        unsafe {
+            (self.api.LLVMCreateMemoryBufferWithMemoryRangeCopy)(bytes.as_ptr().cast(), bytes.len(), NAME.as_ptr())
+        }
+    }
+
+    /// Copies a buffer of LLVM's and frees it.
+    ///
+    /// # Safety
+    ///
+    /// The buffer must be live, and the caller's to free.
+    unsafe fn take_buffer(&self, buffer: Ref) -> Vec<u8> {
+        // SAFETY: the caller vouches for the buffer, which is copied before it is freed.
+        unsafe {
+            let (start, len) = ((self.api.LLVMGetBufferStart)(buffer), (self.api.LLVMGetBufferSize)(buffer));
+            let bytes = slice::from_raw_parts(start.cast(), len).to_vec();
+            (self.api.LLVMDisposeMemoryBuffer)(buffer);
+            bytes
+        }
     }
 }
 
@@ -80,10 +81,28 @@ impl Drop for Context {
 }
 
 impl Module<'_> {
+    fn aimed_at(self, machine: &Machine) -> Self {
+        let api = self.context.api;
+        // SAFETY: the module and the machine are live, and the module copies what it is given.
+        unsafe {
+            (api.LLVMSetSourceFileName)(self.raw, NAME.as_ptr(), NAME.count_bytes());
+            (api.LLVMSetTarget)(self.raw, c_string(machine.target.vendor().triple()).as_ptr());
+            let layout = (api.LLVMCreateTargetDataLayout)(machine.raw);
+            (api.LLVMSetModuleDataLayout)(self.raw, layout);
+            (api.LLVMDisposeTargetData)(layout);
+        }
+        self
+    }
+
+    pub(crate) fn bitcode(&self) -> Vec<u8> {
+        // SAFETY: the module is live, and the buffer is new.
+        unsafe { self.context.take_buffer((self.context.api.LLVMWriteBitcodeToMemoryBuffer)(self.raw)) }
+    }
+
     pub(crate) fn link(&mut self, other: Self) -> Result<()> {
         // SAFETY: both modules are live. The call destroys `other`, and reports a failure to the context.
         unsafe { (self.context.api.LLVMLinkModules2)(self.raw, ManuallyDrop::new(other).raw) };
-        self.context.check()
+        errors::take()
     }
 
     pub(crate) fn set_assembly(&mut self, text: &str) {
@@ -93,19 +112,20 @@ impl Module<'_> {
 
     /// The functions that have a body.
     pub(crate) fn definitions(&self) -> Vec<Function<'_>> {
-        // SAFETY: the module is live, and so is each function that it lists.
-        let has_body = |function: &Function| unsafe { (self.context.api.LLVMIsDeclaration)(function.raw) == 0 };
-        self.functions().into_iter().filter(has_body).collect()
+        self.functions().into_iter().filter(Function::is_defined).collect()
+    }
+
+    pub(crate) fn function(&self, name: &str) -> Option<Function<'_>> {
+        // SAFETY: the module is live, and the name is a C string.
+        let raw = unsafe { (self.context.api.LLVMGetNamedFunction)(self.raw, c_string(name).as_ptr()) };
+        (!raw.is_null()).then_some(Function { context: self.context, raw })
     }
 
     /// Renames a function, if the module has it.
     pub(crate) fn rename(&mut self, function: &str, name: &str) {
-        let api = self.context.api;
-        // SAFETY: the module is live, and the new name is passed with its length.
-        unsafe {
-            if let Some(function) = (api.LLVMGetNamedFunction)(self.raw, c_string(function).as_ptr()).as_mut() {
-                (api.LLVMSetValueName2)(function, name.as_ptr().cast(), name.len());
-            }
+        if let Some(function) = self.function(function) {
+            // SAFETY: the function is live, and the new name is passed with its length.
+            unsafe { (self.context.api.LLVMSetValueName2)(function.raw, name.as_ptr().cast(), name.len()) }
         }
     }
 
@@ -133,7 +153,7 @@ impl Module<'_> {
                 return Err(Error::llvm(take_message((api.LLVMGetErrorMessage)(error), api.LLVMDisposeErrorMessage)));
             }
         }
-        self.context.check()
+        errors::take()
     }
 
     /// Generates a relocatable object for AMD, or PTX for NVIDIA.
@@ -147,14 +167,9 @@ impl Module<'_> {
         checked(api, |error| unsafe {
             (api.LLVMTargetMachineEmitToMemoryBuffer)(machine.raw, self.raw, kind, error, &raw mut buffer)
         })?;
-        // SAFETY: the call above made the buffer, which is copied before it is freed.
-        let bytes = unsafe {
-            let (start, len) = ((api.LLVMGetBufferStart)(buffer), (api.LLVMGetBufferSize)(buffer));
-            let bytes = slice::from_raw_parts(start.cast(), len).to_vec();
-            (api.LLVMDisposeMemoryBuffer)(buffer);
-            bytes
-        };
-        self.context.check().map(|()| bytes)
+        // SAFETY: the call above made the buffer.
+        let bytes = unsafe { self.context.take_buffer(buffer) };
+        errors::take().map(|()| bytes)
     }
 }
 

@@ -22,6 +22,19 @@ pub(super) const DEFAULT_CODE_MODEL: c_int = 0;
 pub(super) const ASSEMBLY_FILE: c_int = 0;
 pub(super) const OBJECT_FILE: c_int = 1;
 
+// Opcodes.
+pub(super) const FLOAT_REMAINDER: c_int = 19;
+pub(super) const LOAD: c_int = 27;
+pub(super) const STORE: c_int = 28;
+pub(super) const CALL: c_int = 45;
+pub(super) const FENCE: c_int = 55;
+pub(super) const COMPARE_EXCHANGE: c_int = 56;
+pub(super) const READ_MODIFY_WRITE: c_int = 57;
+
+// Orderings. Those that both acquire and release come after these.
+pub(super) const ACQUIRE: c_int = 4;
+pub(super) const RELEASE: c_int = 5;
+
 macro_rules! functions {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {
         pub(super) struct Api {
@@ -53,6 +66,8 @@ functions! {
     fn LLVMInitializeNVPTXTargetMC();
     fn LLVMInitializeNVPTXAsmPrinter();
     fn LLVMParseCommandLineOptions(c_int, *const Text, Text);
+    fn LLVMGetVersion(*mut c_uint, *mut c_uint, *mut c_uint);
+    fn LLVMInstallFatalErrorHandler(unsafe extern "C" fn(Text));
     fn LLVMDisposeMessage(*mut c_char);
 
     fn LLVMContextCreate() -> Ref;
@@ -67,6 +82,8 @@ functions! {
     fn LLVMDisposeMemoryBuffer(Ref);
 
     fn LLVMParseIRInContext(Ref, Ref, *mut Ref, *mut *mut c_char) -> Bool;
+    fn LLVMGetBitcodeModuleInContext2(Ref, Ref, *mut Ref) -> Bool;
+    fn LLVMWriteBitcodeToMemoryBuffer(Ref) -> Ref;
     fn LLVMDisposeModule(Ref);
     fn LLVMLinkModules2(Ref, Ref) -> Bool;
     fn LLVMSetTarget(Ref, Text);
@@ -116,6 +133,24 @@ functions! {
     fn LLVMAddAttributeAtIndex(Ref, c_uint, Ref);
     fn LLVMRemoveEnumAttributeAtIndex(Ref, c_uint, c_uint);
     fn LLVMRemoveStringAttributeAtIndex(Ref, c_uint, Text, c_uint);
+
+    fn LLVMGetFirstBasicBlock(Ref) -> Ref;
+    fn LLVMGetNextBasicBlock(Ref) -> Ref;
+    fn LLVMGetFirstInstruction(Ref) -> Ref;
+    fn LLVMGetNextInstruction(Ref) -> Ref;
+    fn LLVMGetInstructionOpcode(Ref) -> c_int;
+    fn LLVMGetOperand(Ref, c_uint) -> Ref;
+    fn LLVMGetCalledValue(Ref) -> Ref;
+    fn LLVMGetOrdering(Ref) -> c_int;
+    fn LLVMGetCmpXchgSuccessOrdering(Ref) -> c_int;
+    fn LLVMGetAtomicSyncScopeID(Ref) -> c_uint;
+    fn LLVMGetSyncScopeID(Ref, Text, usize) -> c_uint;
+    fn LLVMPrintTypeToString(Ref) -> *mut c_char;
+    fn LLVMInstructionEraseFromParent(Ref);
+    fn LLVMCreateBuilderInContext(Ref) -> Ref;
+    fn LLVMPositionBuilderBefore(Ref, Ref);
+    fn LLVMBuildCall2(Ref, Ref, Ref, *mut Ref, c_uint, Text) -> Ref;
+    fn LLVMDisposeBuilder(Ref);
 
     fn LLVMCreatePassBuilderOptions() -> Ref;
     fn LLVMDisposePassBuilderOptions(Ref);

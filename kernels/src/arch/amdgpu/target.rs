@@ -1,14 +1,14 @@
-//! Which AMD GPU this build is for. rustc has no `cfg` for that, so the builder names it in the environment.
+//! Which family of AMD GPUs this build is for. rustc has no `cfg` for that, so the builder names it in the environment.
 
 use crate::arch::amd::Family;
 
-const TARGET: (Family, u32) = match env!("WAVEKIT_TARGET", "build device code with wavekit-builder").as_bytes() {
-    b"gfx700" => (Family::Gfx7, 64),
-    b"gfx90a" | b"gfx942" => (Family::Gfx9, 64),
+const TARGET: (Family, u32) = match env!("WAVEKIT_FAMILY", "build device code with wavekit-builder").as_bytes() {
+    b"gfx7" => (Family::Gfx7, 64),
+    b"gfx9" => (Family::Gfx9, 64),
     b"gfx950" => (Family::Gfx950, 64),
-    b"gfx10-3-generic" | b"gfx11-generic" | b"gfx12-generic" => (Family::Rdna, 32),
-    b"gfx10-3-generic-wave64" => (Family::Rdna, 64),
-    _ => panic!("wavekit-kernels does not know this target"),
+    b"rdna" => (Family::Rdna, 32),
+    b"rdna-wave64" => (Family::Rdna, 64),
+    _ => panic!("wavekit-kernels does not know this family"),
 };
 
 pub(super) const FAMILY: Family = TARGET.0;
