@@ -29,7 +29,11 @@ fn write_crate(name: &str, wavekit: &Path, source: &str) -> PathBuf {
     );
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-    fs::write(folder.join("src/lib.rs"), format!("#![no_std]\nextern crate wavekit_kernels;\n{source}")).unwrap();
+    fs::write(
+        folder.join("src/lib.rs"),
+        format!("#![no_std]\n#![feature(core_intrinsics)] extern crate wavekit_kernels;\n{source}"),
+    )
+    .unwrap();
     folder
 }
 
@@ -121,4 +125,61 @@ fn the_check_of_machine_code_finds_each_flaw() {
     for (kernel, flaw) in [("indexed", "bytes of scratch"), ("either", "flat_store"), ("called", "a call")] {
         assert!(flaws.iter().any(|text| text.contains(kernel) && text.contains(flaw)), "{kernel}: {flaws:#?}");
     }
+}
+
+/// A crate with a harmless kernel, and one called `guilty` that replaces a float by `expression`.
+fn crate_that_computes(name: &str, declarations: &str, expression: &str) -> PathBuf {
+    let source = format!(
+        "{declarations}
+        wavekit_kernels::kernel! {{ #[threads(64)] unsafe fn blameless(x: *mut f32) {{ unsafe {{ *x += 1.0 }} }} }}
+        wavekit_kernels::kernel! {{ #[threads(64)] unsafe fn guilty(x: *mut f32) {{ unsafe {{ *x = {expression} }} }} }}"
+    );
+    write_crate(name, root(), &source)
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn an_undefined_symbol_is_refused_for_both_vendors() {
+    let declarations = "unsafe extern \"C\" { fn absent(x: f32) -> f32; static ABSENT: f32; }";
+    for (expression, symbol) in [("absent(*x)", "absent"), ("ABSENT", "ABSENT")] {
+        let folder = crate_that_computes("undefined", declarations, expression);
+        for target in [Target::Gfx942, Target::Sm80] {
+            let error = cached_build(&folder, target).run().unwrap_err();
+            assert_eq!(error.to_string(), format!("`guilty` uses `{symbol}`, which nothing defines"));
+        }
+    }
+}
+
+/// LLVM calls the first two errors fatal, and would end the process.
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn an_operation_that_llvm_cannot_compile_is_named_with_its_kernel() {
+    for (target, expression, operation) in [
+        (Target::Sm80, "core::intrinsics::expf32(*x)", "fexp"),
+        (Target::Gfx942, "core::intrinsics::sinf64((*x).into()) as f32", "f64 = fsin"),
+        (Target::Gfx942, "core::intrinsics::logf64((*x).into()) as f32", "flog"),
+    ] {
+        let error = cached_build(crate_that_computes("unsupported", "", expression), target).run().unwrap_err();
+        assert!(matches!(&error, Error::Unsupported { kernel, .. } if kernel == "guilty"), "{error}");
+        assert!(error.to_string().contains(operation), "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn a_stamp_follows_its_own_kernels_and_nothing_else() {
+    let stamps = |folder, declarations, expression| {
+        let bitcode =
+            cached_build(crate_that_computes(folder, declarations, expression), Target::Gfx942).bitcode().unwrap();
+        [("blameless", Target::Gfx942), ("guilty", Target::Gfx942), ("guilty", Target::Gfx90a)]
+            .map(|(kernel, target)| bitcode.only(&[kernel]).unwrap().prepare(target).unwrap().stamp().to_owned())
+    };
+    let original = stamps("stamp", "fn pick(x: f32) -> f32 { [1.0, 2.0][x as usize] }", "pick(*x)");
+    let reworded =
+        stamps("stamp elsewhere", "// A comment.\nfn choose(y: f32) -> f32 { [1.0, 2.0][y as usize] }", "choose(*x)");
+    let changed = stamps("stamp", "fn pick(x: f32) -> f32 { [1.0, 3.0][x as usize] }", "pick(*x)");
+    assert_eq!(original, reworded);
+    assert_eq!(original[0], changed[0]);
+    assert_ne!(original[1], changed[1]);
+    assert_ne!(original[1], original[2]);
 }
