@@ -110,6 +110,11 @@ pub enum Error {
     #[non_exhaustive]
     NoOutput,
 
+    /// A builder was given two operands for the same purpose, such as two arrays of values, and could use only one.
+    #[error("cannot give {what} twice: a call takes only one operand of each kind")]
+    #[non_exhaustive]
+    RepeatedOperand { what: &'static str },
+
     /// A router has more experts than can be routed among.
     #[error("{experts} experts are too many: the most is {max}")]
     #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use crate::slot::Slot;
 use crate::{Error, Result, Slice, Stream};
 
 /// A slice of elements of any type.
@@ -52,6 +53,17 @@ impl<'a> Operand<'a> {
     /// Checks that the operand is one that `stream` may use, and has exactly `len` elements. Each counts as a row.
     pub(crate) fn whole(self, stream: &Stream, len: usize) -> Result<Placed> {
         self.place(stream, len, Layout { len: 1, stride: 1 })
+    }
+}
+
+impl<'a> Slot<Operand<'a>> {
+    pub(crate) fn give(&mut self, operand: Operand<'a>) {
+        self.fill(operand.what, operand);
+    }
+
+    /// Checks a caller's scratch as far as that can be done without knowing how much is needed.
+    pub(crate) fn scratch(self, stream: &Stream) -> Result<Option<Slice<'a, u8>>> {
+        self.get()?.map(|scratch| scratch.bytes.address_on(stream).map(|_| scratch.bytes)).transpose()
     }
 }
 

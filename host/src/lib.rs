@@ -49,6 +49,7 @@ mod route;
 mod scratch;
 mod segments;
 mod slice;
+mod slot;
 mod sort;
 mod spec;
 mod stream;

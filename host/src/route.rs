@@ -6,6 +6,7 @@ use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
 use wavekit_shared::selection::{Room, Seating};
 
 use crate::layout::{Layout, Operand};
+use crate::slot::Slot;
 use crate::top_k::{batches, teams};
 use crate::{Error, Key, Result, Slice, SliceMut, Stream};
 
@@ -55,7 +56,7 @@ impl Stream {
             ids: Operand::new("the ids", ids.into().into()),
             experts: None,
             stride: None,
-            bias: None,
+            bias: Slot::Empty,
             groups: 1,
             kept: 1,
             options: 0,
@@ -99,7 +100,7 @@ pub struct Route<'a> {
     ids: Operand<'a>,
     experts: Option<usize>,
     stride: Option<usize>,
-    bias: Option<Operand<'a>>,
+    bias: Slot<Operand<'a>>,
     groups: usize,
     kept: usize,
     options: u32,
@@ -123,8 +124,9 @@ impl<'a> Route<'a> {
     }
 
     /// Adds a number for each expert to its score. That changes which are chosen, and not their weights.
-    pub fn bias(self, bias: impl Into<Slice<'a, f32>>) -> Self {
-        Self { bias: Some(Operand::new("the bias", bias.into())), ..self }
+    pub fn bias(mut self, bias: impl Into<Slice<'a, f32>>) -> Self {
+        self.bias.give(Operand::new("the bias", bias.into()));
+        self
     }
 
     /// Splits the experts into `count` equal groups of neighbours, and chooses only within the `kept` best.
@@ -159,7 +161,7 @@ impl<'a> Route<'a> {
         let (input, output) = (Layout::new(experts, self.stride)?, Layout::new(k, None)?);
         let tokens = input.rows(self.logits)?;
         let logits = self.logits.place(stream, tokens, input)?;
-        let bias = self.bias.map(|bias| bias.whole(stream, experts)).transpose()?;
+        let bias = self.bias.get()?.map(|bias| bias.whole(stream, experts)).transpose()?;
         let tokens = if k == 0 { 0 } else { tokens };
         let (weights, ids) = (self.weights.place(stream, tokens, output)?, self.ids.place(stream, tokens, output)?);
         if tokens == 0 {

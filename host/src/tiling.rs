@@ -7,6 +7,7 @@ use wavekit_shared::tuning::{THREADS, items, tile_len};
 use crate::layout::{Layout, Operand, Placed};
 use crate::scratch::{Given, Parts};
 use crate::segments::{Planner, Segments};
+use crate::slot::Slot;
 use crate::{Launch, Result, Stream};
 
 /// How a caller has said that its operands are cut up.
@@ -15,7 +16,7 @@ pub(crate) struct Cut<'a> {
     pub(crate) row_len: Option<usize>,
     pub(crate) stride: Option<usize>,
     pub(crate) output_stride: Option<usize>,
-    pub(crate) offsets: Option<Operand<'a>>,
+    pub(crate) offsets: Slot<Operand<'a>>,
 }
 
 /// Gives a call's builder the options that all of these operations have. Its field 0 has a `cut` and a `scratch`.
@@ -36,7 +37,7 @@ macro_rules! options {
 
             /// Takes each segment by itself. See [`Offset`](crate::Offset).
             pub fn segments<O: $crate::Offset>(mut self, offsets: impl Into<$crate::Slice<'a, O>>) -> Self {
-                self.0.cut.offsets = Some($crate::segments::operand(offsets.into()));
+                self.0.cut.offsets.give($crate::segments::operand(offsets.into()));
                 self
             }
 
@@ -46,7 +47,7 @@ macro_rules! options {
             ///
             /// As [`Sort::scratch`](crate::Sort::scratch).
             pub unsafe fn scratch(mut self, scratch: impl Into<$crate::SliceMut<'a, u8>>) -> Self {
-                self.0.scratch = Some(scratch.into().into());
+                self.0.scratch.give($crate::layout::Operand::new("the scratch", scratch.into().into()));
                 self
             }
 
@@ -110,7 +111,7 @@ impl<'a> Tiling<'a> {
         totals: Option<Operand<'_>>,
         words: usize,
     ) -> Result<Self> {
-        let shape = if let Some(offsets) = cut.offsets {
+        let shape = if let Some(offsets) = cut.offsets.get()? {
             let segments = Segments::new(stream, offsets, input.len(), &[cut.row_len, cut.stride, cut.output_stride])?;
             Shape::Segments(Planner::new(segments, tile_len(input.element_bytes), tile_len(input.element_bytes)))
         } else {

@@ -6,7 +6,7 @@ use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::{THREADS, tile_len};
 
 use crate::layout::{Operand, Placed};
-use crate::scratch::Given;
+use crate::slot::Slot;
 use crate::tiling::{Batch, Cut, Tiling};
 use crate::{Launch, Result, Slice, SliceMut, Stream};
 
@@ -36,10 +36,10 @@ pub(super) struct Request<'a> {
     pub(super) input: Operand<'a>,
     pub(super) test: Test<'a>,
     pub(super) output: Operand<'a>,
-    pub(super) lengths: Option<Operand<'a>>,
+    pub(super) lengths: Slot<Operand<'a>>,
     pub(super) counts: Operand<'a>,
     pub(super) cut: Cut<'a>,
-    pub(super) scratch: Given<'a>,
+    pub(super) scratch: Slot<Operand<'a>>,
 }
 
 /// Its operands, checked. Those that it does not have are null.
@@ -70,7 +70,7 @@ impl<'a> Request<'a> {
     ) -> Self {
         let (output, counts) = (Operand::new("the output", output.into()), Operand::new("the count", counts.into()));
         let input = Operand::new("the input", input);
-        Self { stream, input, test, output, lengths: None, counts, cut: Cut::default(), scratch: None }
+        Self { stream, input, test, output, lengths: Slot::Empty, counts, cut: Cut::default(), scratch: Slot::Empty }
     }
 
     pub(super) fn scratch_bytes(self) -> Result<usize> {
@@ -93,6 +93,7 @@ impl<'a> Request<'a> {
     }
 
     fn check(self) -> Result<Job<'a>> {
+        self.scratch.scratch(self.stream)?;
         let tiling = Tiling::new(self.stream, self.cut, self.input, Some(self.counts), WORDS)?;
         Ok(Job {
             tiling,
@@ -100,7 +101,7 @@ impl<'a> Request<'a> {
             output: tiling.output(self.output)?,
             counts: tiling.totals(self.counts)?,
             flags: if let Test::Flags { flags, .. } = self.test { tiling.input(flags)? } else { Placed::default() },
-            lengths: self.lengths.map(|lengths| tiling.output(lengths)).transpose()?.unwrap_or_default(),
+            lengths: self.lengths.get()?.map(|lengths| tiling.output(lengths)).transpose()?.unwrap_or_default(),
         })
     }
 
@@ -117,7 +118,7 @@ impl<'a> Request<'a> {
         let launch = Launch::new(self.tiles(len), THREADS);
         // SAFETY: these are the kernels' arguments, and the operands have been checked. The chain has the size that was
         // asked for, and there is a block for each tile.
-        stream.with_scratch(self.scratch, bytes, |chain| unsafe {
+        stream.with_scratch(self.scratch.scratch(self.stream)?, bytes, |chain| unsafe {
             stream.zero(chain, bytes)?;
             match self.test {
                 Test::Flags { .. } => {
@@ -138,7 +139,7 @@ impl<'a> Request<'a> {
         }
         let kernel = self.stream.device().kernel("compact-rows", ROWS[self.input.element_bytes.ilog2() as usize])?;
         let format = if let Test::Heads(format) = self.test { format.0 } else { 0 };
-        tiling.enqueue(self.scratch, false, |batch| {
+        tiling.enqueue(self.scratch.scratch(self.stream)?, false, |batch| {
             let Batch { launch, first_row, rows, len, chain, long_tiles, plan, offsets, .. } = batch;
             #[rustfmt::skip]
             let arguments = (

@@ -106,8 +106,9 @@ pub struct Unique<'a>(Request<'a>);
 
 impl<'a> Unique<'a> {
     /// Also writes the length of each run to `lengths`, which is laid out as the output is.
-    pub fn run_lengths(self, lengths: impl Into<SliceMut<'a, u32>>) -> Self {
-        Self(Request { lengths: Some(Operand::new("the run lengths", lengths.into().into())), ..self.0 })
+    pub fn run_lengths(mut self, lengths: impl Into<SliceMut<'a, u32>>) -> Self {
+        self.0.lengths.give(Operand::new("the run lengths", lengths.into().into()));
+        self
     }
 
     /// Queues the search, without waiting for it.

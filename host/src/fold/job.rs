@@ -5,7 +5,7 @@ use wavekit_shared::tuning::fold::REDUCE;
 
 use super::operation::Operation;
 use crate::layout::{Operand, Placed};
-use crate::scratch::Given;
+use crate::slot::Slot;
 use crate::tiling::{Batch, Cut, Tiling};
 use crate::{Result, Stream};
 
@@ -19,7 +19,7 @@ pub(super) struct Request<'a> {
     /// None for a scan in place.
     pub(super) output: Option<Operand<'a>>,
     pub(super) cut: Cut<'a>,
-    pub(super) scratch: Given<'a>,
+    pub(super) scratch: Slot<Operand<'a>>,
 }
 
 impl<'a> Request<'a> {
@@ -30,7 +30,7 @@ impl<'a> Request<'a> {
         input: Operand<'a>,
         output: Option<Operand<'a>>,
     ) -> Self {
-        Self { stream, operation, mode, input, output, cut: Cut::default(), scratch: None }
+        Self { stream, operation, mode, input, output, cut: Cut::default(), scratch: Slot::Empty }
     }
 
     pub(super) fn scratch_bytes(self) -> Result<usize> {
@@ -48,24 +48,29 @@ impl<'a> Request<'a> {
         let ahead = u64::from(prefetch_bytes) / input.element_bytes;
         let is_packed = |rows: Placed| tiling.row_len().is_some_and(|len| rows.stride == len.into());
 
-        tiling.enqueue(self.scratch, is_packed(input) && (mode == REDUCE || is_packed(output)), |batch| {
-            let Batch { launch, first_row, rows, len, run_rows, chain, long_tiles, plan, offsets } = batch;
-            #[rustfmt::skip]
+        tiling.enqueue(
+            self.scratch.scratch(self.stream)?,
+            is_packed(input) && (mode == REDUCE || is_packed(output)),
+            |batch| {
+                let Batch { launch, first_row, rows, len, run_rows, chain, long_tiles, plan, offsets } = batch;
+                #[rustfmt::skip]
             let arguments = (
                 input.row(first_row), input.stride, output.row(first_row), output.stride,
                 rows, len, run_rows, mode, chain, long_tiles, plan, offsets, option, worst,
                 ahead, (self.input.len() as u64).saturating_sub(first_row * input.stride),
             );
-            // SAFETY: these are the arguments of a fold's kernel. The operands hold the rows, the output was borrowed
-            // mutably, and the scratch is prepared.
-            unsafe { stream.launch(&kernel, launch, arguments) }
-        })
+                // SAFETY: these are the arguments of a fold's kernel. The operands hold the rows, the output was borrowed
+                // mutably, and the scratch is prepared.
+                unsafe { stream.launch(&kernel, launch, arguments) }
+            },
+        )
     }
 
     /// The rows, the input and the output, or `None` if there is nothing to write.
     fn check(self) -> Result<Option<(Tiling<'a>, Placed, Placed)>> {
         self.operation.check(self.stream.device())?;
         let (totals, words) = (self.output.filter(|_| self.mode == REDUCE), chain::max_words(self.input.element_bytes));
+        self.scratch.scratch(self.stream)?;
         let tiling = Tiling::new(self.stream, self.cut, self.input, totals, words)?;
         let input = tiling.input(self.input)?;
         let output = match (totals, self.output) {

@@ -49,8 +49,11 @@ impl Job {
     pub(super) fn new(sort: &Sort<'_>) -> Result<Option<Self>> {
         let (stream, format) = (sort.stream, sort.format);
         let row_options = [sort.row_len, sort.stride, sort.output_stride];
-        let segments =
-            sort.offsets.map(|offsets| Segments::new(stream, offsets, sort.keys.len(), &row_options)).transpose()?;
+        let segments = sort
+            .offsets
+            .get()?
+            .map(|offsets| Segments::new(stream, offsets, sort.keys.len(), &row_options))
+            .transpose()?;
         let bits = sort.bits.clone().map_or(Ok((0, format.bits())), |bits| check_bits(bits, format))?;
 
         let len = sort.row_len.unwrap_or(sort.keys.len());
@@ -66,10 +69,11 @@ impl Job {
             None => Ok(Placed::default()),
         };
         let keys = place(sort.keys, input)?;
-        let values = sort.values.map(|(values, _)| place(values, input)).transpose()?.unwrap_or_default();
+        let values = sort.values.get()?.map(|(values, _)| place(values, input)).transpose()?.unwrap_or_default();
         let sorted_keys = place_output(sort.sorted_keys)?;
-        let sorted_values = place_output(sort.values.map(|(_, sorted)| sorted))?;
-        let indices = place_output(sort.indices)?;
+        let sorted_values = place_output(sort.values.get()?.map(|(_, sorted)| sorted))?;
+        let indices = place_output(sort.indices.get()?)?;
+        sort.scratch.scratch(stream)?;
         if rows == 0 || segments.is_some_and(|segments| segments.count == 0) {
             return Ok(None);
         }

@@ -14,7 +14,7 @@ use wavekit_shared::codec::Format;
 
 pub(crate) use self::job::Job;
 use crate::layout::Operand;
-use crate::scratch::Given;
+use crate::slot::Slot;
 use crate::{Key, Offset, Result, Slice, SliceMut, Stream, segments};
 
 impl Stream {
@@ -82,14 +82,14 @@ pub struct Sort<'a> {
     format: Format,
     keys: Operand<'a>,
     sorted_keys: Option<Output<'a>>,
-    values: Option<(Operand<'a>, Output<'a>)>,
-    indices: Option<Output<'a>>,
+    values: Slot<(Operand<'a>, Output<'a>)>,
+    indices: Slot<Output<'a>>,
     row_len: Option<usize>,
     stride: Option<usize>,
     output_stride: Option<usize>,
-    offsets: Option<Operand<'a>>,
+    offsets: Slot<Operand<'a>>,
     bits: Option<Range<u32>>,
-    scratch: Given<'a>,
+    scratch: Slot<Operand<'a>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +119,7 @@ impl<'a> Sort<'a> {
             output_stride,
             offsets,
             bits,
-            scratch: None,
+            scratch: Slot::Empty,
         }
     }
 
@@ -137,8 +137,9 @@ impl<'a> Sort<'a> {
     /// assert_eq!(stream.download(&keys)?, [9, 1, 2, 3, 7, 8, 0]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
-    pub fn segments<O: Offset>(self, offsets: impl Into<Slice<'a, O>>) -> Self {
-        Self { offsets: Some(segments::operand(offsets.into())), ..self }
+    pub fn segments<O: Offset>(mut self, offsets: impl Into<Slice<'a, O>>) -> Self {
+        self.offsets.give(segments::operand(offsets.into()));
+        self
     }
 
     /// Orders integer keys by only these bits, counted from the lowest. Keys that tie on them keep their order.
@@ -162,8 +163,9 @@ impl<'a> Sort<'a> {
     }
 
     /// Also writes the place in its row that each sorted key comes from.
-    pub fn indices(self, indices: impl Into<SliceMut<'a, u32>>) -> Self {
-        Self { indices: Some(Output::apart("the indices", indices.into())), ..self }
+    pub fn indices(mut self, indices: impl Into<SliceMut<'a, u32>>) -> Self {
+        self.indices.fill("the indices", Output::apart("the indices", indices.into()));
+        self
     }
 
     /// Moves each of `values` as its key moves, in place. A value is any plain type of 4 or 8 bytes.
@@ -175,15 +177,17 @@ impl<'a> Sort<'a> {
     /// assert_eq!(stream.download(&ids)?, [11, 13, 10, 12]);
     /// # Ok::<(), wavekit::Error>(())
     /// ```
-    pub fn values<V: Pod>(self, values: impl Into<SliceMut<'a, V>>) -> Self {
+    pub fn values<V: Pod>(mut self, values: impl Into<SliceMut<'a, V>>) -> Self {
         let values = Self::value_operand(values.into().into());
-        Self { values: Some((values, Output::InPlace(values))), ..self }
+        self.values.fill("the values", (values, Output::InPlace(values)));
+        self
     }
 
     /// Writes `values` to `sorted` in the order of their keys. A value is any plain type of 4 or 8 bytes.
-    pub fn values_into<V: Pod>(self, values: impl Into<Slice<'a, V>>, sorted: impl Into<SliceMut<'a, V>>) -> Self {
+    pub fn values_into<V: Pod>(mut self, values: impl Into<Slice<'a, V>>, sorted: impl Into<SliceMut<'a, V>>) -> Self {
         let sorted = Output::apart("the sorted values", sorted.into());
-        Self { values: Some((Self::value_operand(values.into()), sorted)), ..self }
+        self.values.fill("the values", (Self::value_operand(values.into()), sorted));
+        self
     }
 
     /// Says that rows of keys and values start `stride` elements apart. What lies between them is left alone.
@@ -225,8 +229,9 @@ impl<'a> Sort<'a> {
     ///
     /// No other stream may write to the scratch until the work is done, which is after the borrow has ended. Kernels keep
     /// lengths and addresses there, and trust them.
-    pub unsafe fn scratch(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
-        Self { scratch: Some(scratch.into().into()), ..self }
+    pub unsafe fn scratch(mut self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
+        self.scratch.give(Operand::new("the scratch", scratch.into().into()));
+        self
     }
 
     /// The bytes of scratch that this needs: [the stream's](Stream::reserve_scratch), or [yours](Self::scratch).
@@ -241,7 +246,7 @@ impl<'a> Sort<'a> {
     /// Nothing is changed if the operands do not hold the same whole number of rows, if one belongs to another device,
     /// if the options make no sense together, or if there is no memory for the scratch.
     pub fn run(self) -> Result<()> {
-        Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream, self.scratch))
+        Job::new(&self)?.map_or(Ok(()), |job| job.enqueue(self.stream, self.scratch.scratch(self.stream)?))
     }
 
     fn value_operand<V: Pod>(values: Slice<'a, V>) -> Operand<'a> {

@@ -27,7 +27,8 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     /// `None` if there is nothing to do.
     pub(super) fn new(stream: &'a Stream, request: &Request<'a>) -> Result<Option<Self>> {
-        let Request { keys, k, format, values, indices, lengths, .. } = *request;
+        let Request { keys, k, format, .. } = *request;
+        let (values, indices, lengths) = (request.values.get()?, request.indices.get()?, request.lengths.get()?);
         if values.is_none() && indices.is_none() {
             return Err(Error::NoOutput);
         }
@@ -51,10 +52,10 @@ impl<'a> Job<'a> {
             k: k as u32,
             keys: keys.place(stream, rows, input)?,
             // Empty rows cannot be counted, so any number of lengths will do for them.
-            lengths: place(lengths.filter(|_| len > 0), rows, Layout::new(1, None)?)?,
+            lengths: place(lengths, lengths.filter(|_| len == 0).map_or(rows, Operand::len), Layout::new(1, None)?)?,
             values: place(values, output_rows, output)?,
             indices: place(indices, output_rows, output)?,
-            scratch: request.scratch,
+            scratch: request.scratch.scratch(stream)?,
         };
         Ok((output_rows > 0).then_some(job))
     }

@@ -12,7 +12,7 @@ use wavekit_shared::codec::Format;
 use self::job::Job;
 pub(crate) use self::launch::{batches, teams};
 use crate::layout::Operand;
-use crate::scratch::Given;
+use crate::slot::Slot;
 use crate::{Key, Result, Slice, SliceMut, Stream};
 
 impl Stream {
@@ -61,13 +61,13 @@ struct Request<'a> {
     keys: Operand<'a>,
     k: usize,
     format: Format,
-    values: Option<Operand<'a>>,
-    indices: Option<Operand<'a>>,
-    lengths: Option<Operand<'a>>,
+    values: Slot<Operand<'a>>,
+    indices: Slot<Operand<'a>>,
+    lengths: Slot<Operand<'a>>,
     row_len: Option<usize>,
     stride: Option<usize>,
     output_stride: Option<usize>,
-    scratch: Given<'a>,
+    scratch: Slot<Operand<'a>>,
 }
 
 impl<'a, K: Key> TopK<'a, K> {
@@ -85,13 +85,13 @@ impl<'a, K: Key> TopK<'a, K> {
 
     /// Writes the chosen keys, `k` for each row.
     pub fn values(mut self, values: impl Into<SliceMut<'a, K>>) -> Self {
-        self.request.values = Some(Operand::new("the values", values.into().into()));
+        self.request.values.give(Operand::new("the values", values.into().into()));
         self
     }
 
     /// Writes the place in its row that each chosen key comes from, `k` for each row.
     pub fn indices(mut self, indices: impl Into<SliceMut<'a, u32>>) -> Self {
-        self.request.indices = Some(Operand::new("the indices", indices.into().into()));
+        self.request.indices.give(Operand::new("the indices", indices.into().into()));
         self
     }
 
@@ -109,7 +109,7 @@ impl<'a, K: Key> TopK<'a, K> {
     /// # Ok::<(), wavekit::Error>(())
     /// ```
     pub fn lengths(mut self, lengths: impl Into<Slice<'a, u32>>) -> Self {
-        self.request.lengths = Some(Operand::new("the lengths", lengths.into()));
+        self.request.lengths.give(Operand::new("the lengths", lengths.into()));
         self
     }
 
@@ -133,7 +133,7 @@ impl<'a, K: Key> TopK<'a, K> {
     ///
     /// As [`Sort::scratch`](crate::Sort::scratch).
     pub unsafe fn scratch(mut self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
-        self.request.scratch = Some(scratch.into().into());
+        self.request.scratch.give(Operand::new("the scratch", scratch.into().into()));
         self
     }
 
