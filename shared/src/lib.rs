@@ -12,6 +12,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[doc(hidden)]
+pub mod abi;
 mod arithmetic;
 #[doc(hidden)]
 pub mod chain;

@@ -1,0 +1,81 @@
+//! The kernels that reduce and scan.
+
+use core::mem::offset_of;
+
+use super::segments::Tiles;
+use super::{Hash, Parameters, RowsIn, RowsOut};
+use crate::ragged::{self, Header, LongTile};
+use crate::tuning::{self, fold};
+use crate::{chain, entries, signature};
+
+signature! {
+    /// Reduces or scans rows or segments. A kernel that `fold_kernel!` declares has this signature too.
+    pub struct Fold {
+        input: RowsIn,
+        /// It may be the input. A reduction writes one element for each row.
+        output: RowsOut,
+        rows: u64,
+        len: u32,
+        /// The short rows that one thread takes.
+        run_rows: u32,
+        /// [`fold::REDUCE`], [`fold::INCLUSIVE`] or [`fold::EXCLUSIVE`].
+        mode: u32,
+        tiles: Tiles,
+        /// For a built-in kernel: the format of the keys, and the bits that choose among its operators.
+        option: u32,
+        /// For [`Operator::Extreme`]: the key that every other beats.
+        worst: u64,
+        /// How many elements beyond its own a thread asks to be cached, or zero.
+        ahead: u64,
+        /// The elements from the start of the input to its end, beyond which nothing is cached.
+        input_len: u64,
+    }
+}
+
+/// What a built-in kernel combines its elements with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    IntegerSum,
+    FloatSum,
+    /// The minimum or the maximum, or its index.
+    Extreme,
+    /// And, or, or xor.
+    Bitwise,
+}
+
+entries! {
+    // The number is the bits of an element.
+    Fold by (Operator, u32) {
+        "sum": sum_32 = (Operator::IntegerSum, 32), sum_64 = (Operator::IntegerSum, 64);
+        "float-sum":
+            float_sum_16 = (Operator::FloatSum, 16),
+            float_sum_32 = (Operator::FloatSum, 32),
+            float_sum_64 = (Operator::FloatSum, 64);
+        "extreme":
+            extreme_16 = (Operator::Extreme, 16),
+            extreme_32 = (Operator::Extreme, 32),
+            extreme_64 = (Operator::Extreme, 64);
+        "bitwise": bitwise_32 = (Operator::Bitwise, 32), bitwise_64 = (Operator::Bitwise, 64);
+    }
+}
+
+/// The size of the largest item that a fold can have.
+pub const MAX_ITEM_BYTES: usize = 16;
+
+/// A hash of all that the host assumes of a fold's kernel for items of this size.
+///
+/// Beside the parameters, it covers the compiled-in shapes, the layout of the scratch, and this crate's version, which
+/// stands for what they mean.
+pub const fn hash(item_bytes: usize) -> Hash {
+    const SHARED: Hash = Fold::HASH
+        .text(env!("CARGO_PKG_VERSION"))
+        .numbers(&[fold::REDUCE as usize, fold::INCLUSIVE as usize, fold::EXCLUSIVE as usize])
+        .numbers(&[tuning::THREADS as usize, fold::CARRIED_TILES as usize])
+        .numbers(&[chain::FAN as usize, chain::LEVELS as usize, chain::TICKET_BYTES])
+        .numbers(&[ragged::MIN_LEVELS as usize, ragged::CLASSES, ragged::lists_offset(0), ragged::lists_offset(1)])
+        .numbers(&[offset_of!(Header, elements), offset_of!(Header, long_tiles), offset_of!(Header, segments)])
+        .numbers(&[offset_of!(Header, offset_bytes), offset_of!(Header, max_tiles), offset_of!(Header, counts)])
+        .numbers(&[offset_of!(LongTile, origin), offset_of!(LongTile, row_len), offset_of!(LongTile, number)])
+        .numbers(&[offset_of!(LongTile, row), offset_of!(LongTile, long_row)]);
+    SHARED.numbers(&[item_bytes, tuning::items(item_bytes), chain::max_words(item_bytes)])
+}

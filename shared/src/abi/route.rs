@@ -1,0 +1,37 @@
+//! The kernels that route tokens to experts.
+
+use super::RowsIn;
+use crate::codec::Format;
+use crate::selection::Seating;
+use crate::{entries, signature};
+
+signature!(impl Seating { groups: u32, group_len: u32, inverse: u32 });
+
+signature! {
+    /// Chooses the experts of each token, with a team for each.
+    pub struct Route {
+        logits: RowsIn,
+        /// It may be null.
+        bias: *const f32,
+        weights: *mut f32,
+        ids: *mut u32,
+        tokens: u32,
+        format: Format,
+        seating: Seating,
+        /// The groups whose experts may be chosen.
+        kept: u32,
+        /// At most 32, and at most the experts of the groups that are kept.
+        k: u32,
+        /// The bits of [`crate::selection::route`].
+        options: u32,
+        scale: f32,
+        team_size: u32,
+    }
+}
+
+entries! {
+    // A variant is the size of a team. The last kernel takes any, from its argument.
+    Route by Option<u32> {
+        "route": route_4 = Some(4), route_8 = Some(8), route_16 = Some(16), route_32 = Some(32), route = None;
+    }
+}

@@ -1,0 +1,42 @@
+//! The kernels that sort segments into size classes, for every operation that takes segments.
+
+use crate::{entries, signature};
+
+signature! {
+    /// A call's segments. Both pointers are null if it has equal rows instead.
+    pub struct Segments {
+        /// What [`Count`] and [`Bin`] have made of the offsets, laid out as [`crate::ragged`] describes.
+        plan: *mut u8,
+        offsets: *const u8,
+    }
+
+    /// How the tiles of long rows and segments find their work, and pass their totals on.
+    pub struct Tiles {
+        /// The tree of totals, which must be zero. It is null if no two blocks share a row.
+        chain: *mut u8,
+        /// The tiles of all rows that have several, or with segments the most that there can be.
+        long_tiles: u32,
+        segments: Segments,
+    }
+
+    /// Fills in the plan's header, which must be zero, and its table of long tiles. It has a thread for each segment.
+    pub struct Count {
+        segments: Segments,
+        offset_bytes: u32,
+        count: u32,
+        elements: u64,
+        /// Segments longer than this are cut into tiles of `tile_len`.
+        max_short: u32,
+        tile_len: u32,
+        max_tiles: u32,
+        max_long_segments: u32,
+    }
+
+    /// Writes the list of each size class, after [`Count`] and with the same launch.
+    pub struct Bin { segments: Segments, max_short: u32 }
+}
+
+entries! {
+    Count by () { "plan": count_segments = (); }
+    Bin by () { "plan": list_segments = (); }
+}

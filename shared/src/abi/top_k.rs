@@ -1,0 +1,161 @@
+//! The kernels of top-k.
+
+use super::Width::{self, Narrow, Wide};
+use super::{RowsIn, RowsOut};
+use crate::codec::Format;
+use crate::selection::{Pyramid, Quota, Room, TeamSize};
+use crate::{entries, signature};
+
+signature!(impl Pyramid { chunk_bits: u32, top: u32 });
+signature!(impl Quota { aim: u32, capacity: u32 });
+
+signature! {
+    /// Where the best keys of each row go, and their indices. Either may be null.
+    pub struct Outputs { values: *mut u8, indices: *mut u32, stride: u64 }
+
+    /// A whole top-k, for the kernels that give each row one group of threads.
+    pub struct TopK {
+        keys: RowsIn,
+        /// How many keys of each row count. If it is null, all `len` do.
+        lengths: *const u32,
+        outputs: Outputs,
+        rows: u32,
+        len: u32,
+        k: u32,
+        format: Format,
+    }
+
+    /// Sorts each row in the registers of so many `lanes`, a power of two of at most 32.
+    pub struct Network { top_k: TopK, lanes: u32 }
+
+    /// Reads each row once for a bound, and a part of it again. The team has places for `k`, and a row has at most
+    /// [`TeamSize::MAX_ROUNDS`] times the keys that the team holds.
+    pub struct TwoPass { top_k: TopK, team_size: u32 }
+
+    /// Selects from keys that a team holds in registers: the whole row, or else the top of the levels above it and then
+    /// the chunks that the best `k` stand for. The team has places for `k`.
+    pub struct InRegisters {
+        top_k: TopK,
+        team_size: u32,
+        /// The levels that [`ChunkMax`] has filled. Those of consecutive rows start `levels_stride` elements apart.
+        levels: *const u8,
+        levels_stride: u32,
+        pyramid: Pyramid,
+        /// What [`SampleFilter`] wrote, or null.
+        pending: *const u32,
+    }
+
+    /// Rows of keys that several launches read. The fields are as in [`TopK`].
+    pub struct KeyRows { keys: RowsIn, lengths: *const u32, len: u32, format: Format }
+
+    /// Writes the best rank of each chunk of each row. A chunk that the row's length cuts off gets the last rank.
+    pub struct ChunkMax {
+        from: KeyRows,
+        to: RowsOut,
+        chunk_bits: u32,
+        /// The blocks of each row, which take its keys by turns.
+        row_blocks: u32,
+        /// What [`SampleFilter`] wrote, or null.
+        pending: *const u32,
+    }
+
+    /// Filters each row by a bound that a sample suggests, with a block for each. A row that is left with too few or too
+    /// many keys is marked in `pending`, and any other is finished.
+    pub struct SampleFilter {
+        keys: RowsIn,
+        lengths: *const u32,
+        outputs: Outputs,
+        len: u32,
+        k: u32,
+        format: Format,
+        pending: *mut u32,
+    }
+
+    /// Writes for each row a cutoff that about `quota.aim` of its keys meet, with a block for each.
+    pub struct GuessCutoff { rows: KeyRows, quota: Quota, cutoffs: *mut u8 }
+
+    /// Room for so many candidates of each row, and their indices.
+    pub struct Kept { keys: *mut u8, indices: *mut u32, capacity: u32 }
+
+    /// Keeps the keys that meet their row's cutoff, as far as they fit, and counts them. It has a block for each tile of
+    /// each row, and `chain` must be zero.
+    pub struct KeepCandidates { rows: KeyRows, kept: Kept, counts: *mut u32, cutoffs: *const u8, chain: *mut u8 }
+
+    /// Replaces a row's candidates if they are too few or too many, and pads them. It has a block for each row.
+    pub struct MendCandidates { rows: KeyRows, kept: Kept, counts: *const u32, cutoffs: *const u8, k: u32 }
+
+    /// Copies the first `k` of each row's candidates, which have been sorted, to the outputs.
+    pub struct TakeFirst { kept: Kept, format: Format, outputs: Outputs, k: u32 }
+}
+
+/// The variant of a kernel that gives each row a team.
+#[derive(Clone, Copy, Debug)]
+pub struct Teams {
+    pub width: Width,
+    /// The threads of a team, unless the kernel takes that from its argument.
+    pub size: Option<u32>,
+    pub room: Room,
+    /// Whether it can descend through levels above the rows.
+    pub has_levels: bool,
+}
+
+impl Teams {
+    const WIDE: Self = Self { width: Wide, size: None, room: Room::WIDE, has_levels: true };
+
+    /// Whether the kernel serves teams of this size, with keys of this width.
+    pub fn serves(self, width: Width, team: TeamSize) -> bool {
+        self.width == width && self.size.is_none_or(|size| size == team.0)
+    }
+}
+
+const fn short(size: u32) -> Teams {
+    Teams { width: Narrow, size: Some(size), room: Room::SHORT, has_levels: false }
+}
+
+const fn long(size: u32) -> Teams {
+    Teams { room: Room::LONG, has_levels: true, ..short(size) }
+}
+
+entries! {
+    Network by Width {
+        "top-k": network = Narrow;
+        "top-k-wide": network_wide = Wide;
+    }
+    TwoPass by Teams {
+        "top-k-skim":
+            skim_4 = short(4), skim_8 = short(8), skim_16 = short(16), skim_32 = short(32),
+            skim_64 = short(64), skim_128 = short(128), skim_256 = short(256), skim_512 = short(512);
+        "top-k-wide": skim_wide = Teams { has_levels: false, ..Teams::WIDE };
+    }
+    // The host takes the first kernel that serves, so those without levels come first.
+    InRegisters by Teams {
+        "top-k":
+            top_k_4 = short(4), top_k_8 = short(8), top_k_16 = short(16), top_k_32 = short(32),
+            top_k_64 = short(64), top_k_128 = short(128), top_k_256 = short(256), top_k_512 = short(512);
+        "top-k-long": top_k_long_128 = long(128), top_k_long_512 = long(512);
+        "top-k-wide": top_k_wide = Teams::WIDE;
+    }
+    ChunkMax by Width {
+        "top-k-long": bests = Narrow;
+        "top-k-wide": bests_wide = Wide;
+    }
+    SampleFilter by Width {
+        "top-k-long": sieve = Narrow;
+    }
+    GuessCutoff by Width {
+        "top-k-long": guess = Narrow;
+        "top-k-wide": guess_wide = Wide;
+    }
+    KeepCandidates by Width {
+        "top-k-long": keep = Narrow;
+        "top-k-wide": keep_wide = Wide;
+    }
+    MendCandidates by Width {
+        "top-k-long": mend = Narrow;
+        "top-k-wide": mend_wide = Wide;
+    }
+    TakeFirst by Width {
+        "top-k-long": take = Narrow;
+        "top-k-wide": take_wide = Wide;
+    }
+}
