@@ -70,12 +70,11 @@ unsafe fn add_partners(input: *const u32, output: *mut u32, words: *mut u32, mut
 kernel! {
     /// A fence at the head of a loop, which must wait for the store of the round before.
     #[threads(64)]
-    unsafe fn fence_at_loop_head(words: *mut u32, mut rounds: u32) {
-        while rounds > 0 {
+    unsafe fn fence_at_loop_head(words: *mut u32, rounds: u32) {
+        for round in 0..rounds {
             fence(Ordering::Release);
-            rounds -= 1;
             // SAFETY: the host gives every thread an element in each round.
-            unsafe { *words.add((64 * rounds + block::thread()) as usize) = rounds }
+            unsafe { *words.add((64 * round + block::thread()) as usize) = round }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Offsets are the caller's, and may be anything or even change. So whatever is read through them is clamped: a wrong
 //! offset gives a wrong result, but no access out of bounds.
 
+#[cfg(feature = "built-in")]
 mod binning;
 
 use core::ops::Range;
