@@ -3,6 +3,10 @@
 mod bad_input;
 mod commands;
 mod fold;
+mod formats;
+#[cfg(unix)]
+mod outputs;
 mod sandbox;
 mod sort;
+mod streams;
 mod top_k;

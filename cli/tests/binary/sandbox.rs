@@ -1,7 +1,7 @@
 //! A folder to run the binary in, and `.npy` files made and taken apart without the binary's own library.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -49,7 +49,12 @@ impl Sandbox {
     /// Runs `wavekit` with these words on the emulator, and expects one line of error that names `cause`.
     #[track_caller]
     pub(crate) fn fails(&self, words: &str, cause: &str) {
-        let Printed { err, .. } = self.expect(1, &mut wavekit(words));
+        self.command_fails(&mut wavekit(words), cause);
+    }
+
+    #[track_caller]
+    pub(crate) fn command_fails(&self, command: &mut Command, cause: &str) {
+        let Printed { err, .. } = self.expect(1, command);
         let lines: Vec<_> = err.lines().skip_while(|line| !line.starts_with("error: ")).collect();
         assert!(matches!(lines[..], [line] if line.contains(cause)), "expected {cause:?} in one line: {err}");
     }
@@ -75,13 +80,27 @@ impl Sandbox {
     }
 }
 
-fn wavekit(words: &str) -> Command {
+/// The command `wavekit` with these words, on the emulator unless they name a device.
+pub(crate) fn wavekit(words: &str) -> Command {
     let mut command = Command::new(BINARY);
     command.args(words.split(' '));
     if !words.contains("--device") {
         command.args(["--device", "emu"]);
     }
     command
+}
+
+/// A shell script in which `wavekit` is the binary, on the emulator.
+#[cfg(unix)]
+pub(crate) fn shell(script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-ec", &format!("wavekit() {{ \"$0\" \"$@\" --device emu; }}; {script}"), BINARY]);
+    command
+}
+
+/// A file that NumPy wrote.
+pub(crate) fn from_numpy(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).unwrap()
 }
 
 /// A file's header, as NumPy spells it.

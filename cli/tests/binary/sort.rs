@@ -1,7 +1,5 @@
 //! `wavekit sort` on good files.
 
-use std::fs;
-
 use bytemuck::cast_slice;
 use half::f16;
 use wavekit_check::data::Kind;
@@ -71,6 +69,18 @@ fn fortran_order_is_sorted_along_the_last_axis() {
 }
 
 #[test]
+fn fortran_order_is_read_across_many_tiles() {
+    // The elements count up in C order, so their running maxima are the elements themselves.
+    let (planes, rows, len) = (7u32, 33, 41);
+    let at = |at: u32| (at % planes * rows + at / planes % rows) * len + at / (planes * rows);
+    let data: Vec<_> = (0..planes * rows * len).map(at).collect();
+    let shape = [planes, 1, rows, len].map(u64::from);
+    let sandbox = Sandbox::with_input(&file(&dictionary("<u4", true, &shape), cast_slice(&data)));
+    sandbox.succeeds("scan in.npy --op max -o out.npy");
+    sandbox.assert_holds("out.npy", "<u4", &shape, cast_slice(&(0..planes * rows * len).collect::<Vec<_>>()));
+}
+
+#[test]
 fn empty_arrays_keep_their_shape() {
     for shape in [&[0][..], &[0, 5], &[5, 0], &[2, 0, 3], &[0, 1 << 40], &[1 << 40, 0]] {
         for fortran_order in [false, true] {
@@ -105,16 +115,6 @@ fn only_the_files_asked_for_are_written() {
     sandbox.succeeds("sort in.npy -o in.npy");
     sandbox.assert_holds("in.npy", "|u1", &[3], &[7, 8, 9]);
     assert_eq!(sandbox.files(), ["in.npy", "indices.npy"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn an_output_is_written_through_a_link() {
-    let sandbox = Sandbox::with_input(&array("|u1", &[2], &[2, 1]));
-    fs::write(sandbox.path("real.npy"), "old").unwrap();
-    std::os::unix::fs::symlink("real.npy", sandbox.path("link.npy")).unwrap();
-    sandbox.succeeds("sort in.npy -o link.npy");
-    sandbox.assert_holds("real.npy", "|u1", &[2], &[1, 2]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Sorts NumPy files on a GPU, and tests and benchmarks wavekit.
 
+mod array;
 mod command;
+mod input;
 mod npy;
+mod npz;
 mod output;
 mod scalar;
 mod terminal;
@@ -31,7 +34,8 @@ fn main() -> ExitCode {
     let Err(error) = command.run(device) else { return ExitCode::SUCCESS };
     // A reader that has gone away, as `head` does, needs no telling.
     if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        eprintln!("error: {}", format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" "));
+        let line = format!("{error:#}").split_whitespace().collect::<Vec<_>>().join(" ");
+        terminal::report(&format!("error: {line}"));
     }
     ExitCode::FAILURE
 }

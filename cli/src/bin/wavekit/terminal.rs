@@ -1,21 +1,29 @@
-//! What people see: previews and progress.
+//! What people see: messages, previews and progress.
 
-use std::io::{self, Write, stdout};
+use std::io::{self, Write, stderr, stdout};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::npy::Array;
-use crate::scalar::Scalar;
+use crate::array::Array;
+use crate::scalar::{Scalar, with_scalar};
 
 const PREVIEW_ROWS: usize = 4;
 const PREVIEW_COLUMNS: usize = 8;
 
-/// Prints the start of an array's first rows.
-pub(crate) fn preview<T: Scalar>(title: &str, array: &Array<T>) -> io::Result<()> {
-    let mut out = stdout().lock();
-    writeln!(out, "{title}: dtype {}, shape {:?}", array.dtype.descr(), array.shape)?;
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is a closed pipe.
+pub(crate) fn report(line: &str) {
+    let _ = writeln!(stderr(), "{line}");
+}
 
-    let rows = array.data.chunks(array.row_len().max(1));
+/// Prints the start of an array's first rows.
+pub(crate) fn preview(title: &str, array: &Array) -> io::Result<()> {
+    writeln!(stdout(), "{title}: dtype {}, shape {:?}", array.dtype, array.shape())?;
+    with_scalar!(array.dtype.scalar(), T => preview_rows::<T>(array))
+}
+
+fn preview_rows<T: Scalar>(array: &Array) -> io::Result<()> {
+    let mut out = stdout().lock();
+    let rows = array.elements::<T::Key>().chunks(array.row_len().max(1));
     let hidden_rows = rows.len().saturating_sub(PREVIEW_ROWS);
     let cells =
         |row: &[T::Key]| row.iter().take(PREVIEW_COLUMNS).map(|&key| format!("{:?}", T::from_key(key))).collect();

@@ -1,19 +1,19 @@
 //! `wavekit scan` and `wavekit reduce`
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
-use wavekit::{Buffer, DeviceSpec, Op, Stream};
+use wavekit::{Op, Stream};
 
-use crate::npy::{self, Array};
-use crate::output::Output;
-use crate::scalar::Scalar;
+use super::job::Job;
+use crate::array::{self, Array};
+use crate::input::Input;
+use crate::npy::Dtype;
+use crate::output::{Delivery, Output, Results};
+use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
 pub(crate) struct Scan {
-    /// A .npy file of booleans, integers or floats
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// What combines the elements
     #[arg(long, default_value = "sum")]
@@ -29,9 +29,8 @@ pub(crate) struct Scan {
 
 #[derive(clap::Args)]
 pub(crate) struct Reduce {
-    /// A .npy file of booleans, integers or floats
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// What to find
     #[arg(long, default_value = "sum")]
@@ -63,22 +62,41 @@ enum Reduction {
     Argmax,
 }
 
+impl Job for Scan {
+    type Inputs = Array;
+
+    fn delivery(&self) -> Result<Delivery> {
+        self.output.delivery()
+    }
+
+    fn read(&self) -> Result<Array> {
+        self.input.source().read()
+    }
+
+    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
+        with_scalar!(array.dtype.scalar(), T => self.scan::<T>(stream, array))
+    }
+}
+
+impl Job for Reduce {
+    type Inputs = Array;
+
+    fn delivery(&self) -> Result<Delivery> {
+        self.output.delivery()
+    }
+
+    fn read(&self) -> Result<Array> {
+        self.input.source().read()
+    }
+
+    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
+        with_scalar!(array.dtype.scalar(), T => self.reduce::<T>(stream, array))
+    }
+}
+
 impl Scan {
-    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        npy::read(&self.input, (&self, device))
-    }
-}
-
-impl Reduce {
-    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        npy::read(&self.input, (&self, device))
-    }
-}
-
-impl npy::Visitor for (&Scan, DeviceSpec) {
-    fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
-        let (Scan { op, exclusive, output, .. }, device) = self;
-        let op = match op {
+    fn scan<T: Scalar>(&self, stream: &Stream, array: Array) -> Result<Results> {
+        let op = match self.op {
             Operator::Sum => Op::Sum,
             Operator::Min => Op::Min,
             Operator::Max => Op::Max,
@@ -86,18 +104,18 @@ impl npy::Visitor for (&Scan, DeviceSpec) {
             Operator::Or => Op::Or,
             Operator::Xor => Op::Xor,
         };
-        let stream = super::open(device)?.stream()?;
-        let mut elements = upload_wide(&stream, &array)?;
+        let mut array = array.cast::<T, T::Wide>(T::widen)?;
+        let mut elements = stream.upload(array.elements::<T::Wide>())?;
         let scan = stream.scan(&mut elements, op).row_len(array.row_len().max(1));
-        if *exclusive { scan.exclusive() } else { scan }.run()?;
-        deliver::<T>(output, op, array.shape, stream.download(&elements)?)
+        if self.exclusive { scan.exclusive() } else { scan }.run()?;
+        stream.read(&elements, array.elements_mut())?;
+        results::<T>(op, array)
     }
 }
 
-impl npy::Visitor for (&Reduce, DeviceSpec) {
-    fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
-        let (&Reduce { op: reduction, ref output, .. }, device) = self;
-        let op = match reduction {
+impl Reduce {
+    fn reduce<T: Scalar>(&self, stream: &Stream, array: Array) -> Result<Results> {
+        let op = match self.op {
             Reduction::Sum => Op::Sum,
             Reduction::Min | Reduction::Argmin => Op::Min,
             Reduction::Max | Reduction::Argmax => Op::Max,
@@ -105,35 +123,28 @@ impl npy::Visitor for (&Reduce, DeviceSpec) {
             Reduction::Or => Op::Or,
             Reduction::Xor => Op::Xor,
         };
-        let (len, shape) = (array.row_len(), array.shape[..array.shape.len() - 1].to_vec());
+        let array = array.cast::<T, T::Wide>(T::widen)?;
+        let (len, shape) = (array.row_len(), array.leading_axes());
         ensure!(len > 0 || !matches!(op, Op::Min | Op::Max), "the last axis is empty, so it has no least or greatest");
-        let rows = shape.iter().product::<u64>().try_into()?;
+        let rows = array::element_count(shape)?.try_into()?;
 
-        let stream = super::open(device)?.stream()?;
-        let input = upload_wide(&stream, &array)?;
-        if let Reduction::Argmin | Reduction::Argmax = reduction {
+        let input = stream.upload(array.elements::<T::Wide>())?;
+        if let Reduction::Argmin | Reduction::Argmax = self.op {
             let mut indices = stream.zeros(rows)?;
             let call = match op {
                 Op::Min => stream.argmin(&input, &mut indices),
                 _ => stream.argmax(&input, &mut indices),
             };
             call.row_len(len).run()?;
-            return output.deliver("indices", &Array::<u32>::new(shape, stream.download(&indices)?));
+            return Ok(vec![("indices", Array::download(stream, &indices, Dtype::of::<u32>(), shape)?)]);
         }
         let mut totals = stream.zeros(rows)?;
         stream.reduce(&input, &mut totals, op).row_len(len).run()?;
-        deliver::<T>(output, op, shape, stream.download(&totals)?)
+        results::<T>(op, Array::download(stream, &totals, Dtype::of::<T::Wide>(), shape)?)
     }
-}
-
-fn upload_wide<T: Scalar>(stream: &Stream, array: &Array<T>) -> Result<Buffer<T::Wide>> {
-    Ok(stream.upload(&array.data.iter().map(|&key| T::widen(key)).collect::<Vec<_>>())?)
 }
 
 /// As in NumPy, only sums stay wide.
-fn deliver<T: Scalar>(output: &Output, op: Op, shape: Vec<u64>, results: Vec<T::Wide>) -> Result<()> {
-    match op {
-        Op::Sum => output.deliver("values", &Array::<T::Wide>::new(shape, results)),
-        _ => output.deliver("values", &Array::<T>::new(shape, results.into_iter().map(T::narrow).collect())),
-    }
+fn results<T: Scalar>(op: Op, wide: Array) -> Result<Results> {
+    Ok(vec![("values", if op == Op::Sum { wide } else { wide.cast::<T::Wide, T>(T::narrow)? })])
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod devices;
 mod fold;
+mod job;
 mod route;
 mod selftest;
 mod sort;
@@ -10,6 +11,9 @@ mod top_k;
 
 use anyhow::{Context, Result};
 use wavekit::{Device, DeviceSpec};
+
+use self::job::Job;
+use crate::terminal;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -40,21 +44,28 @@ impl Command {
             Self::Scan(scan) => scan.run(device),
             Self::Reduce(reduce) => reduce.run(device),
             Self::Devices => devices::run(device),
-            Self::Selftest(selftest) => selftest.run(&open(device)?),
-            Self::Bench(bench) => bench.run(&open(device)?.stream()?),
+            Self::Selftest(selftest) => selftest.run(&open_and_announce(device)?),
+            Self::Bench(bench) => bench.run(&open_and_announce(device)?.stream()?),
         }
     }
 }
 
-/// Opens the device, and names it on standard error.
 fn open(spec: DeviceSpec) -> Result<Device> {
-    let device = match spec {
-        DeviceSpec::Auto => Device::auto().context("no GPU can be used (`--device emu` needs none)")?,
-        _ => Device::open(spec)?,
-    };
-    let fell_back = spec == DeviceSpec::Auto && is_emulated(&device);
-    eprintln!("device: {device}{}", if fell_back { "; no GPU was found, and `wavekit devices` says why" } else { "" });
-    Ok(device)
+    match spec {
+        DeviceSpec::Auto => Device::auto().context("no GPU can be used (`--device emu` needs none)"),
+        _ => Ok(Device::open(spec)?),
+    }
+}
+
+/// Names the device that `spec` opened, on standard error.
+fn announce(device: &Device, spec: DeviceSpec) {
+    let fell_back = spec == DeviceSpec::Auto && is_emulated(device);
+    let why = if fell_back { "; no GPU was found, and `wavekit devices` says why" } else { "" };
+    terminal::report(&format!("device: {device}{why}"));
+}
+
+fn open_and_announce(spec: DeviceSpec) -> Result<Device> {
+    open(spec).inspect(|device| announce(device, spec))
 }
 
 fn is_emulated(device: &Device) -> bool {

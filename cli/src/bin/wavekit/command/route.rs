@@ -1,23 +1,25 @@
 //! `wavekit route`
 
-use std::any::Any;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use half::f16;
-use wavekit::DeviceSpec;
+use anyhow::{Result, bail, ensure};
+use half::{bf16, f16};
+use wavekit::Stream;
 
-use crate::npy::{self, Array};
-use crate::output::Outputs;
-use crate::scalar::Scalar;
+use super::job::Job;
+use crate::array::Array;
+use crate::input::{Input, Source};
+use crate::npy::Dtype;
+use crate::output::{Delivery, Outputs, Results};
+use crate::scalar::ScalarType;
 
 #[derive(clap::Args)]
+#[command(mut_arg("input", |arg| arg.help(LOGITS_HELP)))]
 #[command(mut_arg("values", |arg| arg.value_name("WEIGHTS").help(WEIGHTS_HELP)))]
-#[command(mut_arg("indices", |arg| arg.help("Write the experts' ids to this .npy file, as uint32")))]
+#[command(mut_arg("indices", |arg| arg.help(IDS_HELP)))]
 pub(crate) struct Route {
-    /// A .npy file of floats: a logit for each expert along the last axis
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// How many experts each token gets
     #[arg(short)]
@@ -27,9 +29,13 @@ pub(crate) struct Route {
     #[arg(long, value_enum, default_value_t = Score::Sigmoid)]
     score: Score,
 
-    /// A .npy file with a float for each expert, added to its score when choosing
+    /// A file like IN with a float for each expert, added to its score when choosing
     #[arg(long, value_name = "FILE")]
     bias: Option<PathBuf>,
+
+    /// The array to read, if the bias is a .npz file that holds several
+    #[arg(long, value_name = "NAME", requires = "bias")]
+    bias_array: Option<String>,
 
     /// Split the experts into this many equal groups
     #[arg(long, value_name = "G", requires = "keep_groups")]
@@ -51,8 +57,11 @@ pub(crate) struct Route {
     outputs: Outputs,
 }
 
-const WEIGHTS_HELP: &str =
-    "Write the weights to this .npy file, as float32. With no file to write, a preview is printed";
+const LOGITS_HELP: &str =
+    "A .npy or .npz file of floats, or - for standard input: a logit for each expert along the last axis";
+const WEIGHTS_HELP: &str = "Write the weights to this .npy file, or to standard output for -, as float32. \
+    With nothing to write, a preview is printed";
+const IDS_HELP: &str = "Write the experts' ids to this .npy file, or to standard output for -, as uint32";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Score {
@@ -60,17 +69,26 @@ enum Score {
     Softmax,
 }
 
-impl Route {
-    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        let logits = read_floats(&self.input)?;
-        let bias = self.bias.as_deref().map(read_floats).transpose()?;
-        self.route(device, &logits, bias.as_ref().map(|bias| &*bias.data))
+impl Job for Route {
+    /// The logits and the bias.
+    type Inputs = (Array, Option<Array>);
+
+    fn delivery(&self) -> Result<Delivery> {
+        self.outputs.delivery()
     }
 
-    fn route(&self, device: DeviceSpec, logits: &Array<f32>, bias: Option<&[f32]>) -> Result<()> {
+    fn read(&self) -> Result<Self::Inputs> {
+        let (logits, array) = (self.input.source(), self.bias_array.as_deref());
+        let bias = self.bias.as_deref().map(|path| Source { path, array, option: "--bias-array", ..logits });
+        let both_stdin = logits.is_stdin() && bias.is_some_and(|bias| bias.is_stdin());
+        ensure!(!both_stdin, "the logits and the bias cannot both come from standard input");
+        Ok((read_floats(logits)?, bias.map(read_floats).transpose()?))
+    }
+
+    fn compute(&self, stream: &Stream, (logits, bias): Self::Inputs) -> Result<Results> {
         let (shape, len) = logits.cut_to(self.k)?;
-        let stream = super::open(device)?.stream()?;
-        let (on_device, bias) = (stream.upload(&logits.data)?, bias.map(|bias| stream.upload(bias)).transpose()?);
+        let on_device = stream.upload(logits.elements::<f32>())?;
+        let bias = bias.map(|bias| stream.upload(bias.elements::<f32>())).transpose()?;
         let (mut weights, mut ids) = (stream.zeros(len)?, stream.zeros(len)?);
 
         let mut route = stream.route(&on_device, self.k, &mut weights, &mut ids).experts(logits.row_len());
@@ -84,32 +102,21 @@ impl Route {
         route = if self.renormalize { route.renormalize() } else { route };
         route.scale(self.scale).run()?;
 
-        let ids = Array::new(shape.clone(), stream.download(&ids)?);
-        self.outputs.deliver(&Array::<f32>::new(shape, stream.download(&weights)?), Some(&ids))
+        Ok(vec![
+            ("values", Array::download(stream, &weights, Dtype::of::<f32>(), &shape)?),
+            ("indices", Array::download(stream, &ids, Dtype::of::<u32>(), &shape)?),
+        ])
     }
 }
 
 /// Reads floats of any width as `f32`, which is what routing works in.
-fn read_floats(path: &Path) -> Result<Array<f32>> {
-    let mut floats = None;
-    npy::read(path, (path, &mut floats))?;
-    floats.context("the file was not read")
-}
-
-impl npy::Visitor for (&Path, &mut Option<Array<f32>>) {
-    fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
-        let (path, floats) = self;
-        let data: &dyn Any = &array.data;
-        let data = if let Some(data) = data.downcast_ref::<Vec<f32>>() {
-            data.clone()
-        } else if let Some(data) = data.downcast_ref::<Vec<f16>>() {
-            data.iter().map(|&x| x.into()).collect()
-        } else if let Some(data) = data.downcast_ref::<Vec<f64>>() {
-            data.iter().map(|&x| x as f32).collect()
-        } else {
-            bail!("cannot route with {}: dtype {} is not a float", path.display(), array.dtype.descr());
-        };
-        *floats = Some(Array::new(array.shape, data));
-        Ok(())
+fn read_floats(source: Source<'_>) -> Result<Array> {
+    let array = source.read()?;
+    match array.dtype.scalar() {
+        ScalarType::F16 => array.cast::<f16, f32>(f16::to_f32),
+        ScalarType::Bf16 => array.cast::<bf16, f32>(bf16::to_f32),
+        ScalarType::F32 => Ok(array),
+        ScalarType::F64 => array.cast::<f64, f32>(|x| x as f32),
+        _ => bail!("cannot route with {source}: dtype {} is not a float", array.dtype),
     }
 }

@@ -1,19 +1,19 @@
 //! `wavekit sort`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use wavekit::DeviceSpec;
+use wavekit::{Key, Stream};
 
-use crate::npy::{self, Array};
-use crate::output::Outputs;
-use crate::scalar::Scalar;
+use super::job::Job;
+use crate::array::Array;
+use crate::input::Input;
+use crate::npy::Dtype;
+use crate::output::{Delivery, Outputs, Results};
+use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
 pub(crate) struct Sort {
-    /// A .npy file of booleans, integers or floats
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// Put the greatest first
     #[arg(long)]
@@ -23,28 +23,31 @@ pub(crate) struct Sort {
     outputs: Outputs,
 }
 
-impl Sort {
-    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        npy::read(&self.input, Job { options: &self, device })
+impl Job for Sort {
+    type Inputs = Array;
+
+    fn delivery(&self) -> Result<Delivery> {
+        self.outputs.delivery()
+    }
+
+    fn read(&self) -> Result<Array> {
+        self.input.source().read()
+    }
+
+    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
+        with_scalar!(array.dtype.scalar(), T => self.sort::<<T as Scalar>::Key>(stream, array))
     }
 }
 
-struct Job<'a> {
-    options: &'a Sort,
-    device: DeviceSpec,
-}
-
-impl npy::Visitor for Job<'_> {
-    fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
-        let Sort { descending, outputs, .. } = self.options;
-        let stream = super::open(self.device)?.stream()?;
-        let keys = stream.upload(&array.data)?;
-        let mut sorted = stream.zeros(keys.len())?;
-        let mut indices = outputs.wants_indices().then(|| stream.zeros::<u32>(keys.len())).transpose()?;
+impl Sort {
+    /// Sorts in place, on the device and on the host, whose pages are then already mapped.
+    fn sort<K: Key>(&self, stream: &Stream, mut array: Array) -> Result<Results> {
+        let mut keys = stream.upload(array.elements::<K>())?;
+        let mut indices = self.outputs.wants_indices().then(|| stream.zeros::<u32>(keys.len())).transpose()?;
 
         if !keys.is_empty() {
-            let mut sort = stream.sort_into(&keys, &mut sorted).row_len(array.row_len());
-            if *descending {
+            let mut sort = stream.sort(&mut keys).row_len(array.row_len());
+            if self.descending {
                 sort = sort.descending();
             }
             match &mut indices {
@@ -53,8 +56,9 @@ impl npy::Visitor for Job<'_> {
             }
         }
 
-        let indices = indices.map(|indices| stream.download(&indices)).transpose()?;
-        let indices = indices.map(|indices| Array::new(array.shape.clone(), indices));
-        outputs.deliver(&Array { data: stream.download(&sorted)?, ..array }, indices.as_ref())
+        stream.read(&keys, array.elements_mut())?;
+        let Some(indices) = indices else { return Ok(vec![("values", array)]) };
+        let indices = Array::download(stream, &indices, Dtype::of::<u32>(), array.shape())?;
+        Ok(vec![("values", array), ("indices", indices)])
     }
 }

@@ -1,19 +1,19 @@
 //! `wavekit topk`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use wavekit::DeviceSpec;
+use wavekit::{Key, Stream};
 
-use crate::npy::{self, Array};
-use crate::output::Outputs;
-use crate::scalar::Scalar;
+use super::job::Job;
+use crate::array::Array;
+use crate::input::Input;
+use crate::npy::Dtype;
+use crate::output::{Delivery, Outputs, Results};
+use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
 pub(crate) struct TopK {
-    /// A .npy file of booleans, integers or floats
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    #[command(flatten)]
+    input: Input,
 
     /// How many to take from each row
     #[arg(short)]
@@ -27,26 +27,36 @@ pub(crate) struct TopK {
     outputs: Outputs,
 }
 
-impl TopK {
-    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        npy::read(&self.input, (&self, device))
+impl Job for TopK {
+    type Inputs = Array;
+
+    fn delivery(&self) -> Result<Delivery> {
+        self.outputs.delivery()
+    }
+
+    fn read(&self) -> Result<Array> {
+        self.input.source().read()
+    }
+
+    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
+        with_scalar!(array.dtype.scalar(), T => self.top_k::<<T as Scalar>::Key>(stream, &array))
     }
 }
 
-impl npy::Visitor for (&TopK, DeviceSpec) {
-    fn visit<T: Scalar>(self, array: Array<T>) -> Result<()> {
-        let (&TopK { k, smallest, ref outputs, .. }, device) = self;
-        let (shape, len) = array.cut_to(k)?;
-        let stream = super::open(device)?.stream()?;
-        let keys = stream.upload(&array.data)?;
-        let (mut values, mut indices) = (stream.zeros(len)?, stream.zeros(len)?);
+impl TopK {
+    fn top_k<K: Key>(&self, stream: &Stream, array: &Array) -> Result<Results> {
+        let (shape, len) = array.cut_to(self.k)?;
+        let keys = stream.upload(array.elements::<K>())?;
+        let (mut values, mut indices) = (stream.zeros::<K>(len)?, stream.zeros(len)?);
 
         if len > 0 {
-            let top_k = stream.top_k(&keys, k).row_len(array.row_len()).values(&mut values).indices(&mut indices);
-            if smallest { top_k.smallest() } else { top_k }.run()?;
+            let top_k = stream.top_k(&keys, self.k).row_len(array.row_len()).values(&mut values).indices(&mut indices);
+            if self.smallest { top_k.smallest() } else { top_k }.run()?;
         }
 
-        let indices = Array::new(shape.clone(), stream.download(&indices)?);
-        outputs.deliver(&Array::<T> { dtype: array.dtype, shape, data: stream.download(&values)? }, Some(&indices))
+        Ok(vec![
+            ("values", Array::download(stream, &values, array.dtype.clone(), &shape)?),
+            ("indices", Array::download(stream, &indices, Dtype::of::<u32>(), &shape)?),
+        ])
     }
 }
