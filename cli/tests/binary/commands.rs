@@ -87,6 +87,12 @@ fn bench_times_segments_and_partitions() {
 }
 
 #[test]
+fn bench_makes_ordered_keys() {
+    let shapes = timed("--operations sort,topk --lengths 64 --distributions sorted,reversed --log2-elements 8");
+    assert_eq!(shapes, ["sort 64", "topk 64", "sort 64", "topk 64"]);
+}
+
+#[test]
 fn a_sweep_takes_four_lengths_for_each_power_of_two_and_the_next_after_each() {
     let printed = Sandbox::new().succeeds("bench --sweep --operations scan,select --log2-elements 5");
     let points: Vec<u32> =

@@ -5,6 +5,7 @@ mod operation;
 mod selection;
 mod sweep;
 mod timing;
+mod verify;
 
 use std::io::{Write, stdout};
 
@@ -16,6 +17,7 @@ use wavekit_check::with_key_type;
 use wavekit_check::{Element, KeyType};
 
 use self::operation::{Input, Operation, Shape};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
@@ -58,7 +60,7 @@ impl Bench {
         let longest = self.lengths.iter().copied().max().unwrap_or_default();
         ensure!(self.sweep || longest <= elements, "{elements} keys do not make a row of {longest}");
         if emulated {
-            eprintln!("note: these are the emulator's times on this CPU, and say nothing of a GPU's");
+            terminal::report("note: these are the emulator's times on this CPU, and say nothing of a GPU's");
         }
         for &key_type in &self.types {
             for &kind in &self.distributions {

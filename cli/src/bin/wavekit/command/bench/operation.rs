@@ -4,11 +4,12 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 use wavekit::{Buffer, Key, Stream};
+use wavekit_check::Element;
 use wavekit_check::cut::{self, Mix};
 use wavekit_check::data::Kind;
-use wavekit_check::{Element, oracle};
 
 use super::timing::Measurement;
+use super::verify;
 
 /// The rows that are checked are spread evenly from the first to the last. There are so many, unless they are long.
 const ROWS_CHECKED: usize = 64;
@@ -89,8 +90,15 @@ impl<K: Element + Key> Input<K> {
     pub(super) fn new(stream: &Stream, kind: Kind, len: usize) -> Result<Self> {
         // The device goes first, because it refuses a size that is too large where the host would abort.
         let mut device = stream.zeros(len)?;
-        let host = kind.generate(len, 0);
+        let in_order = matches!(kind, Kind::Sorted | Kind::Reversed);
+        let mut host = if in_order { Kind::Bits } else { kind }.generate(len, 0);
         stream.write(&host, &mut device)?;
+        if in_order {
+            // The host would take far longer over this than the whole benchmark does.
+            let sort = stream.sort(&mut device);
+            if kind == Kind::Reversed { sort.descending() } else { sort }.run()?;
+            stream.read(&device, &mut host)?;
+        }
         Ok(Self { host, device })
     }
 
@@ -128,8 +136,7 @@ impl<K: Element + Key> Input<K> {
 
         for segment in (Shape { rows: offsets.len() - 1, ..shape }).checked_rows() {
             let span = offsets[segment] as usize..offsets[segment + 1] as usize;
-            let expected = oracle::gather(&self.host[span.clone()], &oracle::argsort(&self.host[span.clone()], false));
-            oracle::check_equivalent(&stream.download(sorted.slice(span)?)?, &expected)
+            verify::sorted_keys(&self.host[span.clone()], &stream.download(sorted.slice(span)?)?)
                 .with_context(|| format!("wrong keys in segment {segment}"))?;
         }
         Ok(measurement)
@@ -156,16 +163,13 @@ impl<K: Element + Key> Input<K> {
 
         for row in shape.checked_rows() {
             let span = row * row_len..(row + 1) * row_len;
-            let order = oracle::argsort(&self.host[span.clone()], false);
-            if !sorted.is_empty() {
-                let expected = oracle::gather(&self.host[span.clone()], &order);
-                oracle::check_equivalent(&stream.download(sorted.slice(span.clone())?)?, &expected)
-                    .with_context(|| format!("wrong keys in row {row}"))?;
+            let keys = &self.host[span.clone()];
+            let sorted = (!sorted.is_empty()).then(|| stream.download(sorted.slice(span.clone())?)).transpose()?;
+            match (sorted.as_deref(), indices.is_empty()) {
+                (Some(sorted), true) => verify::sorted_keys(keys, sorted),
+                (sorted, _) => verify::stable_start(keys, false, &stream.download(indices.slice(span)?)?, sorted),
             }
-            if !indices.is_empty() {
-                oracle::check_identical(&stream.download(indices.slice(span)?)?, &order)
-                    .with_context(|| format!("wrong indices in row {row}"))?;
-            }
+            .with_context(|| format!("row {row}"))?;
         }
         Ok(measurement)
     }

@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use half::{bf16, f16};
 use wavekit::{Error, Key, Logit, Stream};
 use wavekit_check::router::Router;
-use wavekit_check::{Element, route, top_k};
+use wavekit_check::{Element, route};
 
 use super::operation::{Input, Shape};
 use super::timing::Measurement;
+use super::verify;
 
 impl<K: Element + Key> Input<K> {
     pub(super) fn time_top_k(&self, stream: &Stream, shape: Shape) -> Result<Measurement> {
@@ -23,7 +24,7 @@ impl<K: Element + Key> Input<K> {
         for row in shape.checked_rows() {
             let (keys, span) = (&self.host[row * row_len..][..row_len], row * k..(row + 1) * k);
             let found = (stream.download(values.slice(span.clone())?)?, stream.download(indices.slice(span)?)?);
-            top_k::check_row(keys, k, false, Some(&found.0), Some(&found.1)).with_context(|| format!("row {row}"))?;
+            verify::stable_start(keys, true, &found.1, Some(&found.0)).with_context(|| format!("row {row}"))?;
         }
         Ok(measurement)
     }
@@ -43,9 +44,12 @@ impl<K: Element + Key> Input<K> {
 
 fn time_route<L: Element + Logit + Into<f64>>(input: &Input<L>, stream: &Stream, shape: Shape) -> Result<Measurement> {
     let Shape { rows: tokens, row_len: experts, k } = shape;
-    let (router, bias) = (Router::sigmoid(experts, k), route::bias(experts, 0));
-    let (logits, device_bias) = (input.device.slice(..tokens * experts)?, stream.upload(&bias)?);
+    let (router, logits) = (Router::sigmoid(experts, k), input.device.slice(..tokens * experts)?);
     let (mut weights, mut ids) = (stream.zeros(tokens * k)?, stream.zeros(tokens * k)?);
+    // A row that is too long is refused here, before a bias is drawn for all of it.
+    router.configure(stream.route(logits, k, &mut weights, &mut ids)).run()?;
+    let bias = route::bias(experts, 0);
+    let device_bias = stream.upload(&bias)?;
     let bytes = logits.len() * size_of::<L>() + (weights.len() + ids.len()) * size_of::<u32>();
     let call = || router.configure(stream.route(logits, k, &mut weights, &mut ids)).bias(&device_bias).run();
     let measurement = Measurement::take(stream, bytes, call)?;
