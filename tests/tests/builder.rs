@@ -59,8 +59,8 @@ fn a_barrier_at_the_head_of_a_loop_holds_in_every_round() {
 #[ignore = "needs rust-src: cargo xtask test"]
 fn a_fence_at_the_head_of_a_loop_waits_for_stores() {
     for (target, wait) in [
-        (Target::Gfx10_3Generic, "s_waitcnt_vscnt null, 0x0"),
-        (Target::Gfx11Generic, "s_waitcnt_vscnt null, 0x0"),
+        (Target::Gfx10_3Generic, "s_waitcnt_vscnt null, 0"),
+        (Target::Gfx11Generic, "s_waitcnt_vscnt null, 0"),
         (Target::Gfx12Generic, "s_wait_storecnt"),
     ] {
         let object = CodeObject::load(&group_image(GROUP, target)).unwrap();
