@@ -1,6 +1,7 @@
 //! Whole arrays: reduce, scan, radix sort, ragged sort and select. peers/cub/arrays.cu has the same cases.
 
 use anyhow::{Context, Result, ensure};
+use approx::abs_diff_eq;
 use rayon::prelude::*;
 use wavekit::{Buffer, Key, Number, Op, Stream};
 use wavekit_benches::arrays::{check_segments, draw, ragged_offsets, unit_float};
@@ -18,7 +19,7 @@ pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Ve
     for len in [medium, large, huge] {
         outcomes.push(bench.sums("u32", &words[..len], len, u32::wrapping_add, |found, exact| found == exact));
     }
-    let is_close = |found: f32, exact: f64| (f64::from(found) - exact).abs() <= 1e-5 * exact;
+    let is_close = |found: f32, exact: f64| abs_diff_eq!(f64::from(found), exact, epsilon = 1e-5 * exact);
     outcomes.push(bench.sums("f32", &floats, large, |sum, next| sum + f64::from(next), is_close));
     for len in ROW_LENS.into_iter().filter(|&len| len <= elements) {
         let rows = &floats[..elements / len * len];

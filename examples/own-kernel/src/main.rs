@@ -44,6 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[cfg(test)]
 mod tests {
+    use approx::abs_diff_eq;
     use wavekit::{DeviceSpec, Target};
 
     use super::*;
@@ -58,7 +59,7 @@ mod tests {
                 window.sort_by(f32::total_cmp);
                 let median = window[WINDOW_LEN / 2];
                 let expected = *average.insert(average.map_or(median, |average: f32| 0.8 * average + 0.2 * median));
-                assert!((level - expected).abs() < 1e-4, "{}: {level}, not {expected}", device.name());
+                assert!(abs_diff_eq!(*level, expected, epsilon = 9e-5), "{}: {level}, not {expected}", device.name());
             }
         }
     }
