@@ -32,6 +32,7 @@ pub(crate) trait Pack {
 }
 
 /// Arguments laid out as the fields of a C struct would be, with no padding at the end.
+#[derive(Clone)]
 #[repr(C, align(8))]
 pub(crate) struct Packed {
     bytes: [u8; 8 * MAX_ARGUMENTS],
@@ -42,15 +43,31 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    const EMPTY: Self = Self { bytes: [0; _], fields: [(0, 0); _], count: 0, len: 0 };
+    pub(crate) const EMPTY: Self = Self { bytes: [0; _], fields: [(0, 0); _], count: 0, len: 0 };
 
-    fn with(mut self, word: u64, size: usize) -> Self {
+    /// Appends an argument of `size` bytes, which are in the low end of `word`.
+    #[inline]
+    pub(crate) fn push(&mut self, word: u64, size: usize) {
         let offset = self.len.next_multiple_of(size);
         self.bytes[offset..][..size].copy_from_slice(&word.to_le_bytes()[..size]);
         self.fields[self.count] = (offset as u8, size as u8);
         self.count += 1;
         self.len = offset + size;
+    }
+
+    fn with(mut self, word: u64, size: usize) -> Self {
+        self.push(word, size);
         self
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Moves the pointer that is argument number `index` by so many `bytes`.
+    pub(crate) fn offset_pointer(&mut self, index: usize, bytes: u64) {
+        let pointer = self.bytes[self.fields[index].0.into()..].first_chunk_mut().expect("the argument is a pointer");
+        *pointer = (u64::from_le_bytes(*pointer) + bytes).to_le_bytes();
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -65,6 +82,13 @@ impl Packed {
     /// A pointer to each argument, for reading only.
     pub(crate) fn pointers(&self) -> [*mut c_void; MAX_ARGUMENTS] {
         self.fields.map(|(offset, _)| self.bytes[offset.into()..].as_ptr().cast_mut().cast())
+    }
+}
+
+impl Arguments for &Packed {}
+impl Pack for &Packed {
+    fn pack(&self, _: &Stream) -> Result<Packed> {
+        Ok(Packed::clone(self))
     }
 }
 

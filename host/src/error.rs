@@ -161,7 +161,62 @@ pub enum Error {
     Emulator { message: String },
 }
 
+/// What sort of thing went wrong, for callers that handle many [`Error`]s alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument, an operand or an option is wrong. The call has changed nothing.
+    InvalidInput,
+    /// The device that was asked for is not there, or neither is its driver.
+    NoDevice,
+    /// The device cannot be used: its driver is broken or too old, it has no kernels, or its feature was left out.
+    Unsupported,
+    /// Memory ran out, on the device or on the host. The device is still usable.
+    OutOfMemory,
+    /// A module cannot be loaded, or lacks the kernel that it should have.
+    InvalidModule,
+    /// The driver or the emulator reported a failure, which may be that of work queued earlier.
+    Device,
+}
+
 impl Error {
+    /// What sort of thing went wrong.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let error = stream.sort(&mut stream.zeros::<u32>(5)?).row_len(2).run().unwrap_err();
+    /// assert_eq!(error.kind(), wavekit::ErrorKind::InvalidInput);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::UnknownDevice { .. }
+            | Self::UnknownTarget { .. }
+            | Self::WrongDevice { .. }
+            | Self::WrongStream
+            | Self::ScratchTooSmall { .. }
+            | Self::LengthMismatch { .. }
+            | Self::PartialRow { .. }
+            | Self::RowsOverlap { .. }
+            | Self::RowTooLong { .. }
+            | Self::KTooLarge { .. }
+            | Self::NoOutput
+            | Self::RepeatedOperand { .. }
+            | Self::TooManyExperts { .. }
+            | Self::InvalidGroups { .. }
+            | Self::InvalidOptions { .. }
+            | Self::OutOfRange { .. }
+            | Self::InvalidLaunch { .. } => ErrorKind::InvalidInput,
+            Self::NoDriver { .. } | Self::NoDevice { .. } | Self::NoGpu { .. } => ErrorKind::NoDevice,
+            Self::BadDriver { .. } | Self::OldDriver { .. } | Self::LeftOut { .. } | Self::UnsupportedGpu { .. } => {
+                ErrorKind::Unsupported
+            }
+            Self::OutOfMemory { .. } => ErrorKind::OutOfMemory,
+            Self::InvalidModule { .. } | Self::NoKernel { .. } => ErrorKind::InvalidModule,
+            Self::Driver { .. } | Self::Emulator { .. } => ErrorKind::Device,
+        }
+    }
+
     pub(crate) fn out_of_device_memory(bytes: usize) -> Self {
         Self::OutOfMemory { place: "device", bytes: bytes as u128 }
     }

@@ -66,18 +66,3 @@ impl Scratch {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
-
-/// Lays out the parts of a call's scratch, one after another.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Parts {
-    pub(crate) bytes: u64,
-}
-
-impl Parts {
-    /// The offset of a new part, which starts a cache line.
-    pub(crate) fn add(&mut self, bytes: u64) -> u64 {
-        let start = self.bytes.next_multiple_of(128);
-        self.bytes = start + bytes;
-        start
-    }
-}

@@ -1,0 +1,126 @@
+//! A request on its way to a stream, and the methods that builders have in common.
+
+use wavekit_shared::abi::Symbol;
+
+use super::operand::{Operand, Write};
+use super::plan::Plan;
+use super::slot::Slot;
+use crate::{Result, SliceMut, Stream};
+
+/// An operation as its caller has described it, for elements of any type.
+pub(crate) trait Request {
+    /// Checks the operands and the options, and adds all the operation's steps to `plan`.
+    fn plan(&self, plan: &mut Plan<'_>) -> Result<()>;
+}
+
+/// What every builder holds: its request, the stream to run it on, and any scratch of the caller's.
+#[derive(Debug)]
+pub(crate) struct Call<'a, R> {
+    stream: &'a Stream,
+    scratch: Slot<'a, Write>,
+    pub(crate) request: R,
+}
+
+impl<'a, R: Request> Call<'a, R> {
+    pub(crate) fn new(stream: &'a Stream, request: R) -> Self {
+        Self { stream, scratch: Slot::Empty, request }
+    }
+
+    /// # Safety
+    ///
+    /// As [`Sort::scratch`](crate::Sort::scratch).
+    pub(crate) unsafe fn set_scratch(&mut self, scratch: SliceMut<'a, u8>) {
+        self.scratch.fill(Operand::output("the scratch", scratch));
+    }
+
+    pub(crate) fn scratch_bytes(&self) -> Result<usize> {
+        Ok(self.plan()?.scratch.bytes())
+    }
+
+    pub(crate) fn kernels(&self) -> Result<Vec<&'static Symbol>> {
+        Ok(self.plan()?.kernels().collect())
+    }
+
+    pub(crate) fn run(&self) -> Result<()> {
+        self.plan()?.run(self.scratch.get()?.map(|scratch| scratch.bytes))
+    }
+
+    fn plan(&self) -> Result<Plan<'a>> {
+        // Another device's scratch is an error even in a call that turns out to need none.
+        if let Some(scratch) = self.scratch.get()? {
+            scratch.locate(self.stream, 1)?;
+        }
+        let mut plan = Plan::new(self.stream);
+        self.request.plan(&mut plan).map(|()| plan)
+    }
+}
+
+/// Gives a builder, whose field 0 is a [`Call`], the methods that concern its plan. It goes in the builder's `impl<'a>`.
+///
+/// Documentation that is passed in replaces that of `scratch`.
+macro_rules! call_methods {
+    () => {
+        $crate::dispatch::call_methods! {
+            /// Works in this memory, and not in the stream's.
+            ///
+            /// # Safety
+            ///
+            /// As [`Sort::scratch`](crate::Sort::scratch).
+        }
+    };
+    ($(#[doc = $doc:expr])+) => {
+        $(#[doc = $doc])+
+        pub unsafe fn scratch(mut self, scratch: impl Into<$crate::SliceMut<'a, u8>>) -> Self {
+            // SAFETY: the caller's promise is the same.
+            unsafe { self.0.set_scratch(scratch.into()) };
+            self
+        }
+
+        /// The bytes of scratch that this needs: [the stream's](crate::Stream::reserve_scratch), or [yours](Self::scratch).
+        ///
+        /// It checks the call and loads its kernels, as [`run`](Self::run) would, but queues nothing.
+        pub fn scratch_bytes(&self) -> $crate::Result<usize> {
+            self.0.scratch_bytes()
+        }
+
+        /// The built-in kernels that this would launch, in order, so that tests can tell which method it takes.
+        #[doc(hidden)]
+        pub fn kernels(&self) -> $crate::Result<Vec<&'static wavekit_shared::abi::Symbol>> {
+            self.0.kernels()
+        }
+    };
+}
+pub(crate) use call_methods;
+
+/// Gives such a builder, whose request has a `cut`, the options for rows and segments, and `output_stride` if it is named.
+macro_rules! cut_methods {
+    () => {
+        /// Takes each row of `len` elements by itself.
+        pub fn row_len(mut self, len: usize) -> Self {
+            self.0.request.cut.row_len = Some(len);
+            self
+        }
+
+        /// Says that the input's rows start `stride` elements apart, as [`Sort::stride`](crate::Sort::stride) does.
+        pub fn stride(mut self, stride: usize) -> Self {
+            self.0.request.cut.stride = Some(stride);
+            self
+        }
+
+        /// Takes each segment by itself. See [`Offset`](crate::Offset).
+        pub fn segments<O: $crate::Offset>(mut self, offsets: impl Into<$crate::Slice<'a, O>>) -> Self {
+            self.0.request.cut.set_offsets(offsets.into());
+            self
+        }
+    };
+    (output_stride) => {
+        $crate::dispatch::cut_methods!();
+
+        /// The same as [`stride`](Self::stride), for an output that is not the input.
+        pub fn output_stride(mut self, stride: usize) -> Self {
+            self.0.request.cut.output_stride = Some(stride);
+            self
+        }
+    };
+}
+pub(crate) use cut_methods;

@@ -1,0 +1,145 @@
+//! The launches of one call, all prepared before the first is queued.
+
+use wavekit_shared::abi::{Entry, Family, Parameters, Scalar, Symbol};
+
+use super::scratch::Parts;
+use crate::argument::Packed;
+use crate::{Kernel, Launch, Result, Slice, Stream};
+
+/// The steps of a call, with their kernels loaded, their shapes checked and their scratch laid out.
+///
+/// Making a plan queues nothing. So whatever can be foreseen to fail does so while the operands are still untouched.
+pub(crate) struct Plan<'a> {
+    stream: &'a Stream,
+    steps: Vec<Step>,
+    pub(crate) scratch: Parts,
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly all steps are launches")]
+enum Step {
+    Zero {
+        address: u64,
+        bytes: usize,
+    },
+    Launch {
+        kernel: Kernel,
+        /// `None` for a kernel of the caller's.
+        symbol: Option<&'static Symbol>,
+        launch: Launch,
+        arguments: Packed,
+        /// A bit for each argument, set if it is an offset that the scratch's address must be added to.
+        in_scratch: u32,
+    },
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(stream: &'a Stream) -> Self {
+        Self { stream, steps: Vec::new(), scratch: Parts::default() }
+    }
+
+    pub(crate) fn stream(&self) -> &'a Stream {
+        self.stream
+    }
+
+    /// Loads a built-in kernel, and adds a launch of it.
+    ///
+    /// # Safety
+    ///
+    /// `launch` and `arguments` must be as the kernel's declaration demands, once the earlier steps have run. The kernel must
+    /// then stay within this plan's scratch, and within operands that were checked for its stream and outlive it.
+    pub(crate) unsafe fn launch<F: Family>(
+        &mut self,
+        entry: &'static Entry<F>,
+        launch: Launch,
+        arguments: F,
+    ) -> Result<()> {
+        let kernel = self.stream.device().kernel(entry.symbol.module, entry.symbol.name)?;
+        self.push(kernel, Some(&entry.symbol), launch, arguments)
+    }
+
+    /// Adds a launch of a kernel that the caller has loaded.
+    ///
+    /// # Safety
+    ///
+    /// As [`launch`](Self::launch), and `arguments` must be the kernel's signature.
+    pub(crate) unsafe fn launch_own(
+        &mut self,
+        kernel: &Kernel,
+        launch: Launch,
+        arguments: impl Parameters,
+    ) -> Result<()> {
+        kernel.handle_on(self.stream.device())?;
+        self.push(kernel.clone(), None, launch, arguments)
+    }
+
+    /// Adds a step that clears the bytes from `start` up to `end`.
+    ///
+    /// # Safety
+    ///
+    /// They must lie within this plan's scratch, or within an output that was checked for its stream and outlives it.
+    pub(crate) unsafe fn zero(&mut self, start: *mut u8, end: *mut u8) {
+        self.steps.push(Step::Zero { address: start.addr() as u64, bytes: end.addr() - start.addr() });
+    }
+
+    /// Lets `add` add steps, and then releases the scratch that they reserved.
+    pub(crate) fn scoped(&mut self, add: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.scratch.next();
+        add(self).map(|()| self.scratch.release_from(start))
+    }
+
+    /// The built-in kernels that the plan launches, in order.
+    pub(super) fn kernels(&self) -> impl Iterator<Item = &'static Symbol> {
+        self.steps.iter().filter_map(|step| if let Step::Launch { symbol, .. } = step { *symbol } else { None })
+    }
+
+    /// Queues every step, with the scratch that the caller has `given`, or else with the stream's.
+    pub(super) fn run(mut self, given: Option<Slice<'_, u8>>) -> Result<()> {
+        let (stream, bytes) = (self.stream, self.scratch.bytes());
+        // SAFETY: whoever added each step vouched for it, and the scratch has room for all the parts.
+        let mut enqueue = |scratch| self.steps.iter_mut().try_for_each(|step| unsafe { step.enqueue(stream, scratch) });
+        if bytes == 0 { enqueue(0) } else { stream.with_scratch(given, bytes, enqueue) }
+    }
+
+    fn push(
+        &mut self,
+        kernel: Kernel,
+        symbol: Option<&'static Symbol>,
+        launch: Launch,
+        parameters: impl Parameters,
+    ) -> Result<()> {
+        launch.check(self.stream.device().properties().max_shared_bytes)?;
+        let (mut arguments, mut in_scratch) = (Packed::EMPTY, 0);
+        parameters.flatten(&mut |scalar| match scalar {
+            Scalar::Number { bits, bytes } => arguments.push(bits, bytes),
+            Scalar::Pointer { address } => {
+                let offset = Parts::offset_of(address);
+                in_scratch |= u32::from(offset.is_some()) << arguments.count();
+                arguments.push(offset.unwrap_or(address), size_of_val(&address));
+            }
+        });
+        self.steps.push(Step::Launch { kernel, symbol, launch, arguments, in_scratch });
+        Ok(())
+    }
+}
+
+impl Step {
+    /// # Safety
+    ///
+    /// The step must be sound on `stream` with the scratch at this address, and must not have been queued before.
+    unsafe fn enqueue(&mut self, stream: &Stream, scratch: u64) -> Result<()> {
+        match self {
+            &mut Self::Zero { address, bytes } => {
+                // SAFETY: the caller vouches for the step.
+                unsafe { stream.zero(Parts::offset_of(address).map_or(address, |offset| scratch + offset), bytes) }
+            }
+            Self::Launch { kernel, launch, arguments, in_scratch, .. } => {
+                while *in_scratch != 0 {
+                    arguments.offset_pointer(in_scratch.trailing_zeros() as usize, scratch);
+                    *in_scratch &= *in_scratch - 1;
+                }
+                // SAFETY: the caller vouches for the step.
+                unsafe { stream.launch(kernel, *launch, &*arguments) }
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Segments of any lengths, and the launches that sort them into size classes on the device.
+
+use wavekit_shared::abi::{Family, segments as abi};
+use wavekit_shared::ragged::{CLASSES, Header, THREADS, lists_offset};
+
+use super::operand::{Input, Operand, Read};
+use super::plan::Plan;
+use crate::{Error, Launch, Result, Stream};
+
+/// One launch has a thread for each.
+const MAX_SEGMENTS: usize = (u32::MAX / THREADS * THREADS) as usize;
+
+/// Offsets that have been checked as far as the host can.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Segments {
+    offsets: Input,
+    pub(crate) count: u32,
+    /// The length of the array that they cut up.
+    pub(crate) elements: u64,
+}
+
+impl Segments {
+    pub(super) fn new(stream: &Stream, offsets: &Operand<'_, Read>, elements: usize) -> Result<Self> {
+        let Some(count @ ..=MAX_SEGMENTS) = offsets.len().checked_sub(1) else {
+            let reason = format!("there must be 1 to {} offsets, not {}", MAX_SEGMENTS + 1, offsets.len());
+            return Err(Error::InvalidOptions { reason });
+        };
+        Ok(Self { offsets: offsets.locate(stream, 1)?, count: count as u32, elements: elements as u64 })
+    }
+}
+
+/// The sorting of segments by size: short ones go on the list of their class, and long ones are cut into tiles.
+///
+/// The host never reads the offsets, so it makes room for the worst that they can be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binning {
+    segments: Segments,
+    max_short: u32,
+    tile_len: u32,
+    pub(crate) max_long_segments: u32,
+    pub(crate) max_tiles: u32,
+}
+
+impl Binning {
+    /// Segments longer than `max_short` are cut into tiles of `tile_len`.
+    pub(crate) fn new(segments: Segments, max_short: u32, tile_len: u32) -> Self {
+        let long = (segments.elements / (u64::from(max_short) + 1)).min(segments.count.into());
+        let tiles = if long == 0 { 0 } else { segments.elements / u64::from(tile_len) + long };
+        Self { segments, max_short, tile_len, max_long_segments: long as u32, max_tiles: tiles as u32 }
+    }
+
+    /// The most tiles of `tile_len` slots that the short segments can fill, if they are longer than `above`.
+    pub(crate) fn max_batches(self, above: u32, tile_len: u32) -> u64 {
+        let Segments { count, elements, .. } = self.segments;
+        let slots = 2 * elements + if above == 0 { 32 * u64::from(count) } else { 0 };
+        let segments = elements.checked_div(above.into()).map_or(count.into(), |most| most.min(count.into()));
+        segments.min(slots / u64::from(tile_len) + CLASSES as u64)
+    }
+
+    /// Reserves scratch for the result, and adds the steps that fill it.
+    ///
+    /// The result's header must be cleared first. The same step clears the caller's own scratch, from `zero_from` on.
+    ///
+    /// # Safety
+    ///
+    /// There must be a segment, the offsets must have been checked for the plan's stream, and `zero_from` must be in its scratch.
+    pub(crate) unsafe fn plan(self, plan: &mut Plan<'_>, zero_from: *mut u8) -> Result<abi::Segments> {
+        let Self { segments: Segments { offsets, count, elements }, max_short, tile_len, max_long_segments, max_tiles } =
+            self;
+        let header: *mut u8 = plan.scratch.reserve(lists_offset(max_tiles) as u64 + 4 * u64::from(count));
+        let segments = abi::Segments { plan: header, offsets: offsets.as_ptr() };
+        let (offset_bytes, launch) = (offsets.element_bytes() as u32, Launch::new(count.div_ceil(THREADS), THREADS));
+        let counting =
+            abi::Count { segments, offset_bytes, count, elements, max_short, tile_len, max_tiles, max_long_segments };
+        // SAFETY: there is an offset after each segment, and the scratch has room for the table and the lists.
+        unsafe {
+            plan.zero(zero_from, header.wrapping_add(size_of::<Header>()));
+            plan.launch(abi::Count::entry(()), launch, counting)?;
+            plan.launch(abi::Bin::entry(()), launch, abi::Bin { segments, max_short })?;
+        }
+        Ok(segments)
+    }
+
+    /// Lets later scratch overlap the lists of short segments, which are the last that [`plan`](Self::plan) reserved.
+    pub(crate) fn release_lists(self, plan: &mut Plan<'_>, binned: abi::Segments) {
+        plan.scratch.release_from(binned.plan.wrapping_add(lists_offset(self.max_tiles)));
+    }
+}

@@ -1,0 +1,38 @@
+//! Sharing out rows among launches, for the kernels that give each row a team of threads.
+
+use std::ops::Range;
+
+use wavekit_shared::selection::{Room, TeamSize};
+
+use crate::Launch;
+
+/// A launch with a team for each of `rows`.
+pub(crate) fn team_launch(team: TeamSize, rows: u32, room: Room) -> Launch {
+    let threads = team.block_threads();
+    Launch::new(rows.div_ceil(threads / team.0), threads).shared_bytes(threads * room.bytes)
+}
+
+/// Splits rows that take `row_threads` each among launches. Even with spare threads, each has fewer than 2³².
+pub(crate) fn team_batches(rows: u64, row_threads: u32) -> impl Iterator<Item = Range<u64>> {
+    let most = u64::from((1 << 31) / row_threads);
+    (0..rows).step_by(most as usize).map(move |first| first..rows.min(first + most))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_cover_any_number_of_rows_within_every_devices_limits() {
+        for team in [TeamSize::MIN, TeamSize(64), TeamSize::MAX] {
+            let (total, mut next) = ((1 << 35) + 5, 0);
+            for rows in team_batches(total, team.0) {
+                assert_eq!(rows.start, next);
+                let launch = team_launch(team, u32::try_from(rows.end - rows.start).unwrap(), Room::LONG);
+                assert!(launch.check(48 << 10).is_ok());
+                next = rows.end;
+            }
+            assert_eq!(next, total);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A selection or a search for runs as its caller has described it, its checks and its launches.
+
+use wavekit_shared::abi::{Family, compact as abi};
+use wavekit_shared::chain;
+use wavekit_shared::codec::Format;
+use wavekit_shared::tuning::{THREADS, tile_len};
+
+use crate::dispatch::{self, Batch, Cut, Input, Operand, Output, Plan, Read, Shape, Shapes, Slot, Tiling, Write};
+use crate::{Launch, Result};
+
+/// A tile passes on a count, and at most a position too.
+const WORDS: usize = 2;
+
+/// A call that packs elements of any type.
+#[derive(Debug)]
+pub(super) struct Request<'a> {
+    pub(super) input: Operand<'a, Read>,
+    pub(super) test: Test<'a>,
+    pub(super) output: Operand<'a, Write>,
+    pub(super) lengths: Slot<'a, Write>,
+    pub(super) counts: Operand<'a, Write>,
+    pub(super) cut: Cut<'a>,
+}
+
+/// What decides whether an element is kept.
+#[derive(Debug)]
+pub(super) enum Test<'a> {
+    Flags {
+        flags: Operand<'a, Read>,
+        keeps_rejected: bool,
+    },
+    /// It does not tie with the one before it.
+    Heads(Format),
+}
+
+impl dispatch::Request for Request<'_> {
+    fn plan(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let shapes = Shapes::with_totals(plan.stream(), &self.cut, &self.input, self.counts.len())?;
+        let (flags, format, keep_rejected) = match &self.test {
+            Test::Flags { flags, keeps_rejected } => (Slot::Filled(*flags), Format(0), *keeps_rejected),
+            Test::Heads(format) => (Slot::Empty, *format, false),
+        };
+        let output = shapes.output()?;
+        let pass = Pass {
+            shape: shapes.shape,
+            input: shapes.input.place(&self.input)?,
+            output: output.place(&self.output)?,
+            counts: shapes.per_row().place(&self.counts)?,
+            flags: shapes.input.place_optional(&flags)?,
+            lengths: output.place_optional(&self.lengths)?,
+            format,
+            keep_rejected,
+        };
+        // SAFETY: the operands have just been checked.
+        unsafe {
+            if self.input.len() == 0 || self.cut.row_len == Some(0) || pass.shape.count() == 0 {
+                plan.zero(pass.counts.as_mut_ptr(), pass.counts.skip_rows(pass.shape.count()).as_mut_ptr());
+                return Ok(());
+            }
+            if keep_rejected {
+                // The rejected elements start where the selected ones end, so those are counted first.
+                plan.scoped(|plan| Pass { output: Output::ABSENT, keep_rejected: false, ..pass }.plan(plan))?;
+            }
+            pass.plan(plan)
+        }
+    }
+}
+
+/// One reading of an input that has elements and rows. It selects if it has flags, and otherwise keeps the heads of runs.
+#[derive(Clone, Copy)]
+struct Pass {
+    shape: Shape,
+    input: Input,
+    flags: Input,
+    output: Output,
+    lengths: Output,
+    counts: Output,
+    format: Format,
+    keep_rejected: bool,
+}
+
+impl Pass {
+    /// # Safety
+    ///
+    /// The operands must have been checked against the shape, for the plan's stream. To keep the rejected elements, an
+    /// earlier pass must write the counts.
+    unsafe fn plan(self, plan: &mut Plan<'_>) -> Result<()> {
+        // SAFETY: the caller's promises are the same.
+        unsafe {
+            match self.shape {
+                Shape::Rows { rows: 1, len } => self.plan_array(plan, len),
+                _ => self.plan_rows(plan),
+            }
+        }
+    }
+
+    /// A single row has faster kernels.
+    ///
+    /// # Safety
+    ///
+    /// As [`plan`](Self::plan), and the only row must have `len` elements.
+    unsafe fn plan_array(self, plan: &mut Plan<'_>, len: u32) -> Result<()> {
+        let tiles = len.div_ceil(tile_len(self.input.element_bytes() as usize));
+        let (chain_bytes, launch) = (chain::bytes(tiles, WORDS), Launch::new(tiles, THREADS));
+        let chain: *mut u8 = plan.scratch.reserve(chain_bytes as u64);
+        let (input, output, count) = (self.input.as_ptr(), self.output.as_mut_ptr(), self.counts.as_mut_ptr());
+        // SAFETY: the caller vouches for the operands. The chain is cleared first, and there is a block for each tile.
+        unsafe {
+            plan.zero(chain, chain.wrapping_add(chain_bytes));
+            if self.flags.exists() {
+                let (flags, keep_rejected) = (self.flags.as_ptr(), self.keep_rejected.into());
+                let arguments = abi::Select { input, flags, output, count, len, keep_rejected, chain };
+                plan.launch(abi::Select::entry(self.bits()), launch, arguments)
+            } else {
+                let (lengths, format) = (self.lengths.as_mut_ptr(), self.format);
+                let arguments = abi::Unique { input, output, lengths, count, len, format, chain };
+                plan.launch(abi::Unique::entry(self.bits()), launch, arguments)
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As [`plan`](Self::plan).
+    unsafe fn plan_rows(self, plan: &mut Plan<'_>) -> Result<()> {
+        let launch = |plan: &mut Plan<'_>, Batch { launch, first_row, rows, len, tiles, .. }| {
+            let arguments = abi::Rows {
+                input: self.input.skip_rows(first_row).as_ptr(),
+                flags: self.flags.skip_rows(first_row).as_ptr(),
+                stride: self.input.stride(),
+                output: self.output.skip_rows(first_row).as_mut_ptr(),
+                lengths: self.lengths.skip_rows(first_row).as_mut_ptr(),
+                output_stride: self.output.stride(),
+                counts: self.counts.skip_rows(first_row).as_mut_ptr(),
+                rows,
+                len,
+                tiles,
+                keep_rejected: self.keep_rejected.into(),
+                format: self.format,
+            };
+            // SAFETY: the caller vouches for the operands, and the tiling prepares the scratch.
+            unsafe { plan.launch(abi::Rows::entry(self.bits()), launch, arguments) }
+        };
+        let element_bytes = self.input.element_bytes() as usize;
+        // SAFETY: the caller vouches for the shape.
+        unsafe { Tiling { shape: self.shape, element_bytes, words: WORDS, may_pack: false }.plan(plan, launch) }
+    }
+
+    fn bits(self) -> u32 {
+        8 * self.input.element_bytes() as u32
+    }
+}

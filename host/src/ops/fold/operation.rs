@@ -1,0 +1,104 @@
+//! What can be reduced and scanned, and the kernel for each case.
+
+use half::{bf16, f16};
+use wavekit_shared::abi::Family;
+use wavekit_shared::abi::fold::{Fold, Operator};
+use wavekit_shared::codec::Format;
+use wavekit_shared::tuning::fold::{AND, INDEX, XOR};
+
+use crate::dispatch::Plan;
+use crate::{Device, Error, Kernel, Key, Launch, Result};
+
+/// What a reduction or a scan combines elements with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Op {
+    /// Integers wrap. `f16` and `bf16` are added as `f32`, and each result is rounded once.
+    Sum,
+    /// The first NaN, or else the first least number.
+    Min,
+    /// The first NaN, or else the first greatest number.
+    Max,
+    /// Of integers only.
+    And,
+    /// Of integers only.
+    Or,
+    /// Of integers only.
+    Xor,
+}
+
+/// What can be reduced and scanned: `u32`, `i32`, `u64`, `i64`, [`f16`](half::f16), [`bf16`], `f32` and `f64`.
+pub trait Number: Key {
+    #[doc(hidden)]
+    const LEAST_AND_GREATEST: [Self; 2];
+}
+
+macro_rules! numbers {
+    ($least:ident, $greatest:ident: $($type:ty),*) => {$(
+        impl Number for $type {
+            const LEAST_AND_GREATEST: [Self; 2] = [Self::$least, Self::$greatest];
+        }
+    )*};
+}
+numbers!(MIN, MAX: u32, i32, u64, i64);
+numbers!(NEG_INFINITY, INFINITY: f16, bf16, f32, f64);
+
+/// A fold's kernel, and what it needs to be told.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operation<'a> {
+    BuiltIn { op: Op, format: Format, ends: [u64; 2], wants_index: bool },
+    Custom(&'a Kernel),
+}
+
+impl Operation<'_> {
+    pub(super) fn new<T: Number>(op: Op, wants_index: bool) -> Self {
+        let bits = |number: T| bytemuck::bytes_of(&number).iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        Self::BuiltIn { op, format: T::FORMAT, ends: T::LEAST_AND_GREATEST.map(bits), wants_index }
+    }
+
+    pub(super) fn check(self, device: &Device, _item_bytes: usize) -> Result<()> {
+        match self {
+            Self::BuiltIn { op: op @ (Op::And | Op::Or | Op::Xor), format, .. } if format.is_float() => {
+                Err(Error::InvalidOptions { reason: format!("{op:?} takes integers, not floats") })
+            }
+            Self::BuiltIn { .. } => Ok(()),
+            Self::Custom(kernel) => kernel.handle_on(device).map(drop),
+        }
+    }
+
+    /// The kernel's [`option`](Fold::option) and its [`worst`](Fold::worst) key.
+    pub(super) fn options(self) -> (u32, u64) {
+        let Self::BuiltIn { op, format, ends: [least, greatest], wants_index } = self else { return (0, 0) };
+        let index = if wants_index { INDEX } else { 0 };
+        match op {
+            Op::Sum if format.is_float() => (format.0, 0),
+            Op::Sum => (0, 0),
+            Op::Min => (format.0 | index, greatest),
+            Op::Max => (format.descending().0 | index, least),
+            Op::And => (AND, 0),
+            Op::Or => (AND | XOR, 0),
+            Op::Xor => (XOR, 0),
+        }
+    }
+
+    /// Adds a launch of the operation's kernel.
+    ///
+    /// # Safety
+    ///
+    /// As [`Plan::launch`], and the operation must have passed its [`check`](Self::check).
+    pub(super) unsafe fn launch(self, plan: &mut Plan<'_>, launch: Launch, arguments: Fold) -> Result<()> {
+        let (op, format) = match self {
+            Self::BuiltIn { op, format, .. } => (op, format),
+            // SAFETY: the caller vouches for the arguments, and the kernel has been found to take them.
+            Self::Custom(kernel) => return unsafe { plan.launch_own(kernel, launch, arguments) },
+        };
+        let operator = match op {
+            Op::Sum if format.is_float() => Operator::FloatSum,
+            Op::Sum => Operator::IntegerSum,
+            Op::Min | Op::Max => Operator::Extreme,
+            Op::And | Op::Or | Op::Xor => Operator::Bitwise,
+        };
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { plan.launch(Fold::entry((operator, format.bits())), launch, arguments) }
+    }
+}

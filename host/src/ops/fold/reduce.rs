@@ -1,0 +1,124 @@
+//! Reducing arrays, rows and segments.
+
+use bytemuck::Pod;
+
+use super::operation::{Number, Op, Operation};
+use super::request::{Form, Request};
+use crate::dispatch::{Call, Cut, Operand, Write, call_methods, cut_methods};
+use crate::{Kernel, Result, Slice, SliceMut, Stream};
+
+impl Stream {
+    /// Prepares to combine `input` into `totals`, which has an element for each row.
+    ///
+    /// ```
+    /// use wavekit::Op;
+    ///
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut totals) = (stream.upload(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0])?, stream.zeros(2)?);
+    /// stream.reduce(&input, &mut totals, Op::Sum).row_len(3).run()?;
+    /// assert_eq!(stream.download(&totals)?, [6.0, 15.0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn reduce<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        totals: impl Into<SliceMut<'a, T>>,
+        op: Op,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(op, false), input.into(), Operand::output("the totals", totals))
+    }
+
+    /// Prepares to find each row's first NaN, or else its first least number. An empty row gives [`NO_INDEX`](crate::NO_INDEX).
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut index) = (stream.upload(&[4, -1, 7, -1])?, stream.zeros(1)?);
+    /// stream.argmin(&input, &mut index).run()?;
+    /// assert_eq!(stream.download(&index)?, [1]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn argmin<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        indices: impl Into<SliceMut<'a, u32>>,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(Op::Min, true), input.into(), Operand::output("the indices", indices))
+    }
+
+    /// Prepares to find each row's first NaN, or else its first greatest number. An empty row gives [`NO_INDEX`](crate::NO_INDEX).
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut indices) = (stream.upload(&[0.5, 2.0, f64::NAN, 9.0])?, stream.zeros(2)?);
+    /// stream.argmax(&input, &mut indices).row_len(2).run()?;
+    /// assert_eq!(stream.download(&indices)?, [1, 0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn argmax<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        indices: impl Into<SliceMut<'a, u32>>,
+    ) -> Reduce<'a> {
+        Reduce::new(self, Operation::new::<T>(Op::Max, true), input.into(), Operand::output("the indices", indices))
+    }
+
+    /// [`reduce`](Self::reduce) with your own type and operator.
+    ///
+    /// # Safety
+    ///
+    /// `kernel` must have been declared by `wavekit_kernels::fold_kernel!`, of this crate's version, for a type that has
+    /// the size of `T` and no greater alignment.
+    pub unsafe fn reduce_with<'a, T: Pod>(
+        &'a self,
+        kernel: &'a Kernel,
+        input: impl Into<Slice<'a, T>>,
+        totals: impl Into<SliceMut<'a, T>>,
+    ) -> Reduce<'a> {
+        const { assert!(matches!(size_of::<T>(), 1..=16), "an item has 1 to 16 bytes") };
+        Reduce::new(self, Operation::Custom(kernel), input.into(), Operand::output("the totals", totals))
+    }
+}
+
+/// A reduction that is being described. Make one with [`Stream::reduce`], [`Stream::argmin`] or [`Stream::argmax`].
+///
+/// It treats the input as one row unless told otherwise. An empty row gives what changes no other: zero for a sum, and
+/// infinity or the greatest integer for a minimum.
+///
+/// A float sum has the same bits in every run and on every device, and depends on nothing but its own row.
+///
+/// ```
+/// let stream = wavekit::Device::auto()?.stream()?;
+/// let (input, offsets) = (stream.upload(&[1, 2, 3, 4])?, stream.upload(&[0u32, 3, 3, 4])?);
+/// let mut totals = stream.zeros(3)?;
+/// stream.reduce(&input, &mut totals, wavekit::Op::Sum).segments(&offsets).run()?;
+/// assert_eq!(stream.download(&totals)?, [6, 0, 4]);
+/// # Ok::<(), wavekit::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "nothing is reduced until `run` is called"]
+pub struct Reduce<'a>(Call<'a, Request<'a>>);
+
+impl<'a> Reduce<'a> {
+    fn new<T: Pod>(
+        stream: &'a Stream,
+        operation: Operation<'a>,
+        input: Slice<'a, T>,
+        output: Operand<'a, Write>,
+    ) -> Self {
+        let input = Operand::input("the input", input);
+        Self(Call::new(stream, Request { operation, form: Form::Reduce, input, output, cut: Cut::ONE_ROW }))
+    }
+
+    cut_methods!();
+    call_methods!();
+
+    /// Queues the reduction, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is changed if the output does not have an element for each row, if an operand belongs to another device, or
+    /// if a bitwise operator is given floats.
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
+}

@@ -1,0 +1,104 @@
+//! Scanning arrays, rows and segments.
+
+use bytemuck::Pod;
+
+use super::operation::{Number, Op, Operation};
+use super::request::{Form, Request};
+use crate::dispatch::{Call, Cut, Operand, call_methods, cut_methods};
+use crate::{Kernel, Result, Slice, SliceMut, Stream};
+
+impl Stream {
+    /// Prepares to replace each element by those up to it combined.
+    ///
+    /// ```
+    /// use wavekit::Op;
+    ///
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let mut counts = stream.upload(&[3u32, 0, 2, 5])?;
+    /// stream.scan(&mut counts, Op::Sum).exclusive().run()?;
+    /// assert_eq!(stream.download(&counts)?, [0, 3, 3, 5]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn scan<'a, T: Number>(&'a self, elements: impl Into<SliceMut<'a, T>>, op: Op) -> Scan<'a> {
+        let (operation, output) = (Operation::new::<T>(op, false), Operand::output("the input", elements));
+        let form = Form::Scan { in_place: true, exclusive: false };
+        Scan(Call::new(self, Request { operation, form, input: output.as_input(), output, cut: Cut::ONE_ROW }))
+    }
+
+    /// Prepares to write the [`scan`](Self::scan) of `input` to `output`.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (input, mut highs) = (stream.upload(&[1.0f32, 4.0, 2.0, 3.0, 1.0, 5.0])?, stream.zeros(6)?);
+    /// stream.scan_into(&input, &mut highs, wavekit::Op::Max).row_len(3).run()?;
+    /// assert_eq!(stream.download(&highs)?, [1.0, 4.0, 4.0, 3.0, 3.0, 5.0]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn scan_into<'a, T: Number>(
+        &'a self,
+        input: impl Into<Slice<'a, T>>,
+        output: impl Into<SliceMut<'a, T>>,
+        op: Op,
+    ) -> Scan<'a> {
+        Scan::apart(self, Operation::new::<T>(op, false), input.into(), output.into())
+    }
+
+    /// [`scan_into`](Self::scan_into) with your own type and operator.
+    ///
+    /// # Safety
+    ///
+    /// As [`reduce_with`](Self::reduce_with).
+    pub unsafe fn scan_with<'a, T: Pod>(
+        &'a self,
+        kernel: &'a Kernel,
+        input: impl Into<Slice<'a, T>>,
+        output: impl Into<SliceMut<'a, T>>,
+    ) -> Scan<'a> {
+        const { assert!(matches!(size_of::<T>(), 1..=16), "an item has 1 to 16 bytes") };
+        Scan::apart(self, Operation::Custom(kernel), input.into(), output.into())
+    }
+}
+
+/// A scan that is being described. Make one with [`Stream::scan`] or [`Stream::scan_into`].
+///
+/// It is inclusive and treats the input as one row unless told otherwise. It reads and writes each element once.
+///
+/// A float sum has the same bits in every run and on every device, and depends on nothing but its own row. An inclusive
+/// scan's last element is what [`Stream::reduce`] gives.
+#[derive(Debug)]
+#[must_use = "nothing is scanned until `run` is called"]
+pub struct Scan<'a>(Call<'a, Request<'a>>);
+
+impl<'a> Scan<'a> {
+    fn apart<T: Pod>(
+        stream: &'a Stream,
+        operation: Operation<'a>,
+        input: Slice<'a, T>,
+        output: SliceMut<'a, T>,
+    ) -> Self {
+        let (input, output) = (Operand::input("the input", input), Operand::output("the output", output));
+        let form = Form::Scan { in_place: false, exclusive: false };
+        Self(Call::new(stream, Request { operation, form, input, output, cut: Cut::ONE_ROW }))
+    }
+
+    cut_methods!(output_stride);
+    call_methods!();
+
+    /// Leaves each element out of its own result. A row's first is then what [`Stream::reduce`] gives for an empty row.
+    pub fn exclusive(mut self) -> Self {
+        if let Form::Scan { exclusive, .. } = &mut self.0.request.form {
+            *exclusive = true;
+        }
+        self
+    }
+
+    /// Queues the scan, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is changed if the operands do not hold the same whole number of rows, if one belongs to another device, or
+    /// if a bitwise operator is given floats.
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
+}

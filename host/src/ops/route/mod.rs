@@ -1,0 +1,146 @@
+//! Routing tokens to the experts of a mixture-of-experts layer.
+
+mod request;
+
+use half::{bf16, f16};
+use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
+
+use self::request::Request;
+use crate::dispatch::{Call, Cut, Operand, Slot};
+use crate::{Key, Result, Slice, SliceMut, Stream};
+
+/// The type of a router's logits: `f32`, [`f16`](struct@f16) or [`bf16`].
+pub trait Logit: Key + sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! logits {
+    ($($type:ty),*) => {$(
+        impl sealed::Sealed for $type {}
+        impl Logit for $type {}
+    )*};
+}
+logits!(f32, f16, bf16);
+
+impl Stream {
+    /// Prepares to choose `k` experts for each token. It writes their `weights` and `ids`, the best first.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let logits = stream.upload(&[0.0f32, 2.0, -1.0, 2.0, 9.0, 0.0, 1.0, 8.0])?;
+    /// let (mut weights, mut ids) = (stream.zeros(4)?, stream.zeros(4)?);
+    /// stream.route(&logits, 2, &mut weights, &mut ids).experts(4).softmax().renormalize().run()?;
+    /// assert_eq!(stream.download(&ids)?, [1, 3, 0, 3]);
+    /// assert_eq!(stream.download(&weights)?[..2], [0.5, 0.5]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn route<'a, L: Logit>(
+        &'a self,
+        logits: impl Into<Slice<'a, L>>,
+        k: usize,
+        weights: impl Into<SliceMut<'a, f32>>,
+        ids: impl Into<SliceMut<'a, u32>>,
+    ) -> Route<'a> {
+        let request = Request {
+            format: L::FORMAT,
+            logits: Operand::input("the logits", logits),
+            k,
+            weights: Operand::output("the weights", weights),
+            ids: Operand::output("the ids", ids),
+            bias: Slot::Empty,
+            cut: Cut::ONE_ROW,
+            groups: 1,
+            kept: 1,
+            options: 0,
+            scale: 1.0,
+        };
+        Route(Call::new(self, request))
+    }
+}
+
+/// A routing that is being described. Make one with [`Stream::route`]. It takes one launch, and no other memory.
+///
+/// 1. An expert's *score* is the sigmoid of its logit, or the [`softmax`](Self::softmax) of the token's.
+/// 2. Its *merit* is its score plus any [`bias`](Self::bias). A merit that is NaN counts as -inf.
+/// 3. If there are [`groups`](Self::groups), only the experts of the best stay.
+/// 4. The ids are those of the `k` greatest merits, in order, the lowest id first on ties. They are always distinct and
+///    in range.
+/// 5. The weights are those experts' scores, [divided by their sum](Self::renormalize) if asked, times the
+///    [`scale`](Self::scale).
+///
+/// All arithmetic is in `f32`, with the GPU's own exponential. So merits that differ only in their last bits may come
+/// out in another order on another kind of GPU. A token's result never depends on the other tokens.
+///
+/// DeepSeek-V3's router is:
+///
+/// ```
+/// # let stream = wavekit::Device::auto()?.stream()?;
+/// # let (logits, bias) = (stream.zeros::<f32>(3 * 256)?, stream.zeros(256)?);
+/// # let (mut weights, mut ids) = (stream.zeros(3 * 8)?, stream.zeros(3 * 8)?);
+/// let route = stream.route(&logits, 8, &mut weights, &mut ids).experts(256);
+/// route.bias(&bias).groups(8, 4).renormalize().scale(2.5).run()?;
+/// # assert_eq!(stream.download(&weights)?, [2.5 / 8.0; 24]);
+/// # Ok::<(), wavekit::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "nothing is routed until `run` is called"]
+pub struct Route<'a>(Call<'a, Request<'a>>);
+
+impl<'a> Route<'a> {
+    /// Says that each token has `count` logits, at most 1,024. Without it, all the logits are one token's.
+    pub fn experts(mut self, count: usize) -> Self {
+        self.0.request.cut.row_len = Some(count);
+        self
+    }
+
+    /// Says that tokens' logits start `stride` elements apart. What lies between them is not read.
+    pub fn stride(mut self, stride: usize) -> Self {
+        self.0.request.cut.stride = Some(stride);
+        self
+    }
+
+    /// Scores by the softmax over all of a token's experts, in place of the sigmoid.
+    pub fn softmax(mut self) -> Self {
+        self.0.request.options |= SOFTMAX;
+        self
+    }
+
+    /// Adds a number for each expert to its score. That changes which are chosen, and not their weights.
+    pub fn bias(mut self, bias: impl Into<Slice<'a, f32>>) -> Self {
+        self.0.request.bias.fill(Operand::input("the bias", bias));
+        self
+    }
+
+    /// Splits the experts into `count` equal groups of neighbours, and chooses only within the `kept` best.
+    ///
+    /// A group is worth the sum of its two greatest merits, or its greatest if there is no bias or no second expert. A sum
+    /// that is NaN counts as -inf, and the lowest group wins a tie.
+    pub fn groups(mut self, count: usize, kept: usize) -> Self {
+        (self.0.request.groups, self.0.request.kept) = (count, kept);
+        self
+    }
+
+    /// Divides each token's weights by their sum.
+    pub fn renormalize(mut self) -> Self {
+        self.0.request.options |= RENORMALIZE;
+        self
+    }
+
+    /// Multiplies the weights by `scale`, last of all.
+    pub fn scale(mut self, scale: f32) -> Self {
+        self.0.request.scale = scale;
+        self
+    }
+
+    /// Queues the routing, without waiting for it.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is changed if there are too many experts, if the groups do not fit them, if `k` is above 32 or the experts
+    /// that stay, if the operands do not hold the same whole number of tokens, or if one belongs to another device.
+    pub fn run(self) -> Result<()> {
+        self.0.run()
+    }
+}

@@ -1,0 +1,48 @@
+//! Selecting from keys that the threads of a row hold in their registers.
+
+use std::ptr;
+
+use wavekit_shared::abi::{Family, top_k as abi};
+use wavekit_shared::selection::{Pyramid, THREADS, TeamSize};
+
+use super::job::Job;
+use crate::dispatch::{Plan, team_launch};
+use crate::{Launch, Result};
+
+/// The levels of chunk maxima above rows that are too long to hold.
+#[derive(Clone, Copy)]
+pub(super) struct Levels {
+    pub(super) pyramid: Pyramid,
+    pub(super) start: *const u8,
+    /// A word for each row, which is zero if the row is already done. If it is null, none is.
+    pub(super) pending: *const u32,
+}
+
+/// Adds a launch in which a team selects from each row, through the levels above it if there are any.
+///
+/// # Safety
+///
+/// The job must be [valid](Job) for the plan. The team must have places for `k`, and hold a row, or else both the top level
+/// and `k` chunks. Earlier steps must fill any levels.
+pub(super) unsafe fn plan(plan: &mut Plan<'_>, job: &Job, team: TeamSize, levels: Option<Levels>) -> Result<()> {
+    let entry =
+        abi::InRegisters::find(|kernel| kernel.serves(job.width(), team) && (kernel.has_levels || levels.is_none()))
+            .expect("a method has only teams that there are kernels for");
+    let Levels { pyramid, start, pending } =
+        levels.unwrap_or(Levels { pyramid: Pyramid::NONE, start: ptr::null(), pending: ptr::null() });
+    let (top_k, levels_stride) = (job.arguments(), pyramid.stride(job.len));
+    let arguments = abi::InRegisters { top_k, team_size: team.0, levels: start, levels_stride, pyramid, pending };
+    // SAFETY: the caller vouches for the arguments, and the launch has the kernel's room.
+    unsafe { plan.launch(entry, team_launch(team, top_k.rows, entry.variant.room), arguments) }
+}
+
+/// Adds a launch in which so many `lanes` put each row through a sorting network.
+///
+/// # Safety
+///
+/// The job must be [valid](Job) for the plan. The lanes must be a power of two of at most 32, and hold a row.
+pub(super) unsafe fn plan_network(plan: &mut Plan<'_>, job: &Job, lanes: u32) -> Result<()> {
+    let launch = Launch::new((job.rows as u32 * lanes).div_ceil(THREADS), THREADS);
+    // SAFETY: the caller vouches for the arguments.
+    unsafe { plan.launch(abi::Network::entry(job.width()), launch, abi::Network { top_k: job.arguments(), lanes }) }
+}

@@ -1,0 +1,58 @@
+//! A top-k whose operands have been placed.
+
+use std::ops::Range;
+
+use wavekit_shared::abi::{Width, top_k as abi};
+use wavekit_shared::codec::Format;
+
+use crate::dispatch::{Input, Output};
+use crate::ops::sort;
+
+/// A top-k with at least one row, and a `k` from 1 to `len`. The operands that it does not have are absent.
+///
+/// A job is *valid* for a plan if its operands were checked for the plan's stream and hold its rows, and if those rows are few
+/// enough for one launch.
+#[derive(Clone, Copy)]
+pub(super) struct Job {
+    pub(super) format: Format,
+    pub(super) rows: u64,
+    pub(super) len: u32,
+    pub(super) k: u32,
+    pub(super) keys: Input,
+    pub(super) lengths: Input,
+    pub(super) values: Output,
+    pub(super) indices: Output,
+}
+
+impl Job {
+    /// The same top-k of only some rows.
+    pub(super) fn part(&self, rows: Range<u64>) -> Self {
+        let [keys, lengths] = [self.keys, self.lengths].map(|input| input.skip_rows(rows.start));
+        let [values, indices] = [self.values, self.indices].map(|output| output.skip_rows(rows.start));
+        Self { rows: rows.end - rows.start, keys, lengths, values, indices, ..*self }
+    }
+
+    /// The sort of the whole rows, into these outputs.
+    pub(super) fn as_sort(&self, sorted_keys: Output, indices: Output) -> sort::Job {
+        sort::Job { sorted_keys, indices, ..sort::Job::of_rows(self.format, self.keys, self.rows, self.len) }
+    }
+
+    pub(super) fn width(&self) -> Width {
+        Width::holding(self.keys.element_bytes())
+    }
+
+    pub(super) fn arguments(&self) -> abi::TopK {
+        let abi::KeyRows { keys, lengths, len, format } = self.key_rows();
+        abi::TopK { keys, lengths, outputs: self.outputs(), rows: self.rows as u32, len, k: self.k, format }
+    }
+
+    pub(super) fn key_rows(&self) -> abi::KeyRows {
+        abi::KeyRows { keys: self.keys.rows(), lengths: self.lengths.as_ptr(), len: self.len, format: self.format }
+    }
+
+    pub(super) fn outputs(&self) -> abi::Outputs {
+        // An output that is absent has a stride of zero.
+        let stride = self.values.stride().max(self.indices.stride());
+        abi::Outputs { values: self.values.as_mut_ptr(), indices: self.indices.as_mut_ptr(), stride }
+    }
+}
