@@ -1,29 +1,43 @@
 //! The built-in sorts against `std`, on every target.
 
+use std::collections::BTreeSet;
+
 use half::f16;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use wavekit::{Device, DeviceSpec, Key, Stream, Target};
+use wavekit::{Device, DeviceSpec, Key, Sort, Stream, Target};
 use wavekit_check::data::Kind;
 use wavekit_check::sort::{Form, Place, SortCase};
 use wavekit_check::{Case, Cut, Effort, Element, KeyType, Layout, Plan, oracle, suite};
+use wavekit_shared::abi::{Family, Symbol, sort as abi};
 use wavekit_tests::{on_each_spec, stream};
 
-/// Sorts keys alone and with indices, which are different kernels, in one direction.
+/// The families of the kernels that a sort launches, each named once.
+fn families(sort: &Sort) -> Vec<&'static str> {
+    let mut families: Vec<_> = sort.kernels().unwrap().iter().map(|kernel| kernel.family).collect();
+    families.dedup();
+    families
+}
+
+/// Sorts keys with indices and alone, which are different kernels, in one direction. It returns the last kernel of each sort.
 #[track_caller]
-fn check<K: Key + Element>(stream: &Stream, data: &[K], len: usize, descending: bool) {
+fn check<K: Key + Element>(stream: &Stream, data: &[K], len: usize, descending: bool) -> [&'static Symbol; 2] {
     let order: Vec<_> = data.chunks(len).map(|row| oracle::argsort(row, descending)).collect();
     let expected: Vec<_> = data.chunks(len).zip(&order).map(|(row, order)| oracle::gather(row, order)).collect();
     let what = format!("{} rows of {len}, descending {descending}", std::any::type_name::<K>());
-    let run = |sort: wavekit::Sort| if descending { sort.descending() } else { sort }.row_len(len).run().expect(&what);
+    let run = |sort: Sort| {
+        let sort = if descending { sort.descending() } else { sort }.row_len(len);
+        let last = sort.kernels().expect(&what).pop().expect(&what);
+        sort.run().map(|()| last).expect(&what)
+    };
 
     let mut keys = stream.upload(data).unwrap();
     let (mut sorted, mut indices) = (stream.zeros(data.len()).unwrap(), stream.zeros(data.len()).unwrap());
-    run(stream.sort_into(&keys, &mut sorted).indices(&mut indices));
-    run(stream.sort(&mut keys));
+    let kernels = [run(stream.sort_into(&keys, &mut sorted).indices(&mut indices)), run(stream.sort(&mut keys))];
     oracle::check_rows(&stream.download(&indices).unwrap(), order, oracle::check_identical).expect(&what);
     oracle::check_rows(&stream.download(&sorted).unwrap(), expected.clone(), oracle::check_identical).expect(&what);
     oracle::check_rows(&stream.download(&keys).unwrap(), expected, oracle::check_equivalent).expect(&what);
+    kernels
 }
 
 #[test]
@@ -36,19 +50,27 @@ fn the_selftest_passes() {
     });
 }
 
+fn names<F: Family>() -> impl Iterator<Item = &'static str> {
+    F::ENTRIES.iter().map(|entry| entry.symbol.name)
+}
+
 /// The selftest draws kinds at random. Here each meets each method: whole and partial tiles, a wave's rows and a block's.
 #[test]
 fn every_kind_of_data_sorts_by_every_method() {
     on_each_spec(|spec| {
         let stream = stream(spec);
         for (seed, kind) in (0..).zip(Kind::ALL) {
-            for len in [9, 16, 33, 100, 120, 256, 300, 512, 1023, 2049, 4096] {
+            let mut taken = Vec::<&Symbol>::new();
+            for len in [9, 16, 28, 33, 100, 120, 256, 300, 512, 1023, 2049, 4096] {
                 let count = 4096 / len * len + len;
-                check(&stream, &kind.generate::<f32>(count, seed), len, seed % 2 == 0);
+                taken.extend(check(&stream, &kind.generate::<f32>(count, seed), len, seed % 2 == 0));
                 check(&stream, &kind.generate::<i32>(count, seed), len, seed % 2 == 1);
             }
             check(&stream, &kind.generate::<f16>(2048, seed), 512, seed % 2 == 0);
-            check(&stream, &kind.generate::<f64>(2048, seed), 1024, seed % 2 == 1);
+            taken.extend(check(&stream, &kind.generate::<f64>(2048, seed), 1024, seed % 2 == 1));
+
+            let declared = names::<abi::Keys>().chain(names::<abi::Stable>()).collect();
+            assert_eq!(taken.iter().map(|kernel| kernel.name).collect::<BTreeSet<_>>(), declared);
         }
     });
 }
@@ -96,14 +118,46 @@ fn the_longest_rows_of_a_block_sort() {
 /// Runs that tie throughout, that do not overlap and that interleave, with a last one that is short, whole or alone.
 #[test]
 fn every_kind_of_data_is_merged() {
-    for ((seed, kind), &target) in (0..).zip(Kind::ALL).zip(Target::AMD.iter().cycle()) {
+    // A block of gfx950 holds most of these rows.
+    let targets = Target::AMD.iter().filter(|&&target| target != Target::Gfx950);
+    let assert_merged = |kernels: [&Symbol; 2]| assert_eq!(kernels.map(|kernel| kernel.family), ["Merge"; 2]);
+    for ((seed, kind), &target) in (0..).zip(Kind::ALL).zip(targets.cycle()) {
         let stream = stream(DeviceSpec::Emulator(target));
         for len in [8193, 12_289, 16_385, 32_768] {
-            check(&stream, &kind.generate::<f32>(2 * len, seed), len, seed % 2 == 0);
+            assert_merged(check(&stream, &kind.generate::<f32>(2 * len, seed), len, seed % 2 == 0));
         }
-        check(&stream, &kind.generate::<i64>(24_577, seed), 24_577, seed % 2 == 1);
-        check(&stream, &kind.generate::<f16>(16_383, seed), 16_383, seed % 2 == 1);
+        assert_merged(check(&stream, &kind.generate::<i64>(24_577, seed), 24_577, seed % 2 == 1));
+        assert_merged(check(&stream, &kind.generate::<f16>(16_383, seed), 16_383, seed % 2 == 1));
     }
+}
+
+/// Each row is a little too long to be merged, which is less for narrower keys.
+#[test]
+fn every_kind_of_data_is_radix_sorted() {
+    let assert_swept = |kernels: [&Symbol; 2]| assert_eq!(kernels.map(|kernel| kernel.family), ["Onesweep"; 2]);
+    for ((seed, kind), &target) in (0..).zip(Kind::ALL).zip(Target::AMD.iter().cycle()) {
+        let stream = stream(DeviceSpec::Emulator(target));
+        assert_swept(match seed % 2 {
+            0 => check(&stream, &kind.generate::<f32>(47_105, seed), 47_105, seed % 4 == 0),
+            _ => check(&stream, &kind.generate::<f16>(30_721, seed), 30_721, seed % 4 == 1),
+        });
+    }
+}
+
+#[test]
+fn each_method_takes_over_where_the_last_one_ends() -> wavekit::Result<()> {
+    let stream = stream(DeviceSpec::Emulator(Target::Gfx942));
+    let (mut keys, offsets) = (stream.zeros::<u32>(40_000)?, stream.zeros::<u32>(3)?);
+    let swept = ["Histogram", "Onesweep"];
+    for (len, expected) in
+        [(8192, &["Keys"][..]), (8193, &["Keys", "Merge"]), (32_768, &["Keys", "Merge"]), (32_769, &swept)]
+    {
+        assert_eq!(families(&stream.sort(keys.slice_mut(..len)?)), expected, "{len}");
+    }
+    let binned = ["Count", "Bin", "SegmentedKeys"];
+    assert_eq!(families(&stream.sort(keys.slice_mut(..8192)?).segments(&offsets)), binned);
+    assert_eq!(families(&stream.sort(keys.slice_mut(..8193)?).segments(&offsets)), [&binned[..], &swept].concat());
+    Ok(())
 }
 
 /// Evenly spread keys in a seeded order, of which those from `start` on differ only in their last bits.

@@ -11,30 +11,35 @@ use wavekit_check::{Element, KeyType, Layout};
 use wavekit_shared::selection::{Quota, Room, Sampling, TeamSize};
 use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 
-/// A row length and `k` for each method.
-const METHODS: [(usize, usize); 17] = [
-    // The sort of rows, or with lengths the network and a team.
-    (30, 7),
-    (3000, 2048),
+/// A row length and `k` for each method, and the families of the kernels that it launches on gfx942.
+const METHODS: [(usize, usize, &[&str]); 17] = [
+    // The sort of rows.
+    (30, 7, &["Stable"]),
+    (3000, 2048, &["Stable"]),
     // Teams within a wave and of a block.
-    (256, 8),
-    (1000, 32),
-    (4096, 64),
-    // Skimming by the smallest team, by one within a wave that has little room, by a block, and for many rounds.
-    (129, 8),
-    (513, 48),
-    (4097, 256),
-    (70_001, 50),
-    // A level, two with no room to spare, and the sieve.
-    (100_001, 50),
-    (270_000, 2048),
-    (65_536, 1024),
-    // Candidates: in short rows with lengths, that fit a block, and that are merged. Then all keys, in a block and merged.
-    (3000, 2049),
-    (40_000, 2100),
-    (40_001, 17_000),
-    (9000, 8000),
-    (20_000, 19_999),
+    (256, 8, &["InRegisters"]),
+    (1000, 32, &["InRegisters"]),
+    (4096, 64, &["InRegisters"]),
+    // Two passes by the smallest team, by one within a wave that has little room, by a block, and for many rounds.
+    (129, 8, &["TwoPass"]),
+    (513, 48, &["TwoPass"]),
+    (4097, 256, &["TwoPass"]),
+    (70_001, 50, &["TwoPass"]),
+    // One level of chunk maxima, two with no room to spare, and one after a filter.
+    (100_001, 50, &["ChunkMax", "InRegisters"]),
+    (270_000, 2048, &["ChunkMax", "ChunkMax", "InRegisters"]),
+    (65_536, 1024, &["SampleFilter", "ChunkMax", "InRegisters"]),
+    // Candidates: in short rows if they have lengths, that fit a block, and that are merged.
+    (3000, 2049, &["Stable"]),
+    (40_000, 2100, &["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable"]),
+    (
+        40_001,
+        17_000,
+        &["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable", "Stable", "Merge", "Merge", "TakeFirst"],
+    ),
+    // All keys are sorted: in a block if it has the shared memory of gfx950, and by merging.
+    (9000, 8000, &["Stable", "Stable", "Merge", "TakeFirst"]),
+    (20_000, 19_999, &["Stable", "Stable", "Merge", "Merge", "TakeFirst"]),
 ];
 
 fn emulated() -> Stream {
@@ -70,12 +75,37 @@ fn check_kind<K: Element + Key>(stream: &Stream, case: TopKCase) {
     check(stream, case, &case.kind.generate::<K>(case.rows * case.row_len, case.seed));
 }
 
+/// The families of the kernels that select from one row of such keys.
+fn families<K: Key>(stream: &Stream, row_len: usize, k: usize, has_length: bool) -> Result<Vec<&'static str>> {
+    let (keys, length, mut indices) = (stream.zeros::<K>(row_len)?, stream.zeros(1)?, stream.zeros(k)?);
+    let top_k = stream.top_k(&keys, k).indices(&mut indices);
+    Ok(if has_length { top_k.lengths(&length) } else { top_k }.kernels()?.iter().map(|kernel| kernel.family).collect())
+}
+
+#[test]
+fn every_method_is_really_taken() -> Result<()> {
+    let gfx942 = emulated();
+    for (row_len, k, expected) in METHODS {
+        assert_eq!(families::<f32>(&gfx942, row_len, k, false)?, expected, "{k} of {row_len}");
+        let without_filter = expected.strip_prefix(&["SampleFilter"]).unwrap_or(expected);
+        assert_eq!(families::<i64>(&gfx942, row_len, k, false)?, without_filter, "{k} of {row_len} wide keys");
+    }
+    assert_eq!(families::<f32>(&gfx942, 30, 7, true)?, ["Network"]);
+    assert_eq!(families::<f32>(&gfx942, 3000, 2048, true)?, ["InRegisters"]);
+    assert_eq!(
+        families::<f32>(&gfx942, 3000, 2049, true)?,
+        ["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable"]
+    );
+    assert_eq!(families::<f32>(&stream(DeviceSpec::Emulator(Target::Gfx950)), 9000, 8000, false)?, ["Stable"]);
+    Ok(())
+}
+
 #[test]
 fn every_kind_of_data_is_selected_from_by_every_method() {
     on_each_spec(|spec| {
         let stream = stream(spec);
         for (seed, kind) in (0..).zip(Kind::ALL) {
-            for (turn, (row_len, k)) in (seed..).zip(METHODS) {
+            for (turn, (row_len, k, _)) in (seed..).zip(METHODS) {
                 let case = TopKCase { kind, seed, smallest: turn % 2 == 0, ..case(row_len, k) };
                 match turn / 2 % 3 {
                     0 => check_kind::<f32>(&stream, case),
@@ -93,7 +123,7 @@ fn hard_inputs_are_selected_from_by_every_method() {
     on_each_spec(|spec| {
         let stream = stream(spec);
         for pattern in Hard::ALL {
-            for (row_len, k) in METHODS {
+            for (row_len, k, _) in METHODS {
                 let case = case(row_len, k);
                 check(&stream, case, &(0..case.rows * row_len).map(|at| pattern.key(at, row_len)).collect::<Vec<_>>());
             }
@@ -106,7 +136,7 @@ fn hard_inputs_are_selected_from_by_every_method() {
 fn padding_never_displaces_a_key_in_a_row_of_any_length() {
     on_each_spec(|spec| {
         let stream = stream(spec);
-        for (seed, (row_len, k)) in (0..).zip(METHODS) {
+        for (seed, (row_len, k, _)) in (0..).zip(METHODS) {
             let case = TopKCase { ragged: true, rows: if row_len < 50_000 { 6 } else { 2 }, seed, ..case(row_len, k) };
             check(&stream, case, &vec![f32::NEG_INFINITY; case.rows * row_len]);
             check(&stream, TopKCase { smallest: true, ..case }, &vec![u8::MAX; case.rows * row_len]);
@@ -119,7 +149,7 @@ fn padding_never_displaces_a_key_in_a_row_of_any_length() {
 fn the_result_does_not_depend_on_the_schedule() {
     for (seed, target) in (0..).zip([Target::Gfx942, Target::Gfx11Generic]) {
         let stream = Device::hostile_emulator(target, seed).unwrap().stream().unwrap();
-        for (row_len, k) in METHODS {
+        for (row_len, k, _) in METHODS {
             for kind in [Kind::Normal, Kind::Clustered, Kind::Sorted] {
                 check_kind::<f32>(&stream, TopKCase { kind, seed, ..case(row_len, k) });
             }
