@@ -1,13 +1,13 @@
 //! `wavekit scan` and `wavekit reduce`
 
 use anyhow::{Result, ensure};
-use wavekit::{Op, Stream};
+use wavekit::{DeviceSpec, Op, Stream};
 
-use super::job::Job;
+use super::job;
 use crate::array::{self, Array};
 use crate::input::Input;
 use crate::npy::Dtype;
-use crate::output::{Delivery, Output, Results};
+use crate::output::{Output, Results};
 use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
@@ -62,39 +62,12 @@ enum Reduction {
     Argmax,
 }
 
-impl Job for Scan {
-    type Inputs = Array;
-
-    fn delivery(&self) -> Result<Delivery> {
-        self.output.delivery()
-    }
-
-    fn read(&self) -> Result<Array> {
-        self.input.source().read()
-    }
-
-    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
-        with_scalar!(array.dtype.scalar(), T => self.scan::<T>(stream, array))
-    }
-}
-
-impl Job for Reduce {
-    type Inputs = Array;
-
-    fn delivery(&self) -> Result<Delivery> {
-        self.output.delivery()
-    }
-
-    fn read(&self) -> Result<Array> {
-        self.input.source().read()
-    }
-
-    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
-        with_scalar!(array.dtype.scalar(), T => self.reduce::<T>(stream, array))
-    }
-}
-
 impl Scan {
+    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
+        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.scan::<T>(stream, array));
+        job::run(device, self.output.delivery()?, || self.input.source().read(), compute)
+    }
+
     fn scan<T: Scalar>(&self, stream: &Stream, array: Array) -> Result<Results> {
         let op = match self.op {
             Operator::Sum => Op::Sum,
@@ -114,6 +87,12 @@ impl Scan {
 }
 
 impl Reduce {
+    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
+        let compute =
+            |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.reduce::<T>(stream, array));
+        job::run(device, self.output.delivery()?, || self.input.source().read(), compute)
+    }
+
     fn reduce<T: Scalar>(&self, stream: &Stream, array: Array) -> Result<Results> {
         let op = match self.op {
             Reduction::Sum => Op::Sum,

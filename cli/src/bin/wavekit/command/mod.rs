@@ -12,7 +12,6 @@ mod top_k;
 use anyhow::{Context, Result};
 use wavekit::{Device, DeviceSpec};
 
-use self::job::Job;
 use crate::terminal;
 
 #[derive(clap::Subcommand)]

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use half::{bf16, f16};
-use wavekit::Stream;
+use wavekit::{DeviceSpec, Stream};
 
-use super::job::Job;
+use super::job;
 use crate::array::Array;
 use crate::input::{Input, Source};
 use crate::npy::Dtype;
-use crate::output::{Delivery, Outputs, Results};
+use crate::output::{Outputs, Results};
 use crate::scalar::ScalarType;
 
 #[derive(clap::Args)]
@@ -69,15 +69,14 @@ enum Score {
     Softmax,
 }
 
-impl Job for Route {
-    /// The logits and the bias.
-    type Inputs = (Array, Option<Array>);
-
-    fn delivery(&self) -> Result<Delivery> {
-        self.outputs.delivery()
+impl Route {
+    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
+        let route = |stream: &_, (logits, bias)| self.route(stream, logits, bias);
+        job::run(device, self.outputs.delivery()?, || self.read(), route)
     }
 
-    fn read(&self) -> Result<Self::Inputs> {
+    /// Reads the logits and the bias.
+    fn read(&self) -> Result<(Array, Option<Array>)> {
         let (logits, array) = (self.input.source(), self.bias_array.as_deref());
         let bias = self.bias.as_deref().map(|path| Source { path, array, option: "--bias-array", ..logits });
         let both_stdin = logits.is_stdin() && bias.is_some_and(|bias| bias.is_stdin());
@@ -85,7 +84,7 @@ impl Job for Route {
         Ok((read_floats(logits)?, bias.map(read_floats).transpose()?))
     }
 
-    fn compute(&self, stream: &Stream, (logits, bias): Self::Inputs) -> Result<Results> {
+    fn route(&self, stream: &Stream, logits: Array, bias: Option<Array>) -> Result<Results> {
         let (shape, len) = logits.cut_to(self.k)?;
         let on_device = stream.upload(logits.elements::<f32>())?;
         let bias = bias.map(|bias| stream.upload(bias.elements::<f32>())).transpose()?;

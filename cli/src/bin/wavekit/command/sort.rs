@@ -1,13 +1,13 @@
 //! `wavekit sort`
 
 use anyhow::Result;
-use wavekit::{Key, Stream};
+use wavekit::{DeviceSpec, Key, Stream};
 
-use super::job::Job;
+use super::job;
 use crate::array::Array;
 use crate::input::Input;
 use crate::npy::Dtype;
-use crate::output::{Delivery, Outputs, Results};
+use crate::output::{Outputs, Results};
 use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
@@ -23,23 +23,12 @@ pub(crate) struct Sort {
     outputs: Outputs,
 }
 
-impl Job for Sort {
-    type Inputs = Array;
-
-    fn delivery(&self) -> Result<Delivery> {
-        self.outputs.delivery()
-    }
-
-    fn read(&self) -> Result<Array> {
-        self.input.source().read()
-    }
-
-    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
-        with_scalar!(array.dtype.scalar(), T => self.sort::<<T as Scalar>::Key>(stream, array))
-    }
-}
-
 impl Sort {
+    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
+        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.sort::<<T as Scalar>::Key>(stream, array));
+        job::run(device, self.outputs.delivery()?, || self.input.source().read(), compute)
+    }
+
     /// Sorts in place, on the device and on the host, whose pages are then already mapped.
     fn sort<K: Key>(&self, stream: &Stream, mut array: Array) -> Result<Results> {
         let mut keys = stream.upload(array.elements::<K>())?;

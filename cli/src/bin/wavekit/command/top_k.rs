@@ -1,13 +1,13 @@
 //! `wavekit topk`
 
 use anyhow::Result;
-use wavekit::{Key, Stream};
+use wavekit::{DeviceSpec, Key, Stream};
 
-use super::job::Job;
+use super::job;
 use crate::array::Array;
 use crate::input::Input;
 use crate::npy::Dtype;
-use crate::output::{Delivery, Outputs, Results};
+use crate::output::{Outputs, Results};
 use crate::scalar::{Scalar, with_scalar};
 
 #[derive(clap::Args)]
@@ -27,23 +27,12 @@ pub(crate) struct TopK {
     outputs: Outputs,
 }
 
-impl Job for TopK {
-    type Inputs = Array;
-
-    fn delivery(&self) -> Result<Delivery> {
-        self.outputs.delivery()
-    }
-
-    fn read(&self) -> Result<Array> {
-        self.input.source().read()
-    }
-
-    fn compute(&self, stream: &Stream, array: Array) -> Result<Results> {
-        with_scalar!(array.dtype.scalar(), T => self.top_k::<<T as Scalar>::Key>(stream, &array))
-    }
-}
-
 impl TopK {
+    pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
+        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.top_k::<<T as Scalar>::Key>(stream, &array));
+        job::run(device, self.outputs.delivery()?, || self.input.source().read(), compute)
+    }
+
     fn top_k<K: Key>(&self, stream: &Stream, array: &Array) -> Result<Results> {
         let (shape, len) = array.cut_to(self.k)?;
         let keys = stream.upload(array.elements::<K>())?;
