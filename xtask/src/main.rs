@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
 mod counts;
+mod cross;
 mod cubin;
 mod example;
 mod kernels;
@@ -24,6 +25,8 @@ enum Task {
     Kernels(kernels::Options),
     /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
     ClippyDevice,
+    /// Checks that the library and the command line compile for Windows, macOS and aarch64 Linux.
+    CrossCheck,
     /// Runs a cargo command in `examples/own-kernel`, reusing what the workspace has built.
     Example {
         #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
         Task::ClippyDevice => kernels::clippy(),
+        Task::CrossCheck => cross::check(),
         Task::Example { arguments } => example::cargo(&arguments),
         Task::Peers => peers::run(),
         Task::Package => package::run(),
