@@ -14,7 +14,10 @@ fn main() -> Result<()> {
     println!("starting the driver and its context: {:.1?}", start.elapsed());
 
     let start = Instant::now();
-    wavekit::sort(&mut keys)?;
+    let stream = wavekit::Device::auto()?.stream()?;
+    let mut buffer = stream.upload(&keys)?;
+    stream.sort(&mut buffer).run()?;
+    stream.read(&buffer, &mut keys)?;
     println!("opening the device and sorting 1,000 keys from the host: {:.1?}", start.elapsed());
     ensure!(keys.into_iter().eq(0..1000), "the keys are not sorted");
     Ok(())

@@ -39,24 +39,31 @@ pub struct Memory {
 impl Device {
     /// Opens the first usable AMD GPU, else the first usable NVIDIA GPU, else an emulated gfx942.
     ///
+    /// A GPU that is integrated with the CPU is chosen only if no other GPU of either vendor is usable.
+    ///
     /// # Errors
     ///
     /// The emulator stands in only where no driver sees a GPU. If there are GPUs and none is usable, the error is the
     /// first one's. Without the `emulator` feature, it is an error that there is no GPU.
     pub fn auto() -> Result<Self> {
-        let (mut unusable, mut absent) = (None, Vec::new());
+        match Self::best_gpu() {
+            Err(Error::NoGpu { .. }) if cfg!(feature = "emulator") => Self::open(DeviceSpec::DEFAULT_EMULATOR),
+            result => result,
+        }
+    }
+
+    /// The same as [`auto`](Self::auto), with [`Error::NoGpu`] in place of the emulator.
+    pub(crate) fn best_gpu() -> Result<Self> {
+        let (mut integrated, mut unusable, mut absent) = (None, None, Vec::new());
         for (_, gpu) in Self::gpus() {
             match gpu {
+                Ok(device) if device.properties().is_integrated => integrated = integrated.or(Some(device)),
                 Ok(device) => return Ok(device),
                 Err(error @ (Error::NoDriver { .. } | Error::NoDevice { .. })) => absent.push(error.to_string()),
                 Err(error) => unusable = unusable.or(Some(error)),
             }
         }
-        match unusable {
-            Some(error) => Err(error),
-            None if cfg!(feature = "emulator") => Self::open(DeviceSpec::DEFAULT_EMULATOR),
-            None => Err(Error::NoGpu { reasons: absent.join("; ") }),
-        }
+        integrated.ok_or_else(|| unusable.unwrap_or_else(|| Error::NoGpu { reasons: absent.join("; ") }))
     }
 
     /// Opens the device that `spec` names.
@@ -147,9 +154,9 @@ impl Device {
     ///
     /// # Safety
     ///
-    /// The handle must be null or a stream of this device, and outlive the result. With CUDA it must belong to the primary
-    /// context, which is the one that the CUDA runtime uses. If it is the per-thread default stream, only one thread may use
-    /// the result.
+    /// The handle must be null or a stream of this device, and outlive the result. With HIP it must also outlive the uses of
+    /// the events that the result records. With CUDA it must belong to the primary context, which is the one that the CUDA
+    /// runtime uses. If it is the per-thread default stream, only one thread may use the result.
     pub unsafe fn stream_from_raw(&self, handle: *mut c_void) -> Stream {
         Stream::borrowed(self, Handle::from_ptr(handle))
     }

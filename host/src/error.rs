@@ -60,8 +60,9 @@ pub enum Error {
     #[non_exhaustive]
     UnsupportedGpu { name: String, architecture: String },
 
-    /// An allocation failed. The device is still usable.
-    #[error("out of {place} memory: cannot allocate {bytes} bytes")]
+    /// An allocation failed. The device is still usable. `bytes` is zero if the driver needed the memory for itself, as it
+    /// does for a stream.
+    #[error("out of {place} memory{}", if *bytes > 0 { format!(": cannot allocate {bytes} bytes") } else { String::new() })]
     #[non_exhaustive]
     OutOfMemory { place: &'static str, bytes: u128 },
 
@@ -215,6 +216,14 @@ impl Error {
             Self::InvalidModule { .. } | Self::NoKernel { .. } => ErrorKind::InvalidModule,
             Self::Driver { .. } | Self::Emulator { .. } => ErrorKind::Device,
         }
+    }
+
+    /// What any call to a driver gives when memory is full.
+    pub(crate) const DRIVER_OUT_OF_MEMORY: Self = Self::OutOfMemory { place: "device", bytes: 0 };
+
+    /// Adds the size of the request to a lack of memory, and leaves other errors as they are.
+    pub(crate) fn asking_for(self, bytes: usize) -> Self {
+        if matches!(self, Self::OutOfMemory { .. }) { Self::out_of_device_memory(bytes) } else { self }
     }
 
     pub(crate) fn out_of_device_memory(bytes: usize) -> Self {

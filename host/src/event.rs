@@ -1,10 +1,11 @@
 //! Points in a stream's work.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Result;
-use crate::backend::Scope;
-use crate::context::Owned;
+use crate::backend::{Handle, Scope};
+use crate::context::{Context, Owned};
 
 /// A point in a stream's work, made by [`Stream::record`](crate::Stream::record). It happens when all the work queued
 /// before it is done.
@@ -19,22 +20,35 @@ use crate::context::Owned;
 /// # Ok::<(), wavekit::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Event(pub(crate) Owned);
+pub struct Event {
+    owned: Owned,
+    /// HIP reads an event's stream when the event is used, even if that stream has been destroyed. So the event keeps it.
+    _stream: Option<Arc<Owned>>,
+}
 
 impl Event {
+    pub(crate) fn new(owned: Owned, stream: Option<Arc<Owned>>) -> Self {
+        Self { owned, _stream: stream }
+    }
+
     /// Blocks until the event has happened.
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the handle is a live event of this back end.
-        unsafe { self.0.context().backend.synchronize(Scope::Event(self.0.handle())) }
+        unsafe { self.owned.context().backend.synchronize(Scope::Event(self.owned.handle())) }
     }
 
     /// Blocks until both events have happened, and gives the device's time between them: zero if `earlier` was later.
     pub fn duration_since(&self, earlier: &Self) -> Result<Duration> {
-        let context = self.0.context();
-        earlier.0.context().check_use("event", context)?;
+        let context = self.owned.context();
+        let start = earlier.handle_in(context)?;
         earlier.synchronize()?;
         self.synchronize()?;
         // SAFETY: both handles are live events of this device.
-        unsafe { context.backend.elapsed(earlier.0.handle(), self.0.handle()) }
+        unsafe { context.backend.elapsed(start, self.owned.handle()) }
+    }
+
+    /// The event's handle, if it may be used in `context`.
+    pub(crate) fn handle_in(&self, context: &Context) -> Result<Handle> {
+        self.owned.context().check_use("event", context).map(|()| self.owned.handle())
     }
 }

@@ -1,13 +1,20 @@
 //! The simplest use: no device, stream or buffer in sight.
 
+use std::cmp::Ordering;
 use std::sync::OnceLock;
 
-use crate::{Device, Key, Result};
+use crate::{Device, Error, Key, Result};
 
-/// Sorts a slice of host memory, ascending, on the device that [`Device::auto`] picks.
+/// With fewer keys than this, copying them to a GPU and back takes longer than sorting them on the CPU.
+const MIN_KEYS_FOR_GPU: usize = 10_000;
+
+/// Sorts a slice of host memory, ascending, in the order of [`Key`].
 ///
-/// The first call opens that device, which then stays open. Each call copies the keys there and back, which takes longer
-/// than sorting them. So for more than one operation, keep them on a device and use a [`Stream`](crate::Stream).
+/// It sorts 10,000 keys or more on the GPU that [`Device::auto`] picks. For fewer, and where there is no GPU, it calls the
+/// standard library's sort, which is then faster.
+///
+/// The first call that needs the GPU opens it, and it stays open. Each such call copies the keys there and back, which takes
+/// longer than sorting them. So for more than one operation, keep them on a device and use a [`Stream`](crate::Stream).
 ///
 /// ```
 /// let mut keys = [2.5f32, -1.0, 0.5];
@@ -15,16 +22,43 @@ use crate::{Device, Key, Result};
 /// assert_eq!(keys, [-1.0, 0.5, 2.5]);
 /// # Ok::<(), wavekit::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Only a call that needs the GPU can fail: if there are GPUs and none is usable, or if the keys do not fit.
 pub fn sort<K: Key>(keys: &mut [K]) -> Result<()> {
-    static DEVICE: OnceLock<Device> = OnceLock::new();
+    if keys.len() >= MIN_KEYS_FOR_GPU
+        && let Some(device) = gpu()?
+    {
+        let stream = device.stream()?;
+        let mut buffer = stream.upload(keys)?;
+        stream.sort(&mut buffer).run()?;
+        return stream.read(&buffer, keys);
+    }
+    keys.sort_unstable_by(|&a, &b| compare(a, b));
+    Ok(())
+}
 
-    // A failure is not remembered, so the next call tries again.
-    let device = match DEVICE.get() {
-        Some(device) => device,
-        None => Device::auto().map(|device| DEVICE.get_or_init(|| device))?,
+/// The machine's GPU, if it has one. A failure to open it is not remembered, so the next call tries again.
+fn gpu() -> Result<Option<&'static Device>> {
+    static GPU: OnceLock<Option<Device>> = OnceLock::new();
+
+    if let Some(known) = GPU.get() {
+        return Ok(known.as_ref());
+    }
+    let found = match Device::best_gpu() {
+        Err(Error::NoGpu { .. }) => None,
+        result => Some(result?),
     };
-    let stream = device.stream()?;
-    let mut buffer = stream.upload(keys)?;
-    stream.sort(&mut buffer).run()?;
-    stream.read(&buffer, keys)
+    Ok(GPU.get_or_init(|| found).as_ref())
+}
+
+fn compare<K: Key>(a: K, b: K) -> Ordering {
+    if a.is_less(b) {
+        Ordering::Less
+    } else if b.is_less(a) {
+        Ordering::Greater
+    } else {
+        Ordering::Equal
+    }
 }

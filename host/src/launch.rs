@@ -9,7 +9,8 @@ use crate::{Error, Result};
 /// - A block has 1 to 1,024 threads, at most 64 of them along z.
 /// - A grid has fewer than 2³¹ blocks along x and 2¹⁶ along y and z, and fewer than 2³² threads along each.
 ///
-/// Every device has at least 64 KiB of shared memory a block. A grid with no blocks does nothing.
+/// Every device has at least 64 KiB of shared memory a block, for what the kernel declares and what the launch adds
+/// together. A grid with no blocks does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch {
     pub(crate) grid: [u32; 3],
@@ -47,6 +48,11 @@ impl Launch {
         })
     }
 
+    /// The same shape, also counting the shared memory that its kernel has `declared`.
+    pub(crate) fn with_declared(self, declared: u32) -> Self {
+        self.shared_bytes(self.shared_bytes.saturating_add(declared))
+    }
+
     pub(crate) fn check(self, max_shared_bytes: u32) -> Result<()> {
         let Self { grid, block, shared_bytes } = self;
         let threads: u128 = block.map(u128::from).iter().product();
@@ -57,7 +63,10 @@ impl Launch {
         } else if (0..3).any(|axis| grid[axis].checked_mul(block[axis]).is_none()) {
             format!("{grid:?} blocks of {block:?} threads make 2^32 threads or more along one axis")
         } else if shared_bytes > max_shared_bytes {
-            format!("a block has at most {max_shared_bytes} bytes of shared memory, not {shared_bytes}")
+            format!(
+                "a block has at most {max_shared_bytes} bytes of shared memory, but the kernel and the launch together \
+                 ask for {shared_bytes}"
+            )
         } else {
             return Ok(());
         };

@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use crate::backend::Handle;
+use crate::backend::{Function, Handle};
 use crate::context::Owned;
 use crate::{Device, Error, Result};
 
@@ -31,7 +31,7 @@ pub struct Module(Arc<Owned>);
 #[derive(Clone, Debug)]
 pub struct Kernel {
     module: Module,
-    handle: Handle,
+    function: Function,
 }
 
 impl Module {
@@ -46,14 +46,19 @@ impl Module {
         let missing = || Error::NoKernel { name: name.into() };
         let symbol = CString::new(name).map_err(|_| missing())?;
         // SAFETY: the handle is a live module of this back end.
-        let handle = unsafe { self.0.context().backend.kernel(self.0.handle(), &symbol) }?.ok_or_else(missing)?;
-        Ok(Kernel { module: self.clone(), handle })
+        let function = unsafe { self.0.context().backend.kernel(self.0.handle(), &symbol) }?.ok_or_else(missing)?;
+        Ok(Kernel { module: self.clone(), function })
     }
 }
 
 impl Kernel {
     /// The kernel's handle, if it was loaded on `device`.
     pub(crate) fn handle_on(&self, device: &Device) -> Result<Handle> {
-        self.module.0.context().check_use("kernel", device.context()).map(|()| self.handle)
+        self.module.0.context().check_use("kernel", device.context()).map(|()| self.function.handle)
+    }
+
+    /// The shared memory that the kernel declares itself.
+    pub(crate) fn shared_bytes(&self) -> u32 {
+        self.function.shared_bytes
     }
 }

@@ -1,6 +1,7 @@
 //! Queueing work on a device.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 
@@ -12,7 +13,8 @@ use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Sli
 /// A queue of work that a device runs in order.
 ///
 /// Calls return once their work is queued, except those that read or write host memory, which wait for the stream.
-/// Work goes on after its stream is dropped. A failure on the device is reported by a later call.
+/// A failure on the device is reported by a later call. Dropping a stream does not cancel its work, and under HIP waits
+/// for it.
 ///
 /// Different streams do not wait for each other. Order them with [`record`](Self::record) and [`wait`](Self::wait)
 /// where they share a buffer, or its contents are unspecified.
@@ -29,7 +31,7 @@ use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Sli
 pub struct Stream {
     handle: Handle,
     /// `None` if the handle is another library's.
-    _owned: Option<Owned>,
+    owned: Option<Arc<Owned>>,
     device: Device,
     scratch: Scratch,
 }
@@ -38,11 +40,11 @@ impl Stream {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         let owned = Owned::stream(device.context())?;
         let handle = owned.handle();
-        Ok(Self { _owned: Some(owned), ..Self::borrowed(device, handle) })
+        Ok(Self { owned: Some(Arc::new(owned)), ..Self::borrowed(device, handle) })
     }
 
     pub(crate) fn borrowed(device: &Device, handle: Handle) -> Self {
-        Self { handle, _owned: None, device: device.clone(), scratch: Scratch::default() }
+        Self { handle, owned: None, device: device.clone(), scratch: Scratch::default() }
     }
 
     /// The `hipStream_t` or `CUstream`, to hand to another library. It is valid for as long as this stream lives.
@@ -123,14 +125,14 @@ impl Stream {
     /// - At this shape, the kernel must stay within the memory that it is given, shared memory included.
     /// - It must write only through arguments that were borrowed mutably.
     pub unsafe fn launch(&self, kernel: &Kernel, shape: Launch, arguments: impl Arguments) -> Result<()> {
-        let kernel = kernel.handle_on(&self.device)?;
+        let handle = kernel.handle_on(&self.device)?;
         let arguments = &arguments.pack(self)?;
-        shape.check(self.device.properties().max_shared_bytes)?;
+        shape.with_declared(kernel.shared_bytes()).check(self.device.properties().max_shared_bytes)?;
         if shape.grid.contains(&0) {
             return Ok(());
         }
         // SAFETY: the caller vouches for the kernel, and dropping a module or a buffer waits for the device.
-        unsafe { self.enqueue(Command::Launch { kernel, shape, arguments }) }
+        unsafe { self.enqueue(Command::Launch { kernel: handle, shape, arguments }) }
     }
 
     /// Marks the end of the work queued so far.
@@ -138,14 +140,14 @@ impl Stream {
         let event = Owned::event(self.device.context())?;
         // SAFETY: the handle is a live event of this device.
         unsafe { self.enqueue(Command::Record(event.handle())) }?;
-        Ok(Event(event))
+        Ok(Event::new(event, self.owned.clone()))
     }
 
     /// Holds back work queued from now on until `event`, from any stream of this device, has happened.
     pub fn wait(&self, event: &Event) -> Result<()> {
-        event.0.context().check_use("event", self.device.context())?;
+        let event = event.handle_in(self.device.context())?;
         // SAFETY: the handle is a live event of this device.
-        unsafe { self.enqueue(Command::Wait(event.0.handle())) }
+        unsafe { self.enqueue(Command::Wait(event)) }
     }
 
     /// Blocks until the work queued so far is done.

@@ -66,6 +66,34 @@ fn auto_picks_the_first_gpu_that_is_supported() -> Result<()> {
 }
 
 #[test]
+fn auto_picks_an_integrated_gpu_last() -> Result<()> {
+    let hip = Session::new(&["gfx1036", "gfx1100"]);
+    hip.set_integrated(0);
+    assert_eq!(Device::auto()?.spec(), DeviceSpec::Hip(1));
+    drop(hip);
+
+    let hip = Session::new(&["gfx1151", "gfx906"]);
+    hip.set_integrated(0);
+    let has_nvidia = Device::open(DeviceSpec::Cuda(0)).is_ok();
+    assert_eq!(Device::auto()?.spec(), if has_nvidia { DeviceSpec::Cuda(0) } else { DeviceSpec::Hip(0) });
+    Ok(())
+}
+
+#[test]
+fn an_event_works_after_its_stream_is_dropped() -> Result<()> {
+    let _hip = Session::new(&[MI300]);
+    let (stream, other) = (stream_on(0)?, stream_on(0)?);
+    let (mut keys, start) = (stream.upload(&[2, 1])?, stream.record()?);
+    stream.sort(&mut keys).run()?;
+    let end = stream.record()?;
+    drop(stream);
+    other.wait(&end)?;
+    assert_eq!(other.download(&keys)?, [1, 2]);
+    assert!(end.duration_since(&start)? > Duration::ZERO);
+    Ok(())
+}
+
+#[test]
 fn a_warm_sort_only_launches() -> Result<()> {
     let hip = Session::new(&[MI300]);
     let stream = stream_on(0)?;

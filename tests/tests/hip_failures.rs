@@ -11,8 +11,9 @@ use wavekit_emulator::CodeObject;
 use wavekit_test_hip::Session;
 use wavekit_test_hip::bindings::{
     hipError_t_hipErrorLaunchFailure as LAUNCH_FAILURE, hipError_t_hipErrorOutOfMemory as OUT_OF_MEMORY,
+    hipError_t_hipSuccess as SUCCESS,
 };
-use wavekit_tests::any_image;
+use wavekit_tests::{any_image, prebuilt_images};
 
 fn open() -> Result<Device> {
     Device::open(DeviceSpec::Hip(0))
@@ -55,13 +56,34 @@ fn any_call_may_fail_and_the_device_still_works() -> Result<()> {
         };
         let expected = match error {
             Error::OutOfMemory { bytes: 3, .. } => call == "hipMalloc",
+            Error::OutOfMemory { bytes: 0, .. } => error.to_string() == "out of device memory" && call != "hipMalloc",
             Error::OutOfMemory { .. } => call == "hipModuleLoadData",
-            Error::Driver { call: named, code: OUT_OF_MEMORY, .. } => call.starts_with(named) && call != "hipMalloc",
             _ => false,
         };
-        assert!(expected && error.to_string().contains("memory"), "{call}: {error:?}");
+        assert!(expected, "{call}: {error:?}");
+        assert_eq!(hip.take_last_error(), SUCCESS, "{call} left its error for the program to find");
         assert_eq!(hip.live(), [""; 0], "{call}");
     }
+    Ok(())
+}
+
+#[test]
+fn the_last_error_is_left_to_the_program() -> Result<()> {
+    let hip = Session::new(&["gfx942"]);
+    let device = open()?;
+    let (stream, module) = (device.stream()?, Module::load(&device, &any_image(Target::Gfx942))?);
+    let fail = || assert!(module.kernel("absent").is_err() && stream.zeros::<u8>(1 << 40).is_err());
+    fail();
+    assert_eq!(hip.take_last_error(), SUCCESS);
+
+    hip.set_last_error(LAUNCH_FAILURE);
+    workload(&open()?)?;
+    assert_eq!(hip.take_last_error(), LAUNCH_FAILURE);
+
+    // HIP has one slot and no way to write it, so the code is lost, but not that something failed.
+    hip.set_last_error(LAUNCH_FAILURE);
+    fail();
+    assert_ne!(hip.take_last_error(), SUCCESS);
     Ok(())
 }
 
@@ -126,6 +148,26 @@ fn a_launch_beyond_the_limits_never_reaches_hip() -> Result<()> {
     // One that does reach it, with its arguments missing, shows that the library is watching.
     assert!(matches!(launch(Launch::new(1, 64)), Err(Error::Driver { .. })));
     assert!(hip.take_misuses()[0].contains("bytes, not 0"));
+    Ok(())
+}
+
+#[test]
+fn shared_memory_that_a_kernel_declares_counts_towards_the_limit() -> Result<()> {
+    let hip = Session::new(&["gfx942"]);
+    let declaring = |(_, image): (String, Vec<u8>)| {
+        let kernel = CodeObject::load(&image).unwrap().kernels().find(|kernel| kernel.lds_bytes() > 0)?;
+        Some((kernel.name().to_owned(), kernel.lds_bytes(), image))
+    };
+    let (name, declared, image) = prebuilt_images(Target::Gfx942).find_map(declaring).unwrap();
+    for device in [open()?, Device::open("emu:gfx942".parse()?)?] {
+        let (stream, kernel) = (device.stream()?, Module::load(&device, &image)?.kernel(&name)?);
+        // SAFETY: an empty grid runs nothing.
+        let launch = |added| unsafe { stream.launch(&kernel, Launch::new(0, 64).shared_bytes(added), ()) };
+        launch(65_536 - declared)?;
+        let message = launch(65_537 - declared).unwrap_err().to_string();
+        assert!(message.contains("together ask for 65537"), "{message}");
+    }
+    assert!(!hip.take_calls().contains(&"hipModuleLaunchKernel"));
     Ok(())
 }
 

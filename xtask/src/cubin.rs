@@ -11,7 +11,7 @@ use crate::{setup, shell};
 /// Each serves every GPU of its major version. Later ones get the PTX.
 pub(crate) const PROCESSORS: &[&str] = &["sm_80", "sm_90"];
 
-/// conda-forge's package of `ptxas`. The CUDA back end uses its output only under a driver that is as new.
+/// conda-forge's package of `ptxas`. The CUDA back end uses its output under any driver of that major version or later.
 const PACKAGE: &str = "cuda-nvcc-tools=12.8.93";
 
 pub(crate) struct Assembler(PathBuf);

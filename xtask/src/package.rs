@@ -23,16 +23,23 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// What crates.io takes.
 const MAX_BYTES: u64 = 10_000_000;
 
+/// `wavekit::sort` needs no kernel for so few keys, so the program also sorts on the emulator.
 const PROGRAM: &str = r#"
+fn on_the_emulator() -> wavekit::Result<Vec<i32>> {
+    let stream = wavekit::Device::open("emu".parse()?)?.stream()?;
+    let mut keys = stream.upload(&[6, 4, 5])?;
+    stream.sort(&mut keys).run()?;
+    stream.download(&keys)
+}
+
 fn main() {
     let mut keys = [3, 1, 2];
-    match wavekit::sort(&mut keys) {
-        Ok(()) => println!("sorted {keys:?}"),
-        Err(error) => println!("{error}"),
-    }
-    println!("{:?}", wavekit::Device::open("emu".parse().unwrap()).map(drop).map_err(|error| error.to_string()));
+    wavekit::sort(&mut keys).unwrap();
+    println!("{keys:?} {:?}", on_the_emulator().map_err(|error| error.to_string()));
 }
 "#;
+const WITH_EMULATOR: &str = "[1, 2, 3] Ok([4, 5, 6])";
+const WITHOUT_EMULATOR: &str = "[1, 2, 3] Err(\"cannot open emu:gfx942: wavekit was built without its `emulator`";
 
 pub(crate) fn run() -> Result<()> {
     let names = CRATES.iter().flat_map(|name| ["--package", name]);
@@ -53,14 +60,12 @@ pub(crate) fn run() -> Result<()> {
     }
 
     let project = Project::new(home.path())?;
-    project.prints(&format!("wavekit = \"{VERSION}\"\n{patches}"), "sorted [1, 2, 3]\nOk(())")?;
-    for (feature, expected) in
-        [("hip", "without its `emulator`"), ("cuda", "without its `emulator`"), ("emulator", "sorted [1, 2, 3]")]
-    {
+    project.prints(&format!("wavekit = \"{VERSION}\"\n{patches}"), WITH_EMULATOR)?;
+    for (feature, expected) in [("hip", WITHOUT_EMULATOR), ("cuda", WITHOUT_EMULATOR), ("emulator", WITH_EMULATOR)] {
         let options = format!("version = \"{VERSION}\", default-features = false, features = [\"{feature}\"]");
         project.prints(&format!("wavekit = {{ {options} }}\n{patches}"), expected)?;
     }
-    project.prints(&format!("wavekit.git = \"file://{}\"", shell::root().display()), "sorted [1, 2, 3]\nOk(())")
+    project.prints(&format!("wavekit.git = \"file://{}\"", shell::root().display()), WITH_EMULATOR)
 }
 
 /// A project outside the checkout, whose toolchain has no `rust-src`.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use wavekit_emulator::{self as emu, CodeObject, Machine, Schedule};
 
-use super::{Backend, Command, Handle, Kind, Properties, Scope};
+use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
 use crate::tuning::Tuning;
 use crate::{Error, Memory, Result, Target};
 
@@ -49,6 +49,7 @@ impl Emulator {
             name: format!("emulated AMD {target}"),
             driver: concat!("wavekit-emulator ", env!("CARGO_PKG_VERSION")).into(),
             target,
+            is_integrated: false,
             max_shared_bytes: if target == Target::Gfx950 { 160 << 10 } else { 64 << 10 },
             multiprocessors: 1,
             tuning: Tuning::EMULATED,
@@ -124,10 +125,11 @@ impl Backend for Emulator {
         Ok(module)
     }
 
-    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Function>> {
         let objects = self.objects();
         let mut kernels = objects.modules[&module].iter().copied();
-        Ok(kernels.find(|kernel| objects.kernels[kernel].name().as_bytes() == name.to_bytes()))
+        let found = kernels.find(|kernel| objects.kernels[kernel].name().as_bytes() == name.to_bytes());
+        Ok(found.map(|handle| Function { handle, shared_bytes: objects.kernels[&handle].lds_bytes() }))
     }
 
     unsafe fn enqueue(&self, _: Handle, command: Command<'_>) -> Result<()> {

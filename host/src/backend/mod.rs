@@ -43,6 +43,14 @@ pub(crate) enum Kind {
     Module,
 }
 
+/// A kernel of a loaded module.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Function {
+    pub(crate) handle: Handle,
+    /// The shared memory that the kernel declares itself, to which a launch may add.
+    pub(crate) shared_bytes: u32,
+}
+
 /// Work for a stream. Addresses are the device's, and no length is zero.
 pub(crate) enum Command<'a> {
     Zero { to: u64, bytes: usize },
@@ -68,6 +76,8 @@ pub(crate) struct Properties {
     pub(crate) name: String,
     pub(crate) driver: String,
     pub(crate) target: Target,
+    /// Whether the GPU is part of the CPU's package and shares its memory.
+    pub(crate) is_integrated: bool,
     pub(crate) max_shared_bytes: u32,
     /// At least one. Only speed depends on it.
     pub(crate) multiprocessors: u32,
@@ -95,7 +105,7 @@ pub(crate) trait Backend: Send + Sync {
     fn load(&self, image: &[u8]) -> Result<Handle>;
 
     /// Finds a kernel, which lives as long as its module.
-    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>>;
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Function>>;
 
     /// Queues a command. All the memory that it touches, on the host too, must stay valid until it has run.
     unsafe fn enqueue(&self, stream: Handle, command: Command<'_>) -> Result<()>;
@@ -106,5 +116,7 @@ pub(crate) trait Backend: Send + Sync {
     unsafe fn elapsed(&self, start: Handle, end: Handle) -> Result<Duration>;
 
     /// Releases a handle. Queued work may still use a stream or an event, but not memory or a module.
+    ///
+    /// A stream must outlive the events that were recorded on it.
     unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()>;
 }

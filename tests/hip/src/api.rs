@@ -1,6 +1,7 @@
 //! The exported functions.
 
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::mem;
 use std::ptr::without_provenance_mut as pointer;
 
 use cubecl_hip_sys::{self as generated, *};
@@ -37,6 +38,18 @@ extern "C" fn hipGetErrorString(error: hipError_t) -> *const c_char {
     text.as_ptr()
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn hipPeekAtLastError() -> hipError_t {
+    const _: [unsafe extern "C" fn() -> hipError_t; 2] = [hipPeekAtLastError, generated::hipPeekAtLastError];
+    wavekit_test_hip_runtime().thread().last_error
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hipGetLastError() -> hipError_t {
+    const _: [unsafe extern "C" fn() -> hipError_t; 2] = [hipGetLastError, generated::hipGetLastError];
+    mem::take(&mut wavekit_test_hip_runtime().thread().last_error)
+}
+
 /// Copies `text` to the start of a field of zeros.
 fn spell(field: &mut [c_char], text: &str) {
     field.iter_mut().zip(text.bytes()).for_each(|(place, byte)| *place = byte as c_char);
@@ -61,6 +74,7 @@ export! {
         spell(&mut (*properties).gcnArchName, &gpu.architecture);
         (*properties).totalGlobalMem = gpu.machine.capacity();
         (*properties).multiProcessorCount = 1;
+        (*properties).integrated = gpu.is_integrated.into();
         (*properties).sharedMemPerBlock = gpu.shared_bytes() as usize;
     }
 
@@ -128,6 +142,7 @@ export! {
 
     fn hipStreamDestroy(stream: hipStream_t) {
         hip.streams.remove(stream.addr(), hip.current())?;
+        hip.drain(stream.addr())?;
     }
 
     fn hipEventCreate(event: *mut hipEvent_t) {
@@ -162,6 +177,12 @@ export! {
         *function = pointer(hip.function(module, CStr::from_ptr(name))?);
     }
 
+    fn hipFuncGetAttribute(value: *mut c_int, attribute: hipFunction_attribute, function: hipFunction_t) {
+        let is_known = attribute == hipFunction_attribute_HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
+        require!(is_known, hipError_t_hipErrorInvalidValue, "attribute {attribute} is not modelled");
+        *value = hip.functions.get(function.addr(), hip.current())?.lds_bytes() as c_int;
+    }
+
     fn hipModuleUnload(module: hipModule_t) {
         hip.unload(module)?;
     }
@@ -176,7 +197,7 @@ export! {
         extra: *mut *mut c_void
     ) {
         let kernel = hip.functions.get(function.addr(), hip.current())?.clone();
-        let available = hip.current_gpu()?.shared_bytes() - kernel.lds_bytes();
+        let available = hip.current_gpu()?.shared_bytes();
         let launch = launch::shape([grid_x, grid_y, grid_z], [block_x, block_y, block_z], shared_bytes, available)?;
         let arguments = launch::arguments(&kernel, parameters, extra)?;
         hip.enqueue(stream, Work::Launch { function: function.addr(), launch, arguments })?;

@@ -7,6 +7,13 @@
 //! - Freeing memory and unloading a module wait for nothing.
 //! - A handle works only while its device is the thread's current one.
 //!
+//! It also does what HIP's source shows and its documentation does not:
+//!
+//! - From version 7, a failure stays in the thread's last error until that is read. Before, each call overwrites it.
+//! - Using an event reads its stream, so that stream must not have been destroyed.
+//! - Destroying a stream waits for its work.
+//! - A launch is not checked for the shared memory that its kernel declares.
+//!
 //! Loaded by itself, through `WAVEKIT_HIP_LIBRARY`, it has one gfx942. A [`Session`] chooses other GPUs, makes calls
 //! fail, and checks at its end that nothing was misused or leaked.
 
@@ -20,4 +27,4 @@ mod runtime;
 mod session;
 
 pub use cubecl_hip_sys as bindings;
-pub use session::Session;
+pub use session::{Session, library_path};

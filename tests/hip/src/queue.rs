@@ -8,7 +8,7 @@ use std::time::Instant;
 use cubecl_hip_sys::*;
 use wavekit_emulator::Launch;
 
-use crate::runtime::{Refusal, Result, Runtime};
+use crate::runtime::{Refusal, Result, Runtime, require};
 
 pub(crate) struct Queue {
     device: usize,
@@ -64,7 +64,10 @@ impl Runtime {
 
     pub(crate) fn mark(&mut self, event: hipEvent_t) -> Result<Mark> {
         let unrecorded = || Refusal::Misuse(hipError_t_hipErrorInvalidHandle, "the event was never recorded".into());
-        self.events.get(event.addr(), self.current())?.clone().ok_or_else(unrecorded)
+        let mark = self.events.get(event.addr(), self.current())?.clone().ok_or_else(unrecorded)?;
+        let is_live = self.streams.get(mark.stream, self.current()).is_ok();
+        require!(is_live, hipError_t_hipErrorInvalidHandle, "the event's stream has been destroyed");
+        Ok(mark)
     }
 
     pub(crate) fn time_of(&mut self, event: hipEvent_t) -> Result<Instant> {

@@ -14,6 +14,7 @@ use crate::queue::{Event, Queue};
 
 /// ROCm 7.0.
 pub(crate) const DEFAULT_VERSION: c_int = 70_051_831;
+const FIRST_WITH_STICKY_ERRORS: c_int = 70_000_000;
 const MEMORY_BYTES: usize = 1 << 30;
 
 static RUNTIME: LazyLock<Mutex<Runtime>> = LazyLock::new(|| Mutex::new(Runtime::new(DEFAULT_VERSION, &["gfx942"])));
@@ -47,6 +48,7 @@ pub(crate) use require;
 pub(crate) struct Gpu {
     /// Such as `gfx90a:sramecc+:xnack-`.
     pub(crate) architecture: String,
+    pub(crate) is_integrated: bool,
     pub(crate) machine: Machine,
 }
 
@@ -68,11 +70,18 @@ pub(crate) struct Injection {
     pub(crate) code: hipError_t,
 }
 
+/// What HIP keeps for each thread of the host.
+#[derive(Default)]
+pub(crate) struct Thread {
+    device: usize,
+    pub(crate) last_error: hipError_t,
+}
+
 #[derive(Default)]
 pub(crate) struct Runtime {
     pub(crate) version: c_int,
     pub(crate) gpus: Vec<Gpu>,
-    current: HashMap<ThreadId, usize>,
+    threads: HashMap<ThreadId, Thread>,
 
     pub(crate) memory: Handles<()>,
     pub(crate) streams: Handles<()>,
@@ -90,7 +99,11 @@ pub(crate) struct Runtime {
 
 impl Runtime {
     pub(crate) fn new(version: c_int, architectures: &[&str]) -> Self {
-        let gpu = |&name: &&str| Gpu { architecture: name.into(), machine: Machine::with_capacity(MEMORY_BYTES) };
+        let gpu = |&name: &&str| Gpu {
+            architecture: name.into(),
+            is_integrated: false,
+            machine: Machine::with_capacity(MEMORY_BYTES),
+        };
         Self { version, gpus: architectures.iter().map(gpu).collect(), ..Self::default() }
     }
 
@@ -106,24 +119,33 @@ impl Runtime {
             Some(Injection { code, .. }) => Err(Refusal::Error(code)),
             None => body(self),
         };
-        match outcome {
+        let code = match outcome {
             Ok(()) => hipError_t_hipSuccess,
             Err(Refusal::Error(code)) => code,
             Err(Refusal::Misuse(code, reason)) => {
                 self.misuses.push(format!("{name}: {reason}"));
                 code
             }
+        };
+        if code != hipError_t_hipSuccess || self.version < FIRST_WITH_STICKY_ERRORS {
+            self.thread().last_error = code;
         }
+        code
+    }
+
+    /// The calling thread's state.
+    pub(crate) fn thread(&mut self) -> &mut Thread {
+        self.threads.entry(thread::current().id()).or_default()
     }
 
     /// The calling thread's current device.
     pub(crate) fn current(&self) -> usize {
-        self.current.get(&thread::current().id()).copied().unwrap_or(0)
+        self.threads.get(&thread::current().id()).map_or(0, |thread| thread.device)
     }
 
     pub(crate) fn set_current(&mut self, device: c_int) -> Result {
         self.gpu(device)?;
-        self.current.insert(thread::current().id(), device as usize);
+        self.thread().device = device as usize;
         Ok(())
     }
 

@@ -16,9 +16,10 @@ const VARIABLE: &str = "WAVEKIT_HIP_LIBRARY";
 
 static TURN: Mutex<()> = Mutex::new(());
 // SAFETY: the library is this crate, which has no initialisers.
-static LIBRARY: LazyLock<Library> = LazyLock::new(|| unsafe { Library::new(path()) }.expect("cargo builds it"));
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| unsafe { Library::new(library_path()) }.expect("cargo builds it"));
 
-fn path() -> PathBuf {
+/// The shared library's file.
+pub fn library_path() -> PathBuf {
     let name = [consts::DLL_PREFIX, env!("CARGO_CRATE_NAME"), consts::DLL_SUFFIX].concat();
     env::current_exe().expect("a test has a path").with_file_name(name)
 }
@@ -34,7 +35,7 @@ impl Session {
     /// Waits for other tests to finish, then points wavekit at the library. A GPU is named as in `gcnArchName`.
     pub fn new(gpus: &[&str]) -> Self {
         let session = Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) };
-        session.set_library(path());
+        session.set_library(library_path());
         *session.runtime() = Runtime::new(DEFAULT_VERSION, gpus);
         session
     }
@@ -43,6 +44,27 @@ impl Session {
     pub fn set_library(&self, path: impl Into<PathBuf>) {
         // SAFETY: every other test is waiting for its turn, and so is not reading the environment from C.
         unsafe { env::set_var(VARIABLE, path.into()) };
+    }
+
+    /// Lets wavekit search for HIP as it does on a user's machine.
+    pub fn unset_library(&self) {
+        self.set_library("");
+    }
+
+    /// Makes a GPU one that is integrated with the CPU.
+    pub fn set_integrated(&self, device: usize) {
+        self.runtime().gpus[device].is_integrated = true;
+    }
+
+    /// Leaves an error for the calling thread to find, as a failed call by the host program would.
+    pub fn set_last_error(&self, code: hipError_t) {
+        self.runtime().thread().last_error = code;
+    }
+
+    /// What the host program would get from `hipGetLastError`, which this calls.
+    pub fn take_last_error(&self) -> hipError_t {
+        // SAFETY: this is the function's type.
+        unsafe { LIBRARY.get::<unsafe extern "C" fn() -> hipError_t>("hipGetLastError").unwrap()() }
     }
 
     /// Claims to be this version of HIP.
@@ -55,7 +77,7 @@ impl Session {
         self.runtime().injection = Some(Injection { call: call.into(), skip, code });
     }
 
-    /// The functions that were called since this was last asked.
+    /// The functions that were called since this was last asked, but for those that only read an error.
     pub fn take_calls(&self) -> Vec<&'static str> {
         mem::take(&mut self.runtime().calls)
     }

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use self::runtime::Runtime;
 use super::driver::{check_image, duration_from_millis, text};
-use super::{Backend, Command, Handle, Kind, Properties, Scope};
+use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
 use crate::{DeviceSpec, Error, Memory, Result};
 
 /// Starts the driver and counts its GPUs.
@@ -87,10 +87,8 @@ impl Backend for Cuda {
     fn allocate(&self, bytes: usize) -> Result<Handle> {
         let mut address = 0;
         // SAFETY: the pointer is to a local.
-        self.enter(|| match unsafe { (self.runtime.api.cuMemAlloc_v2)(&mut address, bytes) } {
-            sys::CUDA_ERROR_OUT_OF_MEMORY => Err(Error::out_of_device_memory(bytes)),
-            status => self.runtime.check("cuMemAlloc", status),
-        })?;
+        let outcome = self.enter(|| unsafe { call!(self.runtime, cuMemAlloc_v2(&mut address, bytes)) });
+        outcome.map_err(|error| error.asking_for(bytes))?;
         Ok(Handle(address))
     }
 
@@ -132,18 +130,15 @@ impl Backend for Cuda {
         });
         match loaded {
             Ok(()) => Ok(Handle::from_ptr(module)),
-            Err(Error::Driver { code: sys::CUDA_ERROR_OUT_OF_MEMORY, .. }) => {
-                Err(Error::out_of_device_memory(image.len()))
-            }
             // The codes from 700 up are those of earlier work that failed.
             Err(error @ Error::Driver { code: ..700, .. }) => {
                 Err(Error::invalid_module(format!("{error} {}", text(&log)).trim_end()))
             }
-            Err(error) => Err(error),
+            Err(error) => Err(error.asking_for(image.len())),
         }
     }
 
-    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Function>> {
         use sys::{
             CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC,
             CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as FIXED,
@@ -161,7 +156,7 @@ impl Backend for Cuda {
                 self.runtime,
                 cuFuncSetAttribute(kernel, MAX_DYNAMIC, self.properties.max_shared_bytes.cast_signed() - fixed)
             )?;
-            Ok(Some(Handle::from_ptr(kernel)))
+            Ok(Some(Function { handle: Handle::from_ptr(kernel), shared_bytes: fixed.cast_unsigned() }))
         })
     }
 

@@ -14,8 +14,9 @@ use crate::{Error, Result, Target};
 
 const NAME: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 
-/// That of the `ptxas` which assembled the built-in modules, as the driver gives its own.
-const ASSEMBLER_VERSION: c_int = 12_080;
+/// CUDA 12.0, as the driver gives its version. A `ptxas` of CUDA 12 assembled the built-in cubins, and every driver of
+/// the same or a later major version loads them.
+const OLDEST_FOR_CUBINS: c_int = 12_000;
 
 /// CUDA's driver, loaded. It is never unloaded, because it starts threads that outlive its callers.
 pub(super) struct Runtime {
@@ -33,8 +34,10 @@ impl Runtime {
     }
 
     pub(super) fn check(&self, call: &'static str, status: CUresult) -> Result<()> {
-        if status == sys::CUDA_SUCCESS {
-            return Ok(());
+        match status {
+            sys::CUDA_SUCCESS => return Ok(()),
+            sys::CUDA_ERROR_OUT_OF_MEMORY => return Err(Error::DRIVER_OUT_OF_MEMORY),
+            _ => {}
         }
         let mut message = ptr::null();
         // SAFETY: the pointer is to a local, which gets a static C string if the code is known.
@@ -84,11 +87,12 @@ impl Runtime {
             name,
             driver: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
             target: Target::Sm80,
+            is_integrated: attribute(sys::CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0,
             max_shared_bytes: attribute(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
             multiprocessors: attribute(sys::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             tuning: Tuning::of(Target::Sm80),
-            // Machine code runs on every GPU of its major version, under a driver no older than its assembler.
-            assembled_for: (version >= ASSEMBLER_VERSION).then(|| format!("sm_{major}0")),
+            // Machine code runs on every GPU of its major version.
+            assembled_for: (version >= OLDEST_FOR_CUBINS).then(|| format!("sm_{major}0")),
         })
     }
 }

@@ -1,7 +1,23 @@
 //! AMD GPUs, through HIP.
 
+#[cfg(target_os = "linux")]
+mod install;
 mod runtime;
 mod sys;
+
+/// wavekit supports AMD GPUs on Linux only.
+#[cfg(not(target_os = "linux"))]
+mod install {
+    use crate::{Error, Result};
+
+    pub(super) fn find_library() -> Result<libloading::Library> {
+        Err(Error::NoDriver { api: "HIP", reason: "wavekit looks for it only on Linux".into() })
+    }
+
+    pub(super) fn has_kernel_driver() -> Result<bool> {
+        Ok(false)
+    }
+}
 
 use std::collections::HashMap;
 use std::ffi::{CStr, c_int, c_void};
@@ -11,7 +27,7 @@ use std::time::Duration;
 
 use self::runtime::Runtime;
 use super::driver::{check_image, duration_from_millis};
-use super::{Backend, Command, Handle, Kind, Properties, Scope};
+use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
 use crate::argument::Packed;
 use crate::{Error, Launch, Memory, Result};
 
@@ -44,20 +60,23 @@ impl Hip {
         Ok(Self { runtime, api, device: index.cast_signed(), properties, images: Mutex::default() })
     }
 
-    /// Runs `work` with this GPU current, then puts back the one that the thread had.
+    /// Runs `work` with this GPU current, then puts back the thread's own current device and last error.
     fn enter<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let mut theirs = 0;
-        // SAFETY: the pointer is to a local.
-        unsafe { call!(self.hipGetDevice(&mut theirs)) }?;
-        if theirs == self.device {
-            return work();
-        }
-        // SAFETY: no pointer is passed.
-        unsafe { call!(self.hipSetDevice(self.device)) }?;
-        let result = work();
-        // SAFETY: as above. That device was valid a moment ago, and `work` may have made a handle that must not be lost.
-        unsafe { (self.api.hipSetDevice)(theirs) };
-        result
+        self.runtime.leaving_no_error(|| {
+            let mut theirs = 0;
+            // SAFETY: the pointer is to a local.
+            unsafe { call!(self.hipGetDevice(&mut theirs)) }?;
+            if theirs == self.device {
+                return work();
+            }
+            // SAFETY: no pointer is passed.
+            unsafe { call!(self.hipSetDevice(self.device)) }?;
+            let result = work();
+            // SAFETY: as above. That device was valid a moment ago, and `work` may have made a handle that must not be
+            // lost.
+            unsafe { (self.api.hipSetDevice)(theirs) };
+            result
+        })
     }
 
     fn images(&self) -> MutexGuard<'_, HashMap<Handle, Vec<u8>>> {
@@ -101,10 +120,8 @@ impl Backend for Hip {
     fn allocate(&self, bytes: usize) -> Result<Handle> {
         let mut address = ptr::null_mut();
         // SAFETY: the pointer is to a local.
-        self.enter(|| match unsafe { (self.api.hipMalloc)(&mut address, bytes) } {
-            sys::hipErrorOutOfMemory => Err(Error::out_of_device_memory(bytes)),
-            status => self.runtime.check("hipMalloc", status),
-        })?;
+        self.enter(|| unsafe { call!(self.hipMalloc(&mut address, bytes)) })
+            .map_err(|error| error.asking_for(bytes))?;
         Ok(Handle::from_ptr(address))
     }
 
@@ -136,8 +153,7 @@ impl Backend for Hip {
                         | sys::hipErrorSharedObjectInitFailed,
                     ..
                 } => Error::invalid_module(error),
-                Error::Driver { code: sys::hipErrorOutOfMemory, .. } => Error::out_of_device_memory(image.len()),
-                _ => error,
+                _ => error.asking_for(image.len()),
             },
         )?;
         let module = Handle::from_ptr(module);
@@ -145,13 +161,18 @@ impl Backend for Hip {
         Ok(module)
     }
 
-    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
-        let mut kernel = ptr::null_mut();
-        // SAFETY: the caller vouches for the module, and the other pointers are to a local and a C string.
-        self.enter(|| match unsafe { (self.api.hipModuleGetFunction)(&mut kernel, module.as_ptr(), name.as_ptr()) } {
-            sys::hipErrorNotFound => Ok(None),
-            status => self.runtime.check("hipModuleGetFunction", status).map(|()| Some(Handle::from_ptr(kernel))),
-        })
+    unsafe fn kernel(&self, module: Handle, name: &CStr) -> Result<Option<Function>> {
+        let (mut kernel, mut declared) = (ptr::null_mut(), 0);
+        // SAFETY: the caller vouches for the module, and the other pointers are to locals and a C string.
+        let found = self.enter(|| unsafe {
+            call!(self.hipModuleGetFunction(&mut kernel, module.as_ptr(), name.as_ptr()))?;
+            call!(self.hipFuncGetAttribute(&mut declared, sys::HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, kernel))
+        });
+        match found {
+            Ok(()) => Ok(Some(Function { handle: Handle::from_ptr(kernel), shared_bytes: declared.cast_unsigned() })),
+            Err(Error::Driver { code: sys::hipErrorNotFound, .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     unsafe fn enqueue(&self, stream: Handle, command: Command<'_>) -> Result<()> {
@@ -193,7 +214,7 @@ impl Backend for Hip {
     }
 
     unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()> {
-        // SAFETY: the caller vouches for the handle. HIP keeps a stream or event until its work is done.
+        // SAFETY: the caller vouches for the handle. HIP keeps an event until it has happened, and waits for a stream.
         self.enter(|| unsafe {
             match kind {
                 Kind::Memory => call!(self.hipFree(handle.as_ptr())),

@@ -1,13 +1,13 @@
-//! Finding HIP's library, and deciding whether it can run our kernels on a GPU.
+//! Loading HIP's library, and deciding whether it can run our kernels on a GPU.
 
 use std::env;
 use std::ffi::{CStr, c_int};
 use std::fmt;
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
 
 use libloading::Library;
 
+use super::install;
 use super::sys::{self, Api, Probe, hipError_t};
 use crate::backend::Properties;
 use crate::backend::driver::{cause, text};
@@ -16,7 +16,6 @@ use crate::{DeviceSpec, Error, Result, Target};
 
 /// The environment variable that names the library outright.
 const OVERRIDE: &str = "WAVEKIT_HIP_LIBRARY";
-const NAMES: [&str; 3] = ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"];
 
 /// HIP's library, loaded.
 pub(super) struct Runtime {
@@ -34,33 +33,67 @@ impl Runtime {
     }
 
     pub(super) fn check(&self, call: &'static str, status: hipError_t) -> Result<()> {
-        if status == sys::hipSuccess {
-            return Ok(());
+        match status {
+            sys::hipSuccess => return Ok(()),
+            sys::hipErrorOutOfMemory => return Err(Error::DRIVER_OUT_OF_MEMORY),
+            _ => {}
         }
         // SAFETY: HIP returns a static C string for every code, known or not.
         let message = unsafe { CStr::from_ptr((self.probe.hipGetErrorString)(status)) };
         Err(Error::Driver { call, code: status, message: message.to_string_lossy().into_owned() })
     }
 
+    /// Runs `calls`, and takes a failure of theirs out of the thread's last error.
+    ///
+    /// From ROCm 7 a failure stays there until `hipGetLastError` reads it, so the program's next check of its own work
+    /// would find ours. If the program has left an error there itself, the slot is not cleared, so that its check fails.
+    pub(super) fn leaving_no_error<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+        // SAFETY: no pointer is passed.
+        let was_clear = unsafe { (self.probe.hipPeekAtLastError)() } == sys::hipSuccess;
+        let result = calls();
+        if result.is_err() && was_clear {
+            // SAFETY: as above.
+            unsafe { (self.probe.hipGetLastError)() };
+        }
+        result
+    }
+
     pub(super) fn count(&self) -> Result<u32> {
         let mut count = 0;
         // SAFETY: the pointer is to a local.
-        match unsafe { (self.probe.hipGetDeviceCount)(&mut count) } {
-            sys::hipErrorNoDevice => Ok(0),
-            status => self.check("hipGetDeviceCount", status).map(|()| count.cast_unsigned()),
+        let ask = || self.check("hipGetDeviceCount", unsafe { (self.probe.hipGetDeviceCount)(&mut count) });
+        match self.leaving_no_error(ask) {
+            Err(Error::Driver { code: sys::hipErrorNoDevice, .. }) => Ok(0),
+            result => result.map(|()| count.cast_unsigned()),
         }
     }
 
     /// Checks that GPU `index` exists and can run our kernels, and looks up the functions that drive it.
     pub(super) fn open(&self, index: u32) -> Result<(Api, Properties)> {
         let (spec, count) = (DeviceSpec::Hip(index), self.count()?);
-        if index >= count {
-            return Err(Error::NoDevice { spec, count });
+        if index < count {
+            return self.leaving_no_error(|| self.inspect(index));
         }
-        let mut version = Version(0);
+        // A GPU is hidden from a user who may not open the kernel's driver, and from a HIP that is older than the GPU.
+        if count == 0
+            && install::has_kernel_driver()?
+            && let Ok(version) = self.leaving_no_error(|| self.version())
+        {
+            version.require(Version::CODE_OBJECT_V6, spec)?;
+        }
+        Err(Error::NoDevice { spec, count })
+    }
+
+    fn version(&self) -> Result<Version> {
+        let mut version = 0;
         // SAFETY: the pointer is to a local.
-        self.check("hipRuntimeGetVersion", unsafe { (self.probe.hipRuntimeGetVersion)(&mut version.0) })?;
-        version.require(Version::CODE_OBJECT_V6, spec)?;
+        self.check("hipRuntimeGetVersion", unsafe { (self.probe.hipRuntimeGetVersion)(&mut version) })?;
+        Ok(Version(version))
+    }
+
+    fn inspect(&self, index: u32) -> Result<(Api, Properties)> {
+        let version = self.version()?;
+        version.require(Version::CODE_OBJECT_V6, DeviceSpec::Hip(index))?;
 
         // SAFETY: the library is HIP's, and is never unloaded.
         let api = unsafe { Api::resolve(&self.library) }.map_err(unusable)?;
@@ -79,47 +112,35 @@ impl Runtime {
         if target.name() != processor {
             version.require(Version::GENERIC_TARGETS, format_args!("{name} ({processor})"))?;
         }
-        let max_shared_bytes = u32::try_from(raw.sharedMemPerBlock).unwrap_or(u32::MAX);
-        let multiprocessors = raw.multiProcessorCount.max(1).cast_unsigned();
-        let (driver, tuning) = (version.to_string(), Tuning::of(target));
-        Ok((api, Properties { name, driver, target, max_shared_bytes, multiprocessors, tuning, assembled_for: None }))
+        let properties = Properties {
+            name,
+            driver: version.to_string(),
+            target,
+            is_integrated: raw.integrated != 0,
+            max_shared_bytes: u32::try_from(raw.sharedMemPerBlock).unwrap_or(u32::MAX),
+            multiprocessors: raw.multiProcessorCount.max(1).cast_unsigned(),
+            tuning: Tuning::of(target),
+            assembled_for: None,
+        };
+        Ok((api, properties))
     }
 }
 
 fn find() -> Result<Library> {
-    // SAFETY: the library is HIP's, by its name or the user's word, and HIP's initialisers ask nothing of us.
-    let open = |path: &Path| unsafe { Library::new(path) };
-    if let Some(path) = env::var_os(OVERRIDE).filter(|path| !path.is_empty()) {
-        return open(path.as_ref()).map_err(|error| bad_driver(format!("{OVERRIDE} is set, but {}", cause(&error))));
-    }
-    let chosen = env::var_os("ROCM_PATH").filter(|root| !root.is_empty()).map(|root| Path::new(&root).join("lib"));
-    let folders = chosen.into_iter().chain([PathBuf::new(), "/opt/rocm/lib".into()]);
-    let mut broken = None;
-    for path in folders.flat_map(|folder| NAMES.map(|name| folder.join(name))) {
-        match open(&path) {
-            Ok(library) => return Ok(library),
-            // The loader names the file that it missed, which may be one that HIP depends on.
-            Err(error) if !cause(&error).starts_with(&format!("{}: cannot open", path.display())) => {
-                broken = broken.or(Some(unusable(error)))
-            }
-            Err(_) => {}
-        }
-    }
-    Err(broken.unwrap_or_else(|| Error::NoDriver {
-        api: "HIP",
-        reason: "libamdhip64 is not in $ROCM_PATH/lib, on the library path or in /opt/rocm/lib".into(),
-    }))
+    let Some(path) = env::var_os(OVERRIDE).filter(|path| !path.is_empty()) else { return install::find_library() };
+    // SAFETY: by the user's word the library is HIP's, whose initialisers ask nothing of us.
+    unsafe { Library::new(path) }.map_err(|error| bad_driver(format!("{OVERRIDE} is set, but {}", cause(&error))))
 }
 
-fn bad_driver(reason: String) -> Error {
+pub(super) fn bad_driver(reason: String) -> Error {
     Error::BadDriver { api: "HIP", reason }
 }
 
-fn unusable(error: libloading::Error) -> Error {
+pub(super) fn unusable(error: libloading::Error) -> Error {
     bad_driver(cause(&error))
 }
 
-/// A version of HIP. Its major and minor numbers are ROCm's, and its third is a build number.
+/// A version of HIP. Its third number is that of the build. The first two were ROCm's in ROCm 6, but need not be since.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Version(c_int);
 

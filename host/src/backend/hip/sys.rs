@@ -17,6 +17,7 @@ pub(crate) const hipErrorSharedObjectInitFailed: hipError_t = 303;
 pub(crate) const hipErrorNotFound: hipError_t = 500;
 
 pub(crate) const hipStreamNonBlocking: c_uint = 1;
+pub(crate) const HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: c_uint = 1;
 
 pub(crate) const HIP_LAUNCH_PARAM_BUFFER_POINTER: usize = 1;
 pub(crate) const HIP_LAUNCH_PARAM_BUFFER_SIZE: usize = 2;
@@ -36,7 +37,9 @@ pub(crate) struct hipDeviceProp_tR0600 {
     pub(crate) sharedMemPerBlock: usize,
     _limits: [u8; 84],
     pub(crate) multiProcessorCount: c_int,
-    _features: [u8; 768],
+    _timeout: [u8; 4],
+    pub(crate) integrated: c_int,
+    _features: [u8; 760],
     pub(crate) gcnArchName: [u8; 256],
     _after: [u8; 56],
 }
@@ -45,6 +48,8 @@ functions! {
     /// What every version of HIP has: enough to learn whether there is a GPU, and whether to expect the rest.
     Probe {
         fn hipGetErrorString(error: hipError_t) -> *const c_char;
+        fn hipPeekAtLastError() -> hipError_t;
+        fn hipGetLastError() -> hipError_t;
         fn hipGetDeviceCount(count: *mut c_int) -> hipError_t;
         fn hipRuntimeGetVersion(version: *mut c_int) -> hipError_t;
     }
@@ -79,6 +84,7 @@ functions! {
 
         fn hipModuleLoadData(module: *mut hipModule_t, image: *const c_void) -> hipError_t;
         fn hipModuleGetFunction(function: *mut hipFunction_t, module: hipModule_t, name: *const c_char) -> hipError_t;
+        fn hipFuncGetAttribute(value: *mut c_int, attribute: c_uint, function: hipFunction_t) -> hipError_t;
         fn hipModuleUnload(module: hipModule_t) -> hipError_t;
         fn hipModuleLaunchKernel(
             function: hipFunction_t,
