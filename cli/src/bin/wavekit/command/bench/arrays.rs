@@ -24,7 +24,7 @@ impl<K: Element + Key> Input<K> {
 
     pub(super) fn time_select(&self, stream: &Stream, partitions: bool) -> Result<Measurement> {
         let mut rng = fastrand::Rng::with_seed(0);
-        let flags: Vec<u8> = self.host.iter().map(|_| rng.bool().into()).collect();
+        let flags: Vec<u8> = self.host.iter().map(|_| u8::from(rng.bool())).collect();
         let flagged =
             |wanted| self.host.iter().zip(&flags).filter(move |(_, flag)| **flag == wanted).map(|(&key, _)| key);
         let (kept, expected) =
