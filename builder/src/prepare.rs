@@ -8,6 +8,9 @@ use crate::{Error, Result, Target, resources};
 const THREADS_PREFIX: &str = "__wavekit_threads_";
 const BLOCKS_PREFIX: &str = "__wavekit_blocks_";
 
+/// A static with this before a kernel's name holds a number to append to that name, as a symbol in Rust cannot be computed.
+const SUFFIX_PREFIX: &str = "__wavekit_suffix_";
+
 /// Intrinsics that stable Rust reaches and that LLVM cannot compile for a GPU, each with its stand-in in `numbers.ll`.
 const STAND_INS: &[(&str, &str)] = &[
     ("llvm.fptoui.sat.i128.f32", "wavekit_f32_as_u128"),
@@ -29,7 +32,7 @@ pub(crate) fn extract(bitcode: &[u8], kernels: &[&str], target: Target) -> Resul
     functions.iter().filter(|function| !kernels.contains(&&*function.name())).for_each(Function::make_internal);
     for variable in whole.variables() {
         let name = variable.name();
-        let kernel = name.strip_prefix(THREADS_PREFIX).or(name.strip_prefix(BLOCKS_PREFIX));
+        let kernel = [THREADS_PREFIX, BLOCKS_PREFIX, SUFFIX_PREFIX].iter().find_map(|prefix| name.strip_prefix(prefix));
         if kernel.is_some_and(|kernel| !kernels.contains(&kernel)) {
             variable.make_internal();
         }
@@ -76,6 +79,11 @@ pub(crate) fn prepare(bitcode: &[u8], target: Target) -> Result<(Vec<u8>, Vec<St
     }
     if kernels.is_empty() {
         return Err(Error::NoKernel);
+    }
+    for kernel in &kernels {
+        if let Some(suffix) = module.take_constant(&format!("{SUFFIX_PREFIX}{kernel}")) {
+            module.rename(kernel, &format!("{kernel}_{suffix}"));
+        }
     }
 
     resources::place_shared(&module);

@@ -146,6 +146,11 @@ pub enum Error {
     #[non_exhaustive]
     NoKernel { name: String },
 
+    /// A kernel of the caller's does not have the parameters and the shapes that the operation would launch it with.
+    #[error("cannot use the kernel `{name}`: {reason}")]
+    #[non_exhaustive]
+    IncompatibleKernel { name: String, reason: String },
+
     /// A [`Launch`](crate::Launch) is beyond the device's limits.
     #[error("cannot launch: {reason}")]
     #[non_exhaustive]
@@ -174,7 +179,7 @@ pub enum ErrorKind {
     Unsupported,
     /// Memory ran out, on the device or on the host. The device is still usable.
     OutOfMemory,
-    /// A module cannot be loaded, or lacks the kernel that it should have.
+    /// A module cannot be loaded, lacks a kernel, or has one that does not suit the operation.
     InvalidModule,
     /// The driver or the emulator reported a failure, which may be that of work queued earlier.
     Device,
@@ -213,7 +218,9 @@ impl Error {
                 ErrorKind::Unsupported
             }
             Self::OutOfMemory { .. } => ErrorKind::OutOfMemory,
-            Self::InvalidModule { .. } | Self::NoKernel { .. } => ErrorKind::InvalidModule,
+            Self::InvalidModule { .. } | Self::NoKernel { .. } | Self::IncompatibleKernel { .. } => {
+                ErrorKind::InvalidModule
+            }
             Self::Driver { .. } | Self::Emulator { .. } => ErrorKind::Device,
         }
     }

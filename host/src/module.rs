@@ -1,7 +1,9 @@
 //! Loading compiled kernels.
 
 use std::ffi::CString;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use wavekit_shared::abi::{Hash, Stamp};
 
 use crate::backend::{Function, Handle};
 use crate::context::Owned;
@@ -30,8 +32,16 @@ pub struct Module(Arc<Owned>);
 /// An entry point of a [`Module`], to pass to [`Stream::launch`](crate::Stream::launch). Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Kernel {
+    identity: Arc<Identity>,
     module: Module,
     function: Function,
+}
+
+#[derive(Debug)]
+struct Identity {
+    name: String,
+    /// The hash of the kernel's ABI, once its module has been found to have that stamp.
+    abi: OnceLock<Hash>,
 }
 
 impl Module {
@@ -47,11 +57,28 @@ impl Module {
         let symbol = CString::new(name).map_err(|_| missing())?;
         // SAFETY: the handle is a live module of this back end.
         let function = unsafe { self.0.context().backend.kernel(self.0.handle(), &symbol) }?.ok_or_else(missing)?;
-        Ok(Kernel { module: self.clone(), function })
+        let identity = Arc::new(Identity { name: name.into(), abi: OnceLock::new() });
+        Ok(Kernel { identity, module: self.clone(), function })
     }
 }
 
 impl Kernel {
+    pub(crate) fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    /// Whether the kernel's module says that it was compiled for the ABI with this hash.
+    pub(crate) fn has_abi(&self, hash: Hash) -> Result<bool> {
+        if let Some(&known) = self.identity.abi.get() {
+            return Ok(known == hash);
+        }
+        match self.module.kernel(&Stamp { kernel: self.name(), hash }.to_string()) {
+            Ok(_) => Ok(*self.identity.abi.get_or_init(|| hash) == hash),
+            Err(Error::NoKernel { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     /// The kernel's handle, if it was loaded on `device`.
     pub(crate) fn handle_on(&self, device: &Device) -> Result<Handle> {
         self.module.0.context().check_use("kernel", device.context()).map(|()| self.function.handle)

@@ -15,7 +15,6 @@
 /// }
 /// ```
 #[macro_export]
-#[cfg_attr(any(target_arch = "amdgpu", target_arch = "nvptx64"), allow_internal_unstable(abi_gpu_kernel))]
 macro_rules! kernel {
     (
         $(#[doc = $doc:expr])*
@@ -31,25 +30,45 @@ macro_rules! kernel {
         const _: () = {
             const fn is_parameter<T: $crate::Parameter>() {}
             $(is_parameter::<$type>();)*
+        };
+
+        $crate::export_kernel! {
+            #[threads($threads $(, resident_blocks = $blocks)?)]
+            fn [stringify!($name)]($($parameter: $type),*) {
+                // SAFETY: whoever launches the kernel meets its conditions.
+                unsafe { $name($($parameter),*) }
+            }
+        }
+    };
+}
+
+/// Exports an entry point under a symbol, with the statics that tell the builder its launch bounds.
+#[doc(hidden)]
+#[macro_export]
+#[cfg_attr(any(target_arch = "amdgpu", target_arch = "nvptx64"), allow_internal_unstable(abi_gpu_kernel))]
+macro_rules! export_kernel {
+    (
+        #[threads($threads:expr $(, resident_blocks = $blocks:expr)?)]
+        fn [$symbol:expr]($($parameter:ident: $type:ty),*) $body:block
+    ) => {
+        const _: () = {
             assert!(matches!($threads, 1..=1024), "a block has 1 to 1,024 threads");
             $(assert!($blocks > 0, "at least one block is resident");)?
         };
 
         #[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
         const _: () = {
-            #[unsafe(export_name = concat!("__wavekit_threads_", stringify!($name)))]
+            #[unsafe(export_name = concat!("__wavekit_threads_", $symbol))]
             static __THREADS: u32 = $threads;
 
             $(
-                #[unsafe(export_name = concat!("__wavekit_blocks_", stringify!($name)))]
+                #[unsafe(export_name = concat!("__wavekit_blocks_", $symbol))]
                 static __BLOCKS: u32 = $blocks;
             )?
 
-            #[unsafe(export_name = stringify!($name))]
-            unsafe extern "gpu-kernel" fn __entry($($parameter: $type),*) {
-                // SAFETY: whoever launches the kernel meets its conditions.
-                unsafe { $name($($parameter),*) }
-            }
+            #[unsafe(export_name = $symbol)]
+            #[allow(improper_ctypes_definitions, clippy::too_many_arguments)]
+            unsafe extern "gpu-kernel" fn __entry($($parameter: $type),*) $body
         };
     };
 }

@@ -34,6 +34,8 @@
     allow(dead_code, unused_imports, reason = "some code serves only the built-in kernels")
 )]
 
+#[doc(hidden)]
+pub mod abi;
 mod arch;
 pub mod block;
 mod entry;

@@ -60,14 +60,42 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
+/// Copies the crates that kernels are built from to a new folder, and returns that.
+fn checkout(name: &str) -> PathBuf {
+    let folder = scratch(name);
+    fs::create_dir_all(&folder).unwrap();
+    for part in ["Cargo.toml", "kernels", "shared"] {
+        copy(&root().join(part), &folder.join(part));
+    }
+    folder
+}
+
+/// The copy of the crates has the same version and the same parameters as this one, but half as many items in a tile.
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn a_fold_that_was_built_for_other_shapes_is_refused() -> wavekit::Result<()> {
+    let other = checkout("other shapes");
+    let path = other.join("shared/src/tuning.rs");
+    let shapes = fs::read_to_string(&path).unwrap();
+    assert!(shapes.contains("..=4 => 32"));
+    fs::write(path, shapes.replace("..=4 => 32", "..=4 => 16")).unwrap();
+    let source = "wavekit_kernels::fold_kernel! { fn sum(u32) = wavekit_kernels::Sum; }";
+    let image = cached_build(write_crate("fold", &other, source), Target::Gfx942).run().unwrap();
+
+    let stream = wavekit::Device::open("emu:gfx942".parse()?)?.stream()?;
+    let kernel = wavekit::Module::load(stream.device(), &image)?.kernel("sum")?;
+    let (input, mut total) = (stream.upload(&[1u32; 10_000])?, stream.upload(&[7])?);
+    // SAFETY: `fold_kernel!` declared the kernel, for this type.
+    let error = unsafe { stream.reduce_with(&kernel, &input, &mut total) }.run().unwrap_err();
+    assert!(matches!(error, wavekit::Error::IncompatibleKernel { .. }), "{error}");
+    assert_eq!(stream.download(&total)?, [7]);
+    Ok(())
+}
+
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn builds_in_different_folders_give_the_same_bytes() {
-    let elsewhere = scratch("another checkout");
-    fs::create_dir_all(&elsewhere).unwrap();
-    for part in ["Cargo.toml", "kernels", "shared"] {
-        copy(&root().join(part), &elsewhere.join(part));
-    }
+    let elsewhere = checkout("another checkout");
     let folders = [write_crate("here", root(), SORT), write_crate("a good way off", &elsewhere, SORT)];
     for target in [Target::Gfx942, Target::Sm80] {
         let [first, second] = folders.each_ref().map(|folder| cached_build(folder, target).run().unwrap());

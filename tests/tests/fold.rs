@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 
 use bytemuck::Pod;
-use wavekit::{Device, DeviceSpec, Module, NO_INDEX, Op, Result, Stream, Target};
+use wavekit::{Device, DeviceSpec, Error, Module, NO_INDEX, Op, Result, Stream, Target};
 use wavekit_check::data::Kind;
 use wavekit_check::fold::{FoldCase, Form};
 use wavekit_check::{Case, Cut, KeyType, Layout};
-use wavekit_tests::{group_image, on_each_spec, stream};
+use wavekit_tests::{group_image, on_each_spec, prebuilt_images, stream};
 
 fn reduce(stream: &Stream, data: &[f32], op: Op) -> f32 {
     let mut total = stream.zeros(1).unwrap();
@@ -151,6 +151,37 @@ fn bad_calls_name_their_cause_and_change_nothing() -> Result<()> {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(stream.download(&output)?, [7.0; 2]);
+    Ok(())
+}
+
+/// The built-in folds have the right parameters but no record of their ABI, just as the kernels of release 0.1 have none.
+#[test]
+fn a_fold_with_no_record_of_its_abi_is_refused() -> Result<()> {
+    let stream = stream(DeviceSpec::Emulator(Target::Gfx942));
+    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "sum").unwrap();
+    let kernel = Module::load(stream.device(), &image)?.kernel("sum_32")?;
+    let (input, mut output) = (stream.upload(&[1u32])?, stream.upload(&[7])?);
+    // SAFETY: neither call runs.
+    let results = unsafe {
+        [stream.reduce_with(&kernel, &input, &mut output).run(), stream.scan_with(&kernel, &input, &mut output).run()]
+    };
+    for error in results.map(Result::unwrap_err) {
+        assert!(matches!(error, Error::IncompatibleKernel { .. }) && error.to_string().contains("`sum_32`"), "{error}");
+    }
+    assert_eq!(stream.download(&output)?, [7]);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn a_fold_of_items_of_another_size_is_refused() -> Result<()> {
+    let stream = stream(DeviceSpec::Emulator(Target::Gfx942));
+    let image = group_image("fold", wavekit_builder::Target::Gfx942);
+    let kernel = Module::load(stream.device(), &image)?.kernel("sum_and_count")?;
+    let (input, mut total) = (stream.upload(&[1u64])?, stream.zeros(1)?);
+    // SAFETY: the call does not run.
+    let error = unsafe { stream.reduce_with(&kernel, &input, &mut total) }.run().unwrap_err();
+    assert_eq!(error.to_string(), "cannot use the kernel `sum_and_count`: it folds items of 4 bytes, not 8");
     Ok(())
 }
 

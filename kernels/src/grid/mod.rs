@@ -16,8 +16,7 @@ mod sort;
 #[cfg(feature = "built-in")]
 mod top_k;
 
-pub use common::tiles::Tiling;
-pub use fold::{Fold, Launch, Plain};
+pub use fold::{Fold, Plain, run_fold};
 pub use wavekit_shared::tuning::{THREADS, items};
 
 pub use crate::block::io::slots::{Lines, Slots};

@@ -34,7 +34,7 @@ pub mod sort;
 pub mod top_k;
 
 pub use self::family::{Entry, Family, Symbol, variant};
-pub use self::hash::Hash;
+pub use self::hash::{Hash, Stamp};
 pub use self::operands::{RowsIn, RowsOut, Width};
 pub use self::parameters::{List, Parameters, Scalar};
 

@@ -102,6 +102,11 @@ pub struct Teams {
 impl Teams {
     const WIDE: Self = Self { width: Wide, size: None, room: Room::WIDE, has_levels: true };
 
+    /// The most threads that a block of the kernel has.
+    pub const fn block_threads(self) -> u32 {
+        TeamSize::or_max(self.size).block_threads()
+    }
+
     /// Whether the kernel serves teams of this size, with keys of this width.
     pub fn serves(self, width: Width, team: TeamSize) -> bool {
         self.width == width && self.size.is_none_or(|size| size == team.0)

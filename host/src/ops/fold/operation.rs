@@ -2,7 +2,7 @@
 
 use half::{bf16, f16};
 use wavekit_shared::abi::Family;
-use wavekit_shared::abi::fold::{Fold, Operator};
+use wavekit_shared::abi::fold::{self as abi, Fold, MAX_ITEM_BYTES, Operator};
 use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::fold::{AND, INDEX, XOR};
 
@@ -56,13 +56,13 @@ impl Operation<'_> {
         Self::BuiltIn { op, format: T::FORMAT, ends: T::LEAST_AND_GREATEST.map(bits), wants_index }
     }
 
-    pub(super) fn check(self, device: &Device, _item_bytes: usize) -> Result<()> {
+    pub(super) fn check(self, device: &Device, item_bytes: usize) -> Result<()> {
         match self {
             Self::BuiltIn { op: op @ (Op::And | Op::Or | Op::Xor), format, .. } if format.is_float() => {
                 Err(Error::InvalidOptions { reason: format!("{op:?} takes integers, not floats") })
             }
             Self::BuiltIn { .. } => Ok(()),
-            Self::Custom(kernel) => kernel.handle_on(device).map(drop),
+            Self::Custom(kernel) => kernel.handle_on(device).and_then(|_| check_abi(kernel, item_bytes)),
         }
     }
 
@@ -101,4 +101,21 @@ impl Operation<'_> {
         // SAFETY: the caller vouches for the arguments.
         unsafe { plan.launch(Fold::entry((operator, format.bits())), launch, arguments) }
     }
+}
+
+/// Checks that `fold_kernel!` declared the kernel, for items of this size and with this version's parameters and shapes.
+fn check_abi(kernel: &Kernel, item_bytes: usize) -> Result<()> {
+    if kernel.has_abi(abi::hash(item_bytes))? {
+        return Ok(());
+    }
+    let reason = match (1..=MAX_ITEM_BYTES).find(|&bytes| kernel.has_abi(abi::hash(bytes)).unwrap_or(false)) {
+        Some(bytes) => format!("it folds items of {bytes} bytes, not {item_bytes}"),
+        None => concat!(
+            "it was not declared by `fold_kernel!` and built with wavekit-kernels and wavekit-builder ",
+            env!("CARGO_PKG_VERSION"),
+            ", or those differ from what this wavekit was built for"
+        )
+        .into(),
+    };
+    Err(Error::IncompatibleKernel { name: kernel.name().into(), reason })
 }

@@ -66,8 +66,9 @@ impl Stream {
     ///
     /// # Safety
     ///
-    /// `kernel` must have been declared by `wavekit_kernels::fold_kernel!`, of this crate's version, for a type that has
-    /// the size of `T` and no greater alignment.
+    /// `kernel` must have been declared by `wavekit_kernels::fold_kernel!` for a type that has no greater alignment than
+    /// `T`, and of which every `T` is a valid value. Running the call gives [`Error::IncompatibleKernel`](crate::Error::IncompatibleKernel)
+    /// for a kernel of another kind, of another version of that crate, or for items of another size.
     pub unsafe fn reduce_with<'a, T: Pod>(
         &'a self,
         kernel: &'a Kernel,

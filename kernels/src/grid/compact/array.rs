@@ -2,63 +2,42 @@
 //!
 //! Each wave holds a stretch of the tile, striped, so one ballot tells every lane where its item goes.
 
-use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::abi::compact as abi;
+use wavekit_shared::codec::Codec;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
 use super::{bits, heads_and_last};
 use crate::block::{self, Arrangement, Totals};
+use crate::grid::common::entry::{Either, Unsigned, entry_points};
 use crate::grid::common::lookback::{Link, take_ticket};
 use crate::{Item, Operator, Sum, wave};
 
-macro_rules! entry_points {
-    ($($select:ident, $unique:ident: $type:ty as $word:ty;)*) => {$(
-        crate::kernel! {
-            /// Without `output` it only counts. With `keep_rejected`, `count` is already there, and the rest follow it.
-            #[threads(THREADS, resident_blocks = 4)]
-            unsafe fn $select(
-                input: *const $type,
-                flags: *const u8,
-                output: *mut $type,
-                count: *mut u32,
-                len: u32,
-                keep_rejected: u32,
-                chain: *mut u8,
-            ) {
-                // SAFETY: the host has checked the operands, zeroed the chain, and launched a block for each tile.
-                unsafe {
-                    let stripe = Stripe::<{ items(size_of::<$type>()) }>::take(chain, len);
-                    select(stripe, input, flags, output, count, keep_rejected != 0);
-                }
-            }
-        }
-
-        crate::kernel! {
-            /// `lengths` may be null.
-            #[threads(THREADS, resident_blocks = 4)]
-            unsafe fn $unique(
-                input: *const $type,
-                output: *mut $type,
-                lengths: *mut u32,
-                count: *mut u32,
-                len: u32,
-                format: u32,
-                chain: *mut u8,
-            ) {
-                // SAFETY: as above.
-                unsafe {
-                    let stripe = Stripe::<{ items(size_of::<$type>()) }>::take(chain, len);
-                    unique(stripe, input, output, lengths, count, Codec::<$word>::new(Format(format)));
-                }
-            }
-        }
-    )*};
-}
 entry_points! {
-    select_8, unique_8: u8 as u32;
-    select_16, unique_16: u16 as u32;
-    select_32, unique_32: u32 as u32;
-    select_64, unique_64: u64 as u64;
+    #[threads(THREADS, resident_blocks = 4)]
+    unsafe fn [select_8, select_16, select_32, select_64](arguments: abi::Select) {
+        type T = Unsigned<VARIANT>;
+        let abi::Select { input, flags, output, count, len, keep_rejected, chain } = arguments;
+        // SAFETY: the host has checked the operands, zeroed the chain, and launched a block for each tile.
+        unsafe {
+            let stripe = Stripe::<{ items(size_of::<T>()) }>::take(chain, len);
+            select(stripe, input.cast::<T>(), flags, output.cast(), count, keep_rejected != 0);
+        }
+    }
+}
+
+entry_points! {
+    #[threads(THREADS, resident_blocks = 4)]
+    unsafe fn [unique_8, unique_16, unique_32, unique_64](arguments: abi::Unique) {
+        type T = Unsigned<VARIANT>;
+        type W = Either<{ VARIANT == 64 }, u64, u32>;
+        let abi::Unique { input, output, lengths, count, len, format, chain } = arguments;
+        // SAFETY: as above.
+        unsafe {
+            let stripe = Stripe::<{ items(size_of::<T>()) }>::take(chain, len);
+            unique(stripe, input.cast::<T>(), output.cast(), lengths, count, Codec::<W>::new(format));
+        }
+    }
 }
 
 /// # Safety

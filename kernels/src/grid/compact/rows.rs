@@ -1,6 +1,8 @@
 //! Packing each row or segment by itself. A thread packs its own run, and the wave stores the shortened runs.
 
-use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::abi::compact as abi;
+use wavekit_shared::abi::segments::{Segments, Tiles};
+use wavekit_shared::codec::Codec;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
@@ -8,51 +10,31 @@ use super::{bits, heads_and_last};
 use crate::block::io::run::Run;
 use crate::block::io::slots::{Lines, Slots};
 use crate::block::io::transfer;
+use crate::grid::common::entry::{Either, Unsigned, entry_points};
 use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Sum, arch, block, wave};
 
-macro_rules! entry_points {
-    ($($name:ident: $type:ty as $word:ty;)*) => {$(
-        crate::kernel! {
-            /// With `flags` it selects, as the kernel for one array does. Without, it keeps heads, and `lengths` may be null.
-            #[threads(THREADS, resident_blocks = 4)]
-            unsafe fn $name(
-                input: *const $type,
-                flags: *const u8,
-                stride: u64,
-                output: *mut $type,
-                lengths: *mut u32,
-                output_stride: u64,
-                counts: *mut u32,
-                rows: u64,
-                len: u32,
-                chain: *mut u8,
-                long_tiles: u32,
-                plan: *mut u8,
-                offsets: *const u8,
-                keep_rejected: u32,
-                format: u32,
-            ) {
-                type Own = Slots<$type, { items(size_of::<$type>()) }>;
-                let packer = Packer { input, output, counts, slots: Own::new(block::shared!(Lines<{ Own::BYTES }>)) };
-                let output_stride = Some(output_stride);
-                let tiling = Tiling { stride, output_stride, rows, len, run_rows: 1, chain, long_tiles, plan, offsets };
-                // SAFETY: the host has checked the operands, and prepared the scratch.
-                unsafe {
-                    tiling.for_each(|share| match flags.is_null() {
-                        true => packer.unique(share, lengths, Codec::<$word>::new(Format(format))),
-                        false => packer.select(share, flags, keep_rejected != 0),
-                    });
-                }
-            }
-        }
-    )*};
-}
 entry_points! {
-    rows_8: u8 as u32;
-    rows_16: u16 as u32;
-    rows_32: u32 as u32;
-    rows_64: u64 as u64;
+    #[threads(THREADS, resident_blocks = 4)]
+    unsafe fn [rows_8, rows_16, rows_32, rows_64](arguments: abi::Rows) {
+        type T = Unsigned<VARIANT>;
+        type W = Either<{ VARIANT == 64 }, u64, u32>;
+        type Own = Slots<T, { items(size_of::<T>()) }>;
+        let abi::Rows { input, flags, stride, output, lengths, output_stride, counts, rows, len, tiles, keep_rejected, format } =
+            arguments;
+        let slots = Own::new(block::shared!(Lines<{ Own::BYTES }>));
+        let packer = Packer { input: input.cast(), output: output.cast(), counts, slots };
+        let Tiles { chain, long_tiles, segments: Segments { plan, offsets } } = tiles;
+        let output_stride = Some(output_stride);
+        let tiling = Tiling { stride, output_stride, rows, len, run_rows: 1, chain, long_tiles, plan, offsets };
+        // SAFETY: the host has checked the operands, and prepared the scratch.
+        unsafe {
+            tiling.for_each(|share| match flags.is_null() {
+                true => packer.unique(share, lengths, Codec::<W>::new(format)),
+                false => packer.select(share, flags, keep_rejected != 0),
+            });
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

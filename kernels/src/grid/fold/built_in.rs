@@ -1,5 +1,6 @@
 //! The folds of the `wavekit` crate. Each serves every type of its width, and learns which from its option.
 
+use wavekit_shared::abi::{Family, fold as abi, variant};
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::fold::{AND, INDEX, XOR};
 use wavekit_shared::word::Word;
@@ -7,16 +8,28 @@ use wavekit_shared::word::Word;
 use super::Fold;
 use crate::{Combine, Item, Operator, Sum, arch, fold_kernel};
 
-fold_kernel!(@with sum_32, u32, |_, _| Direct(Sum));
-fold_kernel!(@with sum_64, u64, |_, _| Direct(Sum));
-fold_kernel!(@with float_sum_16, u16, |option, _| HalfSum { is_bf16: Format(option).is_f32_prefix() });
-fold_kernel!(@with float_sum_32, f32, |_, _| FloatSum);
-fold_kernel!(@with float_sum_64, f64, |_, _| FloatSum);
-fold_kernel!(@with extreme_16, u16, Extreme::<u32>::new::<u16>);
-fold_kernel!(@with extreme_32, u32, Extreme::<u32>::new::<u32>);
-fold_kernel!(@with extreme_64, u64, Extreme::<u64>::new::<u64>);
-fold_kernel!(@with bitwise_32, u32, |option, _| bitwise::<u32>(option));
-fold_kernel!(@with bitwise_64, u64, |option, _| bitwise::<u64>(option));
+/// Defines each kernel, for items of a type that must have the declared size, with the fold that it makes of its options.
+macro_rules! folds {
+    ($($name:ident: $type:ty = $fold:expr;)*) => {
+        const _: () = assert!([$(stringify!($name)),*].len() == abi::Fold::ENTRIES.len(), "a declared kernel is not defined");
+        $(
+            const _: () = assert!(variant::<abi::Fold>(stringify!($name)).1 as usize == 8 * size_of::<$type>());
+            fold_kernel!(@with $name, $type, $fold);
+        )*
+    };
+}
+folds! {
+    sum_32: u32 = |_, _| Direct(Sum);
+    sum_64: u64 = |_, _| Direct(Sum);
+    float_sum_16: u16 = |option, _| HalfSum { is_bf16: Format(option).is_f32_prefix() };
+    float_sum_32: f32 = |_, _| FloatSum;
+    float_sum_64: f64 = |_, _| FloatSum;
+    extreme_16: u16 = Extreme::<u32>::new::<u16>;
+    extreme_32: u32 = Extreme::<u32>::new::<u32>;
+    extreme_64: u64 = Extreme::<u64>::new::<u64>;
+    bitwise_32: u32 = |option, _| bitwise::<u32>(option);
+    bitwise_64: u64 = |option, _| bitwise::<u64>(option);
+}
 
 /// A sum in which nothing is +0, and in which NaN has the same bits whichever vendor's adder made it.
 #[derive(Clone, Copy)]

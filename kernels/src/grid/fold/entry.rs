@@ -1,5 +1,7 @@
 //! A fold's kernel and its parameters.
 
+use wavekit_shared::abi::fold as abi;
+use wavekit_shared::abi::segments::{Segments, Tiles};
 use wavekit_shared::tuning::fold::REDUCE;
 
 use super::Fold;
@@ -12,6 +14,8 @@ use crate::grid::common::tiles::Tiling;
 /// Declares a kernel that reduces and scans whole arrays, rows and segments of your own type, with your own operator.
 ///
 /// The host runs it with `Stream::reduce_with` and `Stream::scan_with` of the `wavekit` crate. An item has 1 to 16 bytes.
+/// The host refuses a kernel that was built with another version of this crate than its own.
+///
 /// Items are combined in order, and grouped in the same way in every run and on every device.
 ///
 /// ```
@@ -26,39 +30,19 @@ use crate::grid::common::tiles::Tiling;
 macro_rules! fold_kernel {
     ($(#[doc = $doc:expr])* $visibility:vis fn $name:ident($type:ty) = $operator:expr;) => {
         $crate::fold_kernel!(@with $(#[doc = $doc])* $visibility $name, $type, |_, _| $crate::grid::Plain($operator));
+        $crate::stamp_abi!($name, $crate::abi::fold::hash(size_of::<$type>()));
     };
     (@with $(#[doc = $doc:expr])* $visibility:vis $name:ident, $type:ty, $fold:expr) => {
-        $crate::kernel! {
+        $crate::entry_point! {
             $(#[doc = $doc])*
             #[threads($crate::grid::THREADS, resident_blocks = 5)]
-            $visibility unsafe fn $name(
-                input: *const $type,
-                stride: u64,
-                output: *mut $type,
-                output_stride: u64,
-                rows: u64,
-                len: u32,
-                run_rows: u32,
-                mode: u32,
-                chain: *mut u8,
-                long_tiles: u32,
-                plan: *mut u8,
-                offsets: *const u8,
-                option: u32,
-                empty: u64,
-                ahead: u64,
-                input_len: u64,
-            ) {
+            $visibility unsafe fn $name(arguments: $crate::abi::fold::Fold) {
                 const ITEMS: usize = $crate::grid::items(size_of::<$type>());
                 type Slots = $crate::grid::Slots<$type, ITEMS>;
                 let slots = Slots::new($crate::block::shared!($crate::grid::Lines<{ Slots::BYTES }>));
-                let fold = ($fold)(option, empty);
-                let output_stride = Some(output_stride);
-                let tiling =
-                    $crate::grid::Tiling { stride, output_stride, rows, len, run_rows, chain, long_tiles, plan, offsets };
-                let launch = $crate::grid::Launch { input, output, mode, ahead, input_len };
+                let fold = ($fold)(arguments.option, arguments.worst);
                 // SAFETY: the host has checked the operands, and prepared the scratch.
-                unsafe { launch.run(tiling, fold, slots) }
+                unsafe { $crate::grid::run_fold(arguments, fold, slots) }
             }
         }
     };
@@ -66,26 +50,30 @@ macro_rules! fold_kernel {
 
 /// The arguments of a fold's kernel, beside its rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Launch<T> {
-    pub input: *const T,
+pub(super) struct Launch<T> {
+    pub(super) input: *const T,
     /// It may be the input.
-    pub output: *mut T,
-    pub mode: u32,
+    pub(super) output: *mut T,
+    pub(super) mode: u32,
     /// How far beyond its own a thread asks for elements to be cached, if at all, and where they end.
-    pub ahead: u64,
-    pub input_len: u64,
+    pub(super) ahead: u64,
+    pub(super) input_len: u64,
 }
 
-impl<T: Item> Launch<T> {
-    /// # Safety
-    ///
-    /// The operands must hold the rows. The chain must be zero, with room for as many words a node as an item has bytes, and
-    /// the plan whole.
-    pub unsafe fn run<const N: usize>(self, tiling: Tiling, fold: impl Fold<T>, slots: Slots<T, N>) {
-        const { assert!(matches!(size_of::<T>(), 1..=16), "an item has 1 to 16 bytes") };
-        assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
-        let tiling = Tiling { output_stride: tiling.output_stride.filter(|_| self.mode != REDUCE), ..tiling };
-        // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the slots.
-        unsafe { tiling.for_each(|share| Folder { launch: self, tiling, share, fold, slots }.run()) }
-    }
+/// The body of a fold's kernel.
+///
+/// # Safety
+///
+/// The operands must hold the rows. The chain must be zero, with room for as many words a node as an item has bytes, and
+/// the plan whole.
+pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl Fold<T>, slots: Slots<T, N>) {
+    const { assert!(matches!(size_of::<T>(), 1..=abi::MAX_ITEM_BYTES), "an item has 1 to 16 bytes") };
+    assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
+    let abi::Fold { input, output, rows, len, run_rows, mode, tiles, ahead, input_len, .. } = arguments;
+    let Tiles { chain, long_tiles, segments: Segments { plan, offsets } } = tiles;
+    let output_stride = Some(output.stride).filter(|_| mode != REDUCE);
+    let tiling = Tiling { stride: input.stride, output_stride, rows, len, run_rows, chain, long_tiles, plan, offsets };
+    let launch = Launch { input: input.start.cast(), output: output.start.cast(), mode, ahead, input_len };
+    // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the slots.
+    unsafe { tiling.for_each(|share| Folder { launch, tiling, share, fold, slots }.run()) }
 }

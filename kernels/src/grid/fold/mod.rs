@@ -10,7 +10,8 @@ mod reduce;
 mod scan;
 mod tile;
 
-pub use self::entry::Launch;
+use self::entry::Launch;
+pub use self::entry::run_fold;
 use crate::{Accumulate, Item, Operator};
 
 /// An operator, with the way from items to what it combines and back.

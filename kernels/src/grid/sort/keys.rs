@@ -1,7 +1,7 @@
 //! Sorting rows of keys alone, up to 32 bits wide.
 
+use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
-use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 
 use crate::block::bucket_sort::{BucketSort, Interpolator};
@@ -9,60 +9,36 @@ use crate::block::io::column::{Column, Dense, Ragged, Strided};
 use crate::block::mailbox::Mailbox;
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile, bitonic};
+use crate::grid::common::entry::{Either, entry_points};
 use crate::grid::common::segments::SegmentPlan;
 
-macro_rules! entry_points {
-    ($($name:ident: $column:ty, $shape:expr);*) => {$(
-        crate::kernel! {
-            /// The launch has the tuned shape, and `sorted` is either `keys` or apart from it.
-            #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                sorted: *mut u8,
-                sorted_stride: u64,
-                total_rows: u64,
-                len: u32,
-                pitch: u32,
-                inverse: u32,
-                rows_per_block: u32,
-                runs: u32,
-                format: u32,
-            ) {
-                const ITEMS: usize = $shape.items as usize;
-                let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
-                let rows = TileRows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
-                let column = |start, stride| <$column>::new(start, stride, format.bytes(), rows);
-                // SAFETY: the host has checked the operands against the rows.
-                unsafe { sort_rows::<_, ITEMS>($shape, column(keys, stride), column(sorted, sorted_stride), rows, format) }
-            }
-        }
-    )*};
+entry_points! {
+    #[threads(VARIANT.shape.max_threads, resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.max_threads)]
+    unsafe fn [sort, sort_20, sort_28](arguments: abi::Keys) {
+        type C = Either<{ VARIANT.is_slim }, Dense, Strided>;
+        const ITEMS: usize = VARIANT.shape.items as usize;
+        let abi::Keys { keys, sorted, rows, runs, format } = arguments;
+        let rows = TileRows::of_block::<ITEMS>(rows.total, rows.len, rows.pitch, rows.per_block, runs);
+        let column = |start, stride| C::new(start, stride, format.bytes(), rows);
+        let (keys, sorted) = (column(keys.start, keys.stride), column(sorted.start, sorted.stride));
+        // SAFETY: the host has checked the operands against the rows.
+        unsafe { sort_rows::<_, ITEMS>(VARIANT.shape, keys, sorted, rows, format) }
+    }
 }
-entry_points!(sort: Strided, RowSort::SORT);
-entry_points!(sort_20: Dense, RowSort::SLIM_SORT[0]; sort_28: Dense, RowSort::SLIM_SORT[1]);
 
-const RAGGED_THREADS: u32 = RowSort::SORT.threads(MAX_ROW_LEN);
-
-crate::kernel! {
-    /// The same for the segments of some classes. The launch has the shape for the last of them.
-    #[threads(RAGGED_THREADS, resident_blocks = RowSort::SORT.resident_threads / RAGGED_THREADS)]
-    unsafe fn ragged_sort(
-        keys: *const u8,
-        sorted: *mut u8,
-        plan: *mut u8,
-        offsets: *const u8,
-        first_class: u32,
-        end_class: u32,
-        format: u32,
-    ) {
-        const ITEMS: usize = RowSort::SORT.items as usize;
-        let format = Format(format);
+entry_points! {
+    #[threads(
+        VARIANT.shape.threads(MAX_ROW_LEN),
+        resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.threads(MAX_ROW_LEN)
+    )]
+    unsafe fn [ragged_sort](arguments: abi::SegmentedKeys) {
+        const ITEMS: usize = VARIANT.shape.items as usize;
+        let abi::SegmentedKeys { keys, sorted, classes: abi::Classes { segments, first, end }, format } = arguments;
         // SAFETY: the plan is whole, and keeps segments within the operands.
         unsafe {
-            SegmentPlan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
+            SegmentPlan::new(segments.plan, segments.offsets).for_batches(first..end, ITEMS, |rows, start| {
                 let column = |elements| Ragged::new(elements, format.bytes(), start, rows);
-                sort_rows::<_, ITEMS>(RowSort::SORT, column(keys), column(sorted), rows, format);
+                sort_rows::<_, ITEMS>(VARIANT.shape, column(keys), column(sorted), rows, format);
             });
         }
     }

@@ -5,7 +5,8 @@
 
 use core::array;
 
-use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::abi::sort as abi;
+use wavekit_shared::codec::Codec;
 use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::merge::{self, TILE_LEN};
 use wavekit_shared::word::Word;
@@ -13,59 +14,36 @@ use wavekit_shared::word::Word;
 use crate::block::io::operand::Operand;
 use crate::block::merge_path::{ITEMS, MergePath, RowOrdinals};
 use crate::block::{self, Arrangement, Tile};
+use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::{Item, arch, wave};
 
 /// The elements that a thread gathers at a time. More would not fit its registers.
 const BATCH: usize = 8;
 
-macro_rules! entry_point {
-    ($name:ident, $word:ty, $blocks:literal) => {
-        crate::kernel! {
-            /// A block takes each tile of each row. Any output may be null. Indices count from the start of their run.
-            /// No run starts after `last_run`, so the last may be longer than the others.
-            #[threads(THREADS, resident_blocks = $blocks)]
-            unsafe fn $name(
-                keys: *const u8,
-                keys_stride: u64,
-                merged_keys: *mut u8,
-                merged_keys_stride: u64,
-                values: *const u8,
-                values_stride: u64,
-                merged_values: *mut u8,
-                merged_values_stride: u64,
-                indices: *const u8,
-                indices_stride: u64,
-                merged_indices: *mut u8,
-                merged_indices_stride: u64,
-                value_bytes: u32,
-                row_len: u32,
-                run_len: u32,
-                last_run: u32,
-                format: u32,
-                mask: u64,
-            ) {
-                let format = Format(format);
-                let (output, keys) = (OutputTile::new(block::index(), row_len, run_len, last_run), Operand::new(keys, keys_stride, format.bytes()));
-                let ordinals = RowOrdinals::<$word> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
-                let values = |bytes| Operand::new(values, values_stride, bytes);
-                // SAFETY: the host has checked the operands against the rows, and no output is an input.
-                unsafe {
-                    let sources = output.sources(ordinals, block::storage!(Tile<$word, ITEMS>, THREADS));
-                    output.fill::<$word>(keys, (merged_keys, merged_keys_stride), sources, |key, _| key);
-                    let merged_values = (merged_values, merged_values_stride);
-                    match value_bytes {
-                        8 => output.fill::<u64>(values(8), merged_values, sources, |value, _| value),
-                        _ => output.fill::<u32>(values(4), merged_values, sources, |value, _| value),
-                    }
-                    let (indices, merged_indices) = (Operand::new(indices, indices_stride, 4), (merged_indices, merged_indices_stride));
-                    output.fill(indices, merged_indices, sources, |index: u32, source| index + if source < output.path.middle { 0 } else { run_len });
-                }
+entry_points! {
+    #[threads(THREADS, resident_blocks = if VARIANT.bits() == 32 { 6 } else { 4 })]
+    unsafe fn [merge, merge_wide](arguments: abi::Merge) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::Merge { moves, row_len, run_len, last_run, format, mask } = arguments;
+        let from = |abi::Move { from, .. }, bytes| Operand::new(from.start, from.stride, bytes);
+        let to = |abi::Move { to, .. }| (to.start, to.stride);
+        let output = OutputTile::new(block::index(), row_len, run_len, last_run);
+        let keys = from(moves.keys, format.bytes());
+        let ordinals = RowOrdinals::<W> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
+        // SAFETY: the host has checked the operands against the rows, and no output is an input.
+        unsafe {
+            let sources = output.sources(ordinals, block::storage!(Tile<W, ITEMS>, THREADS));
+            output.fill::<W>(keys, to(moves.keys), sources, |key, _| key);
+            match moves.value_bytes {
+                8 => output.fill::<u64>(from(moves.values, 8), to(moves.values), sources, |value, _| value),
+                _ => output.fill::<u32>(from(moves.values, 4), to(moves.values), sources, |value, _| value),
             }
+            output.fill(from(moves.indices, 4), to(moves.indices), sources, |index: u32, source| {
+                index + if source < output.path.middle { 0 } else { run_len }
+            });
         }
-    };
+    }
 }
-entry_point!(merge, u32, 6);
-entry_point!(merge_wide, u64, 4);
 
 /// One block's part of the output.
 #[derive(Clone, Copy)]

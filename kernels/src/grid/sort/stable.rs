@@ -9,8 +9,8 @@
 
 use core::array;
 
+use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
-use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
@@ -21,96 +21,57 @@ use crate::block::mailbox::Mailbox;
 use crate::block::odd_even_fixup::odd_even_fixup;
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile, bitonic};
+use crate::grid::common::entry::{Either, Unsigned, entry_points};
 use crate::grid::common::segments::SegmentPlan;
 use crate::{Item, Max, Min, Operator, arch};
 
-macro_rules! entry_points {
-    ($word:ty, $($name:ident: $column:ty, $shape:expr);*) => {$(
-        const _: () = assert!(2 * size_of::<($word, u32)>() <= $shape.scratch_bytes as usize);
-
-        crate::kernel! {
-            /// The launch has the tuned shape. Any output may be null, or be its own input, and gets `kept` of each row.
-            #[threads($shape.max_threads, resident_blocks = $shape.resident_threads / $shape.max_threads)]
-            unsafe fn $name(
-                keys: *const u8,
-                values: *const u8,
-                stride: u64,
-                sorted_keys: *mut u8,
-                sorted_keys_stride: u64,
-                sorted_values: *mut u8,
-                sorted_values_stride: u64,
-                indices: *mut u8,
-                indices_stride: u64,
-                total_rows: u64,
-                len: u32,
-                pitch: u32,
-                inverse: u32,
-                rows_per_block: u32,
-                format: u32,
-                mask: u64,
-                value_bytes: u32,
-                runs: u32,
-                kept: u32,
-            ) {
-                const ITEMS: usize = $shape.items as usize;
-                let (pitch, format) = (Pitch { slots: pitch, inverse }, Format(format));
-                let rows = TileRows::of_block::<ITEMS>(total_rows, len, pitch, rows_per_block, runs);
-                let column = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows);
-                let output = |(start, stride), bytes| <$column>::new(start, stride, bytes, rows.cut(kept));
-                let outputs =
-                    [(sorted_keys, sorted_keys_stride), (sorted_values, sorted_values_stride), (indices, indices_stride)];
-                let outputs = outputs.map(|(start, stride)| (!start.is_null()).then_some((start.cast_const(), stride)));
-                // SAFETY: the host has checked the operands against the rows.
-                unsafe {
-                    let keys = column((keys, stride), format.bytes());
-                    StableSort::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
-                        .run(column, output, (values, stride), value_bytes, outputs);
-                }
-            }
+entry_points! {
+    #[threads(VARIANT.shape.max_threads, resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.max_threads)]
+    unsafe fn [rank, rank_20, rank_28, rank_wide](arguments: abi::Stable) {
+        type W = Unsigned<{ VARIANT.width.bits() }>;
+        type C = Either<{ VARIANT.is_slim }, Dense, Strided>;
+        const ITEMS: usize = VARIANT.shape.items as usize;
+        const { assert!(2 * size_of::<(W, u32)>() <= VARIANT.shape.scratch_bytes as usize) };
+        let abi::Stable {
+            keys, values, stride, sorted_keys, sorted_values, indices, rows, format, mask, value_bytes, runs, kept,
+        } = arguments;
+        let rows = TileRows::of_block::<ITEMS>(rows.total, rows.len, rows.pitch, rows.per_block, runs);
+        let column = |(start, stride), bytes| C::new(start, stride, bytes, rows);
+        let output = |(start, stride), bytes| C::new(start, stride, bytes, rows.cut(kept));
+        let outputs = [sorted_keys, sorted_values, indices];
+        let outputs = outputs.map(|to| (!to.start.is_null()).then_some((to.start.cast_const(), to.stride)));
+        // SAFETY: the host has checked the operands against the rows.
+        unsafe {
+            let keys = column((keys, stride), format.bytes());
+            StableSort::<_, W, ITEMS>::new(VARIANT.shape, keys, rows, format, mask)
+                .run(column, output, (values, stride), value_bytes, outputs);
         }
-    )*};
+    }
 }
-entry_points!(u32, rank: Strided, RowSort::RANK);
-entry_points!(u32, rank_20: Dense, RowSort::SLIM_RANK[0]; rank_28: Dense, RowSort::SLIM_RANK[1]);
-entry_points!(u64, rank_wide: Strided, RowSort::RANK_WIDE);
 
-macro_rules! ragged_entry_point {
-    ($word:ty, $name:ident: $shape:expr) => {
-        crate::kernel! {
-            /// The same for the segments of some classes. The launch has the shape for the last of them.
-            #[threads($shape.threads(MAX_ROW_LEN), resident_blocks = $shape.resident_threads / $shape.threads(MAX_ROW_LEN))]
-            unsafe fn $name(
-                keys: *const u8,
-                values: *const u8,
-                sorted_keys: *mut u8,
-                sorted_values: *mut u8,
-                indices: *mut u8,
-                plan: *mut u8,
-                offsets: *const u8,
-                first_class: u32,
-                end_class: u32,
-                format: u32,
-                mask: u64,
-                value_bytes: u32,
-            ) {
-                const ITEMS: usize = $shape.items as usize;
-                let format = Format(format);
-                let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
-                // SAFETY: the plan is whole, and keeps segments within the operands.
-                unsafe {
-                    SegmentPlan::new(plan, offsets).for_batches(first_class..end_class, ITEMS, |rows, start| {
-                        let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
-                        let keys = column(keys, format.bytes());
-                        StableSort::<_, $word, ITEMS>::new($shape, keys, rows, format, mask)
-                            .run(column, column, values, value_bytes, outputs);
-                    });
-                }
-            }
+entry_points! {
+    #[threads(
+        VARIANT.shape.threads(MAX_ROW_LEN),
+        resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.threads(MAX_ROW_LEN)
+    )]
+    unsafe fn [ragged_rank, ragged_rank_wide](arguments: abi::SegmentedStable) {
+        type W = Unsigned<{ VARIANT.width.bits() }>;
+        const ITEMS: usize = VARIANT.shape.items as usize;
+        let abi::SegmentedStable { keys, values, sorted_keys, sorted_values, indices, classes, format, mask, value_bytes } =
+            arguments;
+        let abi::Classes { segments, first, end } = classes;
+        let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
+        // SAFETY: the plan is whole, and keeps segments within the operands.
+        unsafe {
+            SegmentPlan::new(segments.plan, segments.offsets).for_batches(first..end, ITEMS, |rows, start| {
+                let column = |elements, bytes| Ragged::new(elements, bytes, start, rows);
+                let keys = column(keys, format.bytes());
+                StableSort::<_, W, ITEMS>::new(VARIANT.shape, keys, rows, format, mask)
+                    .run(column, column, values, value_bytes, outputs);
+            });
         }
-    };
+    }
 }
-ragged_entry_point!(u32, ragged_rank: RowSort::RANK);
-ragged_entry_point!(u64, ragged_rank_wide: RowSort::RANK_WIDE);
 
 /// One block's sort, with `N` keys a thread and no element wider than `W`.
 struct StableSort<C, W, const N: usize> {

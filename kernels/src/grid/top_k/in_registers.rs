@@ -6,8 +6,8 @@
 
 use core::array;
 
-use wavekit_shared::codec::Format;
-use wavekit_shared::selection::{Pyramid, Room, TeamSize};
+use wavekit_shared::abi::top_k as abi;
+use wavekit_shared::selection::Pyramid;
 
 use super::RESIDENT_THREADS;
 use super::results::{Results, is_done};
@@ -15,61 +15,37 @@ use crate::block::io::row::Row;
 use crate::block::ordinal::{NONE, Ordinal};
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
 use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_bests};
+use crate::grid::common::entry::{Unsigned, entry_points};
 
 /// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
 const FILTERED: usize = VECTORS + 2;
 const HALF: usize = FILTERED / 2;
 
-/// Each kernel is for teams of one size, or else takes that as an argument.
-macro_rules! entry_points {
-    ($word:ty, $room:expr, levels = $levels:literal, $($name:ident: $size:expr),*) => {$(
-        crate::kernel! {
-            /// The team holds the top level and the chunks of `k` keys, and has places for `k`.
-            #[threads(
-                TeamSize::or_max($size).block_threads(),
-                resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
-            )]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                rows: u32,
-                len: u32,
-                k: u32,
-                format: u32,
-                team_size: u32,
-                levels: *const u8,
-                levels_stride: u32,
-                chunk_bits: u32,
-                top: u32,
-                pending: *const u32,
-            ) {
-                let (format, pyramid) = (Format(format), Pyramid { chunk_bits, top: if $levels { top } else { 0 } });
-                let results = Results { values, indices, stride: output_stride, format };
-                // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
-                unsafe {
-                    let team = Team::new($size, team_size, $room);
-                    let (row, own) = team.row(rows);
-                    if $levels && is_done(pending, row) {
-                        return;
-                    }
-                    let keys = Row::among(keys, stride, lengths, row, len, format);
-                    let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
-                    let search = Search { team, keys, pyramid, levels, row, full_len: len };
-                    search.run::<$word, { $room.slots as usize }>(k, own, results);
-                }
+entry_points! {
+    #[threads(VARIANT.block_threads(), resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads())]
+    unsafe fn [
+        top_k_4, top_k_8, top_k_16, top_k_32, top_k_64, top_k_128, top_k_256, top_k_512,
+        top_k_long_128, top_k_long_512, top_k_wide,
+    ](arguments: abi::InRegisters) {
+        type W = Unsigned<{ VARIANT.width.bits() }>;
+        let abi::InRegisters { top_k, team_size, levels, levels_stride, pyramid, pending } = arguments;
+        let abi::TopK { keys, lengths, outputs, rows, len, k, format } = top_k;
+        let pyramid = Pyramid { top: if VARIANT.has_levels { pyramid.top } else { 0 }, ..pyramid };
+        let results = Results::new(outputs, format);
+        // SAFETY: the host has checked the operands against the rows, filled the levels and shaped the launch.
+        unsafe {
+            let team = Team::new(VARIANT.size, team_size, VARIANT.room);
+            let (row, own) = team.row(rows);
+            if VARIANT.has_levels && is_done(pending, row) {
+                return;
             }
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
+            let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
+            let search = Search { team, keys, pyramid, levels, row, full_len: len };
+            search.run::<W, { VARIANT.room.slots as usize }>(k, own, results);
         }
-    )*};
+    }
 }
-entry_points!(u32, Room::SHORT, levels = false, top_k_4: Some(4), top_k_8: Some(8), top_k_16: Some(16));
-entry_points!(u32, Room::SHORT, levels = false, top_k_32: Some(32), top_k_64: Some(64), top_k_128: Some(128));
-entry_points!(u32, Room::SHORT, levels = false, top_k_256: Some(256), top_k_512: Some(512));
-entry_points!(u32, Room::LONG, levels = true, top_k_long_128: Some(128), top_k_long_512: Some(512));
-entry_points!(u64, Room::WIDE, levels = true, top_k_wide: None);
 
 /// One row, and the levels above it.
 #[derive(Clone, Copy)]

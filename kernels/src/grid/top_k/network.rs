@@ -2,52 +2,35 @@
 
 use core::array;
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::selection::{NETWORK_ITEMS, THREADS};
 
 use super::results::Results;
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::VECTOR;
+use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::{block, wave};
 
 const ITEMS: usize = NETWORK_ITEMS as usize;
 
-macro_rules! entry_point {
-    ($name:ident, $word:ty) => {
-        crate::kernel! {
-            /// Each row has `lanes`, a power of two of at most 32, which hold all its keys.
-            #[threads(THREADS)]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                rows: u32,
-                len: u32,
-                k: u32,
-                format: u32,
-                lanes: u32,
-            ) {
-                let row = (block::index() * THREADS + block::thread()) >> lanes.trailing_zeros();
-                // Spare lanes sort the last row too, but keep none of it.
-                let (row, k, format) = (row.min(rows - 1), if row < rows { k } else { 0 }, Format(format));
-                // SAFETY: the host has checked the operands against the rows.
-                unsafe {
-                    let keys = Row::among(keys, stride, lengths, row, len, format);
-                    let (places, sorted) = sort::<$word>(keys, lanes);
-                    let results = Results { values, indices, stride: output_stride, format };
-                    let wanted = array::from_fn(|item| if places[item] < k { sorted[item] } else { NONE });
-                    results.put(row, k, places, wanted, keys.gather::<$word, _>(wanted));
-                }
-            }
+entry_points! {
+    #[threads(THREADS)]
+    unsafe fn [network, network_wide](arguments: abi::Network) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::Network { top_k: abi::TopK { keys, lengths, outputs, rows, len, k, format }, lanes } = arguments;
+        let row = (block::index() * THREADS + block::thread()) >> lanes.trailing_zeros();
+        // Spare lanes sort the last row too, but keep none of it.
+        let (row, k) = (row.min(rows - 1), if row < rows { k } else { 0 });
+        // SAFETY: the host has checked the operands against the rows.
+        unsafe {
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
+            let (places, sorted) = sort::<W>(keys, lanes);
+            let wanted = array::from_fn(|item| if places[item] < k { sorted[item] } else { NONE });
+            Results::new(outputs, format).put(row, k, places, wanted, keys.gather::<W, _>(wanted));
         }
-    };
+    }
 }
-entry_point!(network, u32);
-entry_point!(network_wide, u64);
 
 /// This lane's places in the sorted row, and the indices of the keys there.
 fn sort<W: Ordinal>(keys: Row, lanes: u32) -> ([u32; ITEMS], [u32; ITEMS]) {

@@ -2,6 +2,7 @@
 
 use core::array;
 
+use wavekit_shared::abi::top_k::Outputs;
 use wavekit_shared::codec::{Codec, Format};
 
 use crate::Key;
@@ -30,6 +31,10 @@ pub(super) struct Results {
 }
 
 impl Results {
+    pub(super) fn new(Outputs { values, indices, stride }: Outputs, format: Format) -> Self {
+        Self { values, indices, stride, format }
+    }
+
     /// The key that comes last in the order.
     pub(super) fn last_key<W: Ordinal>(self) -> W {
         let Self { format, .. } = self;

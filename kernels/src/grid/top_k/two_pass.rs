@@ -7,9 +7,8 @@
 use core::array;
 use core::ops::RangeInclusive;
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::pitch::Pitch;
-use wavekit_shared::selection::{Room, TeamSize};
 
 use super::RESIDENT_THREADS;
 use super::results::Results;
@@ -21,48 +20,29 @@ use crate::block::radix_select::Window;
 use crate::block::radix_select::reader::Reader;
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
 use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_bests};
+use crate::grid::common::entry::{Unsigned, entry_points};
 
 /// The vectors that a thread loads at a time: at first, and from the listed strands.
 const FIRST: usize = 4;
 const AGAIN: usize = 2;
 
-macro_rules! entry_points {
-    ($word:ty, $room:expr, $($name:ident: $size:expr),*) => {$(
-        crate::kernel! {
-            /// The team has places for `k`, and a row has at most [`TeamSize::MAX_ROUNDS`].
-            #[threads(
-                TeamSize::or_max($size).block_threads(),
-                resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::or_max($size).block_threads()
-            )]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                rows: u32,
-                len: u32,
-                k: u32,
-                format: u32,
-                team_size: u32,
-            ) {
-                let results = Results { values, indices, stride: output_stride, format: Format(format) };
-                // SAFETY: the host has checked the operands against the rows, and shaped the launch.
-                unsafe {
-                    let team = Team::new($size, team_size, $room);
-                    let (row, own) = team.row(rows);
-                    let keys = Row::among(keys, stride, lengths, row, len, Format(format));
-                    let shortlist = list_best::<$word>(team, keys, k);
-                    shortlist.finish::<{ $room.slots as usize }>(team.pinned(), keys, results, row, if own { k } else { 0 });
-                }
-            }
+entry_points! {
+    #[threads(VARIANT.block_threads(), resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads())]
+    unsafe fn [skim_4, skim_8, skim_16, skim_32, skim_64, skim_128, skim_256, skim_512, skim_wide](arguments: abi::TwoPass) {
+        type W = Unsigned<{ VARIANT.width.bits() }>;
+        const SLOTS: usize = VARIANT.room.slots as usize;
+        let abi::TwoPass { top_k: abi::TopK { keys, lengths, outputs, rows, len, k, format }, team_size } = arguments;
+        let results = Results::new(outputs, format);
+        // SAFETY: the host has checked the operands against the rows, and shaped the launch.
+        unsafe {
+            let team = Team::new(VARIANT.size, team_size, VARIANT.room);
+            let (row, own) = team.row(rows);
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
+            let shortlist = list_best::<W>(team, keys, k);
+            shortlist.finish::<SLOTS>(team.pinned(), keys, results, row, if own { k } else { 0 });
         }
-    )*};
+    }
 }
-entry_points!(u32, Room::SHORT, skim_4: Some(4), skim_8: Some(8), skim_16: Some(16), skim_32: Some(32));
-entry_points!(u32, Room::SHORT, skim_64: Some(64), skim_128: Some(128), skim_256: Some(256), skim_512: Some(512));
-entry_points!(u64, Room::WIDE, skim_wide: None);
 
 /// Puts the best `k` keys of the row, and a few more, on the team's first list.
 fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {

@@ -2,26 +2,20 @@
 //!
 //! Both have a thread for each segment.
 
+use wavekit_shared::abi::segments as abi;
 use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};
 
 use super::{SegmentPlan, bounds};
 use crate::arch::global;
+use crate::grid::common::entry::entry_points;
 use crate::{block, wave};
 
-crate::kernel! {
-    /// Fills in the header, which is zero, and the table. Segments above `max_short` are cut into tiles of `tile_len`.
+entry_points! {
     #[threads(THREADS)]
-    unsafe fn count_segments(
-        plan: *mut u8,
-        offsets: *const u8,
-        offset_bytes: u32,
-        segments: u32,
-        elements: u64,
-        max_short: u32,
-        tile_len: u32,
-        max_tiles: u32,
-        max_long_segments: u32,
-    ) {
+    unsafe fn [count_segments](arguments: abi::Count) {
+        let abi::Count { offset_bytes, count: segments, elements, max_short, tile_len, max_tiles, max_long_segments, .. } =
+            arguments;
+        let abi::Segments { plan, offsets } = arguments.segments;
         // SAFETY: the host has checked the offsets' length and made room for the plan.
         unsafe {
             let plan = SegmentPlan::new(plan, offsets);
@@ -56,10 +50,10 @@ crate::kernel! {
     }
 }
 
-crate::kernel! {
-    /// Writes the lists, after [`count_segments`].
+entry_points! {
     #[threads(THREADS)]
-    unsafe fn list_segments(plan: *mut u8, offsets: *const u8, max_short: u32) {
+    unsafe fn [list_segments](arguments: abi::Bin) {
+        let abi::Bin { segments: abi::Segments { plan, offsets }, max_short } = arguments;
         // SAFETY: the header is written, and the lists have a place for every segment.
         unsafe {
             let plan = SegmentPlan::new(plan, offsets);

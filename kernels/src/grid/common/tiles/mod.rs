@@ -16,21 +16,21 @@ use crate::{arch, block};
 
 /// The rows of a launch.
 #[derive(Clone, Copy, Debug)]
-pub struct Tiling {
-    pub stride: u64,
+pub(in crate::grid) struct Tiling {
+    pub(in crate::grid) stride: u64,
     /// None if the output has one element for each row.
-    pub output_stride: Option<u64>,
+    pub(in crate::grid) output_stride: Option<u64>,
     /// These three are for equal rows. The last is the rows that a thread takes: above 1 only if they are packed.
-    pub rows: u64,
-    pub len: u32,
-    pub run_rows: u32,
+    pub(in crate::grid) rows: u64,
+    pub(in crate::grid) len: u32,
+    pub(in crate::grid) run_rows: u32,
     /// Null where rows are equal and no two blocks share one. Each block then takes rows by its own number.
-    pub chain: *mut u8,
+    pub(in crate::grid) chain: *mut u8,
     /// The room in the chain.
-    pub long_tiles: u32,
+    pub(in crate::grid) long_tiles: u32,
     /// Null for equal rows.
-    pub plan: *mut u8,
-    pub offsets: *const u8,
+    pub(in crate::grid) plan: *mut u8,
+    pub(in crate::grid) offsets: *const u8,
 }
 
 impl Tiling {

@@ -1,6 +1,6 @@
 //! Counting each row's keys by digit, for one pass or for all at once.
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::sort as abi;
 use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
@@ -9,41 +9,25 @@ use crate::block::histogram::Histogram;
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
 use crate::block::radix_rank::digits::{SortBits, bits_from};
+use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
 
-macro_rules! entry_point {
-    ($name:ident, $word:ty) => {
-        crate::kernel! {
-            /// Adds to `histograms[long row][pass][digit]`. Each pass is a digit above the one before, up to `last_shift`.
-            #[threads(THREADS, resident_blocks = 3)]
-            unsafe fn $name(
-                keys: *const u8,
-                stride: u64,
-                plan: *mut u8,
-                max_tiles: u32,
-                row_len: u32,
-                histograms: *mut u32,
-                passes: u32,
-                first_shift: u32,
-                last_shift: u32,
-                format: u32,
-                mask: u64,
-            ) {
-                const N: usize = items(size_of::<$word>());
-                let (keys, sort_bits) = (Operand::new(keys, stride, Format(format).bytes()), SortBits::new(Format(format), mask));
-                let shift = |pass: u32| (first_shift + pass * DIGIT_BITS).min(last_shift);
-                // SAFETY: the host has checked the keys against the rows, and made room for the histograms.
-                unsafe {
-                    let rows = LongRows::new(plan, max_tiles, row_len, Extent::<N>::TILE_LEN);
-                    count_tiles::<$word, N>(rows, keys, sort_bits, histograms, passes, shift);
-                }
-            }
+entry_points! {
+    #[threads(THREADS, resident_blocks = 3)]
+    unsafe fn [histogram, histogram_wide](arguments: abi::Histogram) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        const N: usize = items(size_of::<W>());
+        let abi::Histogram { keys, tiles, histograms, passes, first_shift, last_shift, format, mask } = arguments;
+        let (keys, sort_bits) = (Operand::new(keys.start, keys.stride, format.bytes()), SortBits::new(format, mask));
+        let shift = |pass: u32| (first_shift + pass * DIGIT_BITS).min(last_shift);
+        // SAFETY: the host has checked the keys against the rows, and made room for the histograms.
+        unsafe {
+            let rows = LongRows::new(tiles.plan, tiles.max_tiles, tiles.row_len, Extent::<N>::TILE_LEN);
+            count_tiles::<W, N>(rows, keys, sort_bits, histograms, passes, shift);
         }
-    };
+    }
 }
-entry_point!(histogram, u32);
-entry_point!(histogram_wide, u64);
 
 /// Each block takes a stretch of tiles, and adds its counts to a row's when it leaves that row.
 unsafe fn count_tiles<W: Word + Item, const N: usize>(

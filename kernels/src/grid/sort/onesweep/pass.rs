@@ -2,7 +2,7 @@
 
 use core::array;
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::sort as abi;
 use wavekit_shared::ragged::LongTile;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
@@ -12,88 +12,54 @@ use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
 use crate::block::radix_rank::digits::SortBits;
 use crate::block::radix_rank::{Memory, RadixRank};
+use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::lookback::take_ticket;
 use crate::grid::common::segments::LongRows;
 use crate::{Item, block};
 
-macro_rules! entry_point {
-    ($name:ident, $word:ty, pairs = $pairs:literal, ragged = $ragged:literal) => {
-        crate::kernel! {
-            /// Any output may be null. Indices with no input are made here. The histograms of this pass start
-            /// `histogram_stride` words apart, and are left zero.
-            ///
-            /// Equal rows have a block for each tile, which spares the registers that a loop takes. The host does not know
-            /// the tiles of segments, so there each block takes one after another.
-            #[threads(THREADS, resident_blocks = if $pairs { 3 } else { 4 })]
-            unsafe fn $name(
-                keys: *const u8,
-                keys_stride: u64,
-                sorted_keys: *mut u8,
-                sorted_keys_stride: u64,
-                values: *const u8,
-                values_stride: u64,
-                sorted_values: *mut u8,
-                sorted_values_stride: u64,
-                indices: *const u8,
-                indices_stride: u64,
-                sorted_indices: *mut u8,
-                sorted_indices_stride: u64,
-                value_bytes: u32,
-                plan: *mut u8,
-                max_tiles: u32,
-                row_len: u32,
-                tickets: *mut u32,
-                histograms: *mut u32,
-                histogram_stride: u32,
-                statuses: *mut u8,
-                status_bytes: u32,
-                number: u32,
-                shift: u32,
-                format: u32,
-                mask: u64,
-            ) {
-                const N: usize = items(size_of::<$word>());
-                let (key_bytes, value_bytes) = (Format(format).bytes(), if value_bytes == 8 { 8 } else { 4 });
-                let operands = |from, from_stride, to: *mut u8, to_stride, bytes| {
-                    (Operand::new(from, from_stride, bytes), Operand::new(to, to_stride, bytes))
-                };
-                let pass = Pass::<$word> {
-                    keys: operands(keys, keys_stride, sorted_keys, sorted_keys_stride, key_bytes),
-                    values: operands(values, values_stride, sorted_values, sorted_values_stride, value_bytes),
-                    indices: operands(indices, indices_stride, sorted_indices, sorted_indices_stride, 4),
-                    sort_bits: SortBits::new(Format(format), mask),
-                    shift,
-                };
-                let memory = block::shared!(Memory);
-                assert!(block::threads() == THREADS);
-                // SAFETY: the host has checked the operands against the rows, and prepared the tables.
-                unsafe {
-                    let rows = LongRows::new(if $ragged { plan } else { core::ptr::null_mut() }, max_tiles, row_len, Extent::<N>::TILE_LEN);
-                    while block::index() < rows.tiles
-                        && let ticket = take_ticket(tickets)
-                        && ticket < rows.tiles
-                    {
-                        let tile = rows.tile(ticket);
-                        let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
-                        let status = Status::new(statuses, status_bytes == 8, number, ticket);
-                        pass.run::<N, $pairs>(tile, histogram, status, memory);
-                        if !$ragged || rows.tiles <= block::count() {
-                            break;
-                        }
-                    }
+entry_points! {
+    #[threads(THREADS, resident_blocks = if VARIANT.has_pairs { 3 } else { 4 })]
+    unsafe fn [
+        keys_pass, pairs_pass, ragged_keys_pass, ragged_pairs_pass,
+        keys_pass_wide, pairs_pass_wide, ragged_keys_pass_wide, ragged_pairs_pass_wide,
+    ](arguments: abi::Onesweep) {
+        type W = Unsigned<{ VARIANT.width.bits() }>;
+        const N: usize = items(size_of::<W>());
+        let abi::Onesweep {
+            moves, tiles, tickets, histograms, histogram_stride, statuses, status_bytes, number, shift, format, mask,
+        } = arguments;
+        let (key_bytes, value_bytes) = (format.bytes(), if moves.value_bytes == 8 { 8 } else { 4 });
+        let operands = |abi::Move { from, to }, bytes| {
+            (Operand::new(from.start, from.stride, bytes), Operand::new(to.start, to.stride, bytes))
+        };
+        let pass = Pass::<W> {
+            keys: operands(moves.keys, key_bytes),
+            values: operands(moves.values, value_bytes),
+            indices: operands(moves.indices, 4),
+            sort_bits: SortBits::new(format, mask),
+            shift,
+        };
+        let memory = block::shared!(Memory);
+        assert!(block::threads() == THREADS);
+        // SAFETY: the host has checked the operands against the rows, and prepared the tables.
+        unsafe {
+            let plan = if VARIANT.is_persistent { tiles.plan } else { core::ptr::null_mut() };
+            let rows = LongRows::new(plan, tiles.max_tiles, tiles.row_len, Extent::<N>::TILE_LEN);
+            while block::index() < rows.tiles
+                && let ticket = take_ticket(tickets)
+                && ticket < rows.tiles
+            {
+                let tile = rows.tile(ticket);
+                let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
+                let status = Status::new(statuses, status_bytes == 8, number, ticket);
+                pass.run::<N, { VARIANT.has_pairs }>(tile, histogram, status, memory);
+                if !VARIANT.is_persistent || rows.tiles <= block::count() {
+                    break;
                 }
             }
         }
-    };
+    }
 }
-entry_point!(keys_pass, u32, pairs = false, ragged = false);
-entry_point!(pairs_pass, u32, pairs = true, ragged = false);
-entry_point!(ragged_keys_pass, u32, pairs = false, ragged = true);
-entry_point!(ragged_pairs_pass, u32, pairs = true, ragged = true);
-entry_point!(keys_pass_wide, u64, pairs = false, ragged = false);
-entry_point!(pairs_pass_wide, u64, pairs = true, ragged = false);
-entry_point!(ragged_keys_pass_wide, u64, pairs = false, ragged = true);
-entry_point!(ragged_pairs_pass_wide, u64, pairs = true, ragged = true);
 
 /// The operands are pairs of an input and an output.
 #[derive(Clone, Copy)]

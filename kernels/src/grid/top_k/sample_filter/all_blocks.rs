@@ -8,7 +8,8 @@
 
 use core::array;
 
-use wavekit_shared::codec::{Codec, Format};
+use wavekit_shared::abi::top_k as abi;
+use wavekit_shared::codec::Codec;
 use wavekit_shared::selection::{Quota, Room, THREADS, TeamSize};
 
 use super::sample;
@@ -18,6 +19,7 @@ use crate::block::radix_select::Window;
 use crate::block::radix_select::reader::{KeyBatch, Reader};
 use crate::block::radix_select::shortlist::append;
 use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, mask, repeat};
+use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::lookback::{Link, take_ticket};
 use crate::grid::top_k::RESIDENT_THREADS;
 use crate::grid::top_k::results::Results;
@@ -28,128 +30,84 @@ const KEEPING_BLOCKS: u32 = 6;
 
 const _: () = assert!(size_of::<Entry<u64>>() <= Quota::CUTOFF_BYTES as usize);
 
-macro_rules! entry_points {
-    ($word:ty, $guess:ident, $keep:ident, $mend:ident, $take:ident) => {
-        crate::kernel! {
-            /// A block takes a row, and writes a cutoff that about `aim` of its keys meet.
-            #[threads(TeamSize::MAX.0, resident_blocks = RESIDENT_THREADS * 32 / <$word>::BITS / TeamSize::MAX.0)]
-            unsafe fn $guess(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                aim: u32,
-                capacity: u32,
-                cutoffs: *mut Entry<$word>,
-            ) {
-                // SAFETY: the host has checked the keys against the rows, laid out the scratch and shaped the launch.
-                unsafe {
-                    let team = Team::new(Some(TeamSize::MAX.0), 0, Room::COUNTING);
-                    let keys = Row::among(keys, stride, lengths, block::index(), len, Format(format));
-                    let cutoff = sample::cutoff(team, keys, Quota { aim, capacity });
-                    if team.thread == 0 {
-                        cutoffs.add(block::index() as usize).write(cutoff);
-                    }
-                }
+entry_points! {
+    #[threads(TeamSize::MAX.0, resident_blocks = RESIDENT_THREADS * 32 / VARIANT.bits() / TeamSize::MAX.0)]
+    unsafe fn [guess, guess_wide](arguments: abi::GuessCutoff) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::GuessCutoff { rows: abi::KeyRows { keys, lengths, len, format }, quota, cutoffs } = arguments;
+        // SAFETY: the host has checked the keys against the rows, laid out the scratch and shaped the launch.
+        unsafe {
+            let team = Team::new(Some(TeamSize::MAX.0), 0, Room::COUNTING);
+            let keys = Row::among(keys.start, keys.stride, lengths, block::index(), len, format);
+            let cutoff = sample::cutoff(team, keys, quota);
+            if team.thread == 0 {
+                cutoffs.cast::<Entry<W>>().add(block::index() as usize).write(cutoff);
             }
         }
-
-        crate::kernel! {
-            /// A block takes each tile of each row. It writes the candidates that fit, and the last how many there are.
-            #[threads(TeamSize::TILE.0, resident_blocks = KEEPING_BLOCKS * 32 / <$word>::BITS)]
-            unsafe fn $keep(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                kept_keys: *mut u8,
-                kept_indices: *mut u32,
-                capacity: u32,
-                counts: *mut u32,
-                cutoffs: *const Entry<$word>,
-                chain: *mut u8,
-            ) {
-                let (format, row_tiles) = (Format(format), len.div_ceil(TeamSize::TILE.keys()));
-                let kept = Results { values: kept_keys, indices: kept_indices, stride: capacity.into(), format };
-                // SAFETY: the host has checked the keys against the rows, prepared the scratch and shaped the launch.
-                unsafe {
-                    let ticket = take_ticket(chain.cast());
-                    let (row, tile) = (ticket / row_tiles, ticket % row_tiles);
-                    let team = Team::new(Some(TeamSize::TILE.0), 0, Room::LONG);
-                    let keys = Row::among(keys, stride, lengths, row, len, format);
-                    let link = Link::new(chain, block::count(), ticket, tile);
-                    let end = Candidates { team, keys, kept, row, capacity }.keep(
-                        tile,
-                        cutoffs.add(row as usize).read(),
-                        |count| link.pass(count, Sum, true),
-                    );
-                    if tile == row_tiles - 1 && team.thread == 0 {
-                        counts.add(row as usize).write(end);
-                    }
-                }
-            }
-        }
-
-        crate::kernel! {
-            /// A block takes a row. It replaces candidates that are too few or too many, and pads them.
-            #[threads(TeamSize::MAX.0)]
-            unsafe fn $mend(
-                keys: *const u8,
-                stride: u64,
-                lengths: *const u32,
-                len: u32,
-                format: u32,
-                kept_keys: *mut u8,
-                kept_indices: *mut u32,
-                capacity: u32,
-                counts: *const u32,
-                cutoffs: *const Entry<$word>,
-                k: u32,
-            ) {
-                let (format, row) = (Format(format), block::index());
-                let kept = Results { values: kept_keys, indices: kept_indices, stride: capacity.into(), format };
-                // SAFETY: the host has checked the keys against the rows, had them counted and shaped the launch.
-                unsafe {
-                    let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
-                    let keys = Row::among(keys, stride, lengths, row, len, format);
-                    let (count, cutoff) = (counts.add(row as usize).read(), cutoffs.add(row as usize).read());
-                    Candidates { team, keys, kept, row, capacity }.mend(count, cutoff, k);
-                }
-            }
-        }
-
-        crate::kernel! {
-            /// Copies the first `k` of each row's candidates to the results.
-            #[threads(THREADS)]
-            unsafe fn $take(
-                kept_keys: *const u8,
-                kept_indices: *const u8,
-                capacity: u32,
-                format: u32,
-                values: *mut u8,
-                indices: *mut u32,
-                output_stride: u64,
-                k: u32,
-            ) {
-                let (format, row_blocks) = (Format(format), k.div_ceil(THREADS * PLACES as u32));
-                let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
-                let places: [_; PLACES] =
-                    array::from_fn(|item| (part * PLACES as u32 + item as u32) * THREADS + block::thread());
-                // SAFETY: the host has checked the results against the rows, and each has at least `k` candidates.
-                unsafe {
-                    let kept = |start, format| Row::new(start, u64::from(row) * u64::from(capacity), k, format);
-                    let found = kept(kept_indices, u32::FORMAT).gather(places);
-                    let keys = kept(kept_keys, format).gather::<$word, _>(places);
-                    Results { values, indices, stride: output_stride, format }.put(row, k, places, found, keys);
-                }
-            }
-        }
-    };
+    }
 }
-entry_points!(u32, guess, keep, mend, take);
-entry_points!(u64, guess_wide, keep_wide, mend_wide, take_wide);
+
+entry_points! {
+    #[threads(TeamSize::TILE.0, resident_blocks = KEEPING_BLOCKS * 32 / VARIANT.bits())]
+    unsafe fn [keep, keep_wide](arguments: abi::KeepCandidates) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::KeepCandidates { rows, kept, counts, cutoffs, chain } = arguments;
+        let abi::KeyRows { keys, lengths, len, format } = rows;
+        let (row_tiles, capacity) = (len.div_ceil(TeamSize::TILE.keys()), kept.capacity);
+        let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
+        // SAFETY: the host has checked the keys against the rows, prepared the scratch and shaped the launch.
+        unsafe {
+            let ticket = take_ticket(chain.cast());
+            let (row, tile) = (ticket / row_tiles, ticket % row_tiles);
+            let team = Team::new(Some(TeamSize::TILE.0), 0, Room::LONG);
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
+            let link = Link::new(chain, block::count(), ticket, tile);
+            let end = Candidates { team, keys, kept, row, capacity }.keep(
+                tile,
+                cutoffs.cast::<Entry<W>>().add(row as usize).read(),
+                |count| link.pass(count, Sum, true),
+            );
+            if tile == row_tiles - 1 && team.thread == 0 {
+                counts.add(row as usize).write(end);
+            }
+        }
+    }
+}
+
+entry_points! {
+    #[threads(TeamSize::MAX.0)]
+    unsafe fn [mend, mend_wide](arguments: abi::MendCandidates) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::MendCandidates { rows: abi::KeyRows { keys, lengths, len, format }, kept, counts, cutoffs, k } = arguments;
+        let (row, capacity, cutoffs) = (block::index(), kept.capacity, cutoffs.cast::<Entry<W>>());
+        let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
+        // SAFETY: the host has checked the keys against the rows, had them counted and shaped the launch.
+        unsafe {
+            let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
+            let (count, cutoff) = (counts.add(row as usize).read(), cutoffs.add(row as usize).read());
+            Candidates { team, keys, kept, row, capacity }.mend(count, cutoff, k);
+        }
+    }
+}
+
+entry_points! {
+    #[threads(THREADS)]
+    unsafe fn [take, take_wide](arguments: abi::TakeFirst) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::TakeFirst { kept: abi::Kept { keys, indices, capacity }, format, outputs, k } = arguments;
+        let row_blocks = k.div_ceil(THREADS * PLACES as u32);
+        let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
+        let places: [_; PLACES] = array::from_fn(|item| (part * PLACES as u32 + item as u32) * THREADS + block::thread());
+        // SAFETY: the host has checked the results against the rows, and each has at least `k` candidates.
+        unsafe {
+            let kept = |start: *mut u8, format| Row::new(start, u64::from(row) * u64::from(capacity), k, format);
+            let found = kept(indices.cast(), u32::FORMAT).gather(places);
+            let keys = kept(keys, format).gather::<W, _>(places);
+            Results::new(outputs, format).put(row, k, places, found, keys);
+        }
+    }
+}
 
 /// One row's keys, and the room for its candidates.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use core::array;
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::selection::{Room, SAMPLE_LEN, TeamSize};
 
 use super::sample::SAMPLED;
@@ -14,6 +14,7 @@ use crate::block::ordinal::{Entry, NONE};
 use crate::block::radix_select::Window;
 use crate::block::radix_select::shortlist::Shortlist;
 use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, mask};
+use crate::grid::common::entry::entry_points;
 use crate::grid::top_k::RESIDENT_THREADS;
 use crate::grid::top_k::results::Results;
 use crate::{Min, arch, block};
@@ -24,26 +25,15 @@ const SLOTS: usize = Room::LONG.slots as usize;
 /// The sample is made of runs of so many keys, spread evenly over the row.
 const RUN: u32 = 32;
 
-crate::kernel! {
-    /// A block takes a row, and writes to `pending` whether its results are still to be found.
+entry_points! {
     #[threads(THREADS, resident_blocks = RESIDENT_THREADS / THREADS)]
-    unsafe fn sieve(
-        keys: *const u8,
-        stride: u64,
-        lengths: *const u32,
-        values: *mut u8,
-        indices: *mut u32,
-        output_stride: u64,
-        len: u32,
-        k: u32,
-        format: u32,
-        pending: *mut u32,
-    ) {
-        let (row, format) = (block::index(), Format(format));
+    unsafe fn [sieve](arguments: abi::SampleFilter) {
+        let abi::SampleFilter { keys, lengths, outputs, len, k, format, pending } = arguments;
+        let row = block::index();
         // SAFETY: the host has checked the operands against the rows, and shaped the launch.
         unsafe {
             let team = Team::new(Some(THREADS), THREADS, Room::LONG);
-            let keys = Row::among(keys, stride, lengths, row, len, format);
+            let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let (count, bound) = guess(team, keys, k).map_or((0, 0), |bound| (keep(team, keys, bound), bound));
             let failed = team.must(count < k || count > team.list_len());
             if team.thread == 0 {
@@ -51,7 +41,7 @@ crate::kernel! {
             }
             if !failed {
                 let (places, indices_kept, keys_kept) = order(team, keys, count, bound);
-                Results { values, indices, stride: output_stride, format }.put(row, k, places, indices_kept, keys_kept);
+                Results::new(outputs, format).put(row, k, places, indices_kept, keys_kept);
             }
         }
     }
