@@ -1,7 +1,13 @@
 //! The built-in operations. Each has its public builder in `mod.rs`, and in `request.rs` the request that this fills in.
 
-pub(crate) mod compact;
-pub(crate) mod fold;
-pub(crate) mod route;
-pub(crate) mod sort;
-pub(crate) mod top_k;
+mod compact;
+mod fold;
+mod route;
+mod sort;
+mod top_k;
+
+pub use self::compact::{Select, Unique};
+pub use self::fold::{Number, Op, Reduce, Scan};
+pub use self::route::{Logit, Route};
+pub use self::sort::Sort;
+pub use self::top_k::{NO_INDEX, TopK};
