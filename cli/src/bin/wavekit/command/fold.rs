@@ -64,8 +64,12 @@ enum Reduction {
 
 impl Scan {
     pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.scan::<T>(stream, array));
-        job::run(device, self.output.delivery()?, || self.input.source().read(), compute)
+        job::run(
+            device,
+            self.output.delivery()?,
+            || self.input.source().read(),
+            |stream, array| with_scalar!(array.dtype.scalar(), T => self.scan::<T>(stream, array)),
+        )
     }
 
     fn scan<T: Scalar>(&self, stream: &Stream, array: Array) -> Result<Results> {

@@ -25,8 +25,12 @@ pub(crate) struct Sort {
 
 impl Sort {
     pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.sort::<<T as Scalar>::Key>(stream, array));
-        job::run(device, self.outputs.delivery()?, || self.input.source().read(), compute)
+        job::run(
+            device,
+            self.outputs.delivery()?,
+            || self.input.source().read(),
+            |stream, array| with_scalar!(array.dtype.scalar(), T => self.sort::<<T as Scalar>::Key>(stream, array)),
+        )
     }
 
     /// Sorts in place, on the device and on the host, whose pages are then already mapped.

@@ -29,8 +29,12 @@ pub(crate) struct TopK {
 
 impl TopK {
     pub(super) fn run(self, device: DeviceSpec) -> Result<()> {
-        let compute = |stream: &_, array: Array| with_scalar!(array.dtype.scalar(), T => self.top_k::<<T as Scalar>::Key>(stream, &array));
-        job::run(device, self.outputs.delivery()?, || self.input.source().read(), compute)
+        job::run(
+            device,
+            self.outputs.delivery()?,
+            || self.input.source().read(),
+            |stream, array| with_scalar!(array.dtype.scalar(), T => self.top_k::<<T as Scalar>::Key>(stream, &array)),
+        )
     }
 
     fn top_k<K: Key>(&self, stream: &Stream, array: &Array) -> Result<Results> {
