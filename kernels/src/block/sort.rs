@@ -7,6 +7,8 @@ use crate::{Item, Network, Order, wave};
 
 /// Sorts the items of a block of `THREADS`, a power of two, and leaves them blocked. It is not stable.
 ///
+/// A block of any other size traps. To sort parts of a block separately, use [`sort_runs`].
+///
 /// ```no_run
 /// use wavekit_kernels::block::{self, Tile};
 /// use wavekit_kernels::Ascending;
@@ -17,6 +19,7 @@ use crate::{Item, Network, Order, wave};
 /// block::sort::<256, _, _>(&mut keys, tile, Ascending);
 /// ```
 pub fn sort<const THREADS: u32, T: Item, const N: usize>(items: &mut [T; N], tile: Tile<T, N>, order: impl Order<T>) {
+    assert!(threads() == THREADS, "the sort is for a block of another size");
     sort_runs::<THREADS, T, N>(items, THREADS * N as u32, tile, order);
 }
 

@@ -60,4 +60,13 @@ crate::maps! {
             block::sort::<256, _, _>(items, tile(), Ascending);
         })
     }
+
+    /// A sort or a top-k for a block of 128, in a kernel that may be launched with up to 256.
+    #[threads(256)]
+    fn for_128_of_256(items: [u128; 1], top_k: u32) -> [u128; 1] {
+        unpacked::<u32, 1>(items, |items| match top_k {
+            0 => block::sort::<128, _, _>(items, tile(), Ascending),
+            _ => block::top_k::<128, 4, _, _>(items, tile(), Ascending),
+        })
+    }
 }

@@ -1,6 +1,8 @@
 //! Sorts across blocks of 64 to 1,024 threads.
 
-use wavekit_tests::on_each_device;
+use wavekit::{DeviceSpec, Launch, Target};
+use wavekit_kernels::block::Tile;
+use wavekit_tests::{Rig, on_each_device};
 
 use crate::case::{Case, by_key, case, numeric, powers};
 
@@ -38,6 +40,24 @@ fn whole_blocks_are_sorted() {
             case.assert_sorted(&input, &case.run(rig, *threads, &input, 1, 0), len);
         }
     });
+}
+
+/// On an emulator only, because a trap would end the work of the other tests on a GPU.
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn a_whole_block_collective_traps_in_a_block_of_another_size() {
+    let rig = Rig::open(GROUP, DeviceSpec::Emulator(Target::Gfx942));
+    let (input, mut output) = (rig.stream().zeros::<u128>(256).unwrap(), rig.stream().zeros::<u128>(256).unwrap());
+    for (top_k, threads) in [0u32, 1].into_iter().flat_map(|top_k| [64, 128, 192, 256].map(|threads| (top_k, threads)))
+    {
+        let launch = Launch::new(1, threads).shared_bytes(Tile::<u32, 1>::bytes(threads));
+        // SAFETY: every thread has one item, and the block has a tile.
+        let result = unsafe { rig.launch("for_128_of_256", launch, (&input, &mut output, top_k)) };
+        match threads {
+            128 => result.unwrap(),
+            _ => assert!(result.is_err_and(|error| error.to_string().contains("trap")), "{top_k}, {threads} threads"),
+        }
+    }
 }
 
 #[test]
