@@ -10,6 +10,7 @@ pub mod endurance;
 pub mod fold;
 pub mod hard;
 pub mod large;
+mod logits;
 mod operand;
 pub mod oracle;
 mod plan;

@@ -3,15 +3,33 @@
 use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
+use fastrand::Rng;
 use half::{bf16, f16};
 use wavekit::{Logit, Stream};
 
 use super::data::Kind;
+use super::logits::hard_rows;
 use super::router::Router;
 use super::{Case, Element, KeyType, Layout, Operand, Plan};
 
 /// The types that logits can have.
 pub const LOGIT_TYPES: [KeyType; 3] = [KeyType::F32, KeyType::F16, KeyType::Bf16];
+
+/// Evaluates `$body` with `$name` as the type of logit that `$logit_type` stands for.
+macro_rules! with_logit_type {
+    ($logit_type:expr, $name:ident => $body:block) => {
+        with_logit_type!($logit_type, $name => $body, F32 f32, F16 f16, Bf16 bf16)
+    };
+    ($logit_type:expr, $name:ident => $body:block, $($variant:ident $type:ty),*) => {
+        match $logit_type {
+            $(KeyType::$variant => {
+                type $name = $type;
+                $body
+            })*
+            other => bail!("logits cannot be {other}"),
+        }
+    };
+}
 
 /// One routing.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +44,41 @@ pub struct RouteCase {
     pub seed: u64,
 }
 
+/// One routing of a token of each hard kind: logits that are very large or small, nearly equal, infinite or NaN.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct HardRouteCase {
+    pub router: Router,
+    /// One of [`LOGIT_TYPES`].
+    pub logit_type: KeyType,
+    pub seed: u64,
+}
+
+impl HardRouteCase {
+    /// Routers with few experts and with many, with no groups, with groups of whole vectors and of part ones, and with so many
+    /// groups that a token takes several waves.
+    pub const SHAPES: [Router; 5] = [
+        Router::sigmoid(8, 2),
+        Router { groups: 10, kept: 4, ..Router::sigmoid(60, 6) },
+        Router::DEEPSEEK_V3,
+        Router::sigmoid(500, 32),
+        Router { groups: 260, kept: 9, ..Router::sigmoid(520, 16) },
+    ];
+
+    /// The cases for one shape: both scores, each with and without a bias and renormalising. The seed draws the rest.
+    pub fn of_shape(shape: Router, seed: u64) -> [Self; 8] {
+        let mut rng = Rng::with_seed(seed);
+        let first_type = rng.usize(..LOGIT_TYPES.len());
+        std::array::from_fn(|number| {
+            let [softmax, biased, renormalize] = [1, 2, 4].map(|bit| number & bit != 0);
+            // The last scale makes weights of scores that are far too small for `f32`.
+            let scale = [1.0, 2.5, -0.5, 1e30][rng.usize(..4)];
+            let router = Router { softmax, biased, renormalize, scale, ..shape };
+            Self { router, logit_type: LOGIT_TYPES[(first_type + number) % LOGIT_TYPES.len()], seed: rng.u64(..) }
+        })
+    }
+}
+
 pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let models = Router::MODELS.iter().flat_map(|&router| LOGIT_TYPES.map(|logits| (router, logits, Kind::Normal)));
     let mut settings: Vec<_> = models.collect();
@@ -38,7 +91,11 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
         let (tokens, [input, _]) = (plan.rows(router.experts.max(64)), plan.layouts());
         Box::new(RouteCase { router, logit_type, tokens, input, kind, seed: plan.rng.u64(..) })
     };
-    settings.into_iter().map(case).collect()
+    let mut cases: Vec<_> = settings.into_iter().map(case).collect();
+    for shape in plan.some_of(&HardRouteCase::SHAPES) {
+        cases.extend(HardRouteCase::of_shape(shape, plan.rng.u64(..)).map(|case| Box::new(case) as Box<dyn Case>));
+    }
+    cases
 }
 
 fn any_router(plan: &mut Plan, experts: usize) -> Router {
@@ -61,42 +118,72 @@ impl Case for RouteCase {
     }
 
     fn run(&self, stream: &Stream) -> Result<()> {
-        match self.logit_type {
-            KeyType::F32 => self.run_with::<f32>(stream),
-            KeyType::F16 => self.run_with::<f16>(stream),
-            KeyType::Bf16 => self.run_with::<bf16>(stream),
-            other => bail!("logits cannot be {other}"),
-        }
+        let Self { router, logit_type, tokens, input, kind, seed } = *self;
+        let bias = bias(router.experts, seed);
+        let clear = with_logit_type!(logit_type, L => {
+            route(stream, router, &kind.generate::<L>(tokens * router.experts, seed), &bias, input)?
+        });
+        // Among hundreds of groups, the last that is kept always has a close rival.
+        let must_be_clear = kind == Kind::Normal && tokens >= 32 && router.groups <= 64;
+        ensure!(clear > 0 || !must_be_clear, "no token's ids were clear enough to check exactly");
+        Ok(())
     }
 }
 
-impl RouteCase {
-    fn run_with<L: Element + Logit + Into<f64>>(&self, stream: &Stream) -> Result<()> {
-        let Self { router, tokens, input, kind, seed, .. } = *self;
-        let Router { experts, k, .. } = router;
-        let (data, bias) = (kind.generate::<L>(tokens * experts, seed), bias(experts, seed));
-        let logits = Operand::input(stream, &data, experts, input)?;
-        let device_bias = Operand::input(stream, &bias, experts, input)?;
-        let mut weights = Operand::output(stream, tokens * k, k, Layout::default())?;
-        let mut ids = Operand::output(stream, tokens * k, k, Layout::default())?;
+impl Case for HardRouteCase {
+    fn operation(&self) -> &'static str {
+        "route"
+    }
 
-        let route = stream.route(logits.slice()?, k, weights.slice_mut()?, ids.slice_mut()?);
-        let route = router.configure(route).stride(experts + input.gap);
-        if router.biased { route.bias(device_bias.slice()?) } else { route }.run()?;
-
-        logits.check_untouched(stream)?;
-        let (weights, ids) = (weights.read(stream).context("weights")?, ids.read(stream).context("ids")?);
-        let mut clear = 0;
-        for (token, ((logits, weights), ids)) in
-            data.chunks(experts).zip(weights.chunks(k)).zip(ids.chunks(k)).enumerate()
-        {
-            let logits: Vec<f64> = logits.iter().map(|&logit| logit.into()).collect();
-            clear += usize::from(router.check(&logits, &bias, weights, ids).with_context(|| format!("token {token}"))?);
+    fn run(&self, stream: &Stream) -> Result<()> {
+        let Self { router, logit_type, seed } = *self;
+        let (rows, mut bias) = (hard_rows(router.experts, router.k, seed), bias(router.experts, seed));
+        if seed % 2 == 0 {
+            for (id, special) in (1..router.experts).step_by(3).zip([f32::NAN, f32::NEG_INFINITY, f32::INFINITY]) {
+                bias[id] = special;
+            }
         }
-        // Among hundreds of groups, the last that is kept always has a close rival.
-        let must_be_clear = kind == Kind::Normal && tokens >= 32 && router.groups <= 64;
-        ensure!(clear > 0 || !must_be_clear, "no token's ids were clear enough to check");
-        Ok(())
+        with_logit_type!(logit_type, L => {
+            let logits: Vec<_> = rows.into_iter().map(<L as Element>::from_f64).collect();
+            route(stream, router, &logits, &bias, Layout::default()).map(drop)
+        })
+    }
+}
+
+/// Routes packed rows of logits and checks every token. Returns how many had ids that rounding could not have changed.
+fn route<L: Element + Logit>(
+    stream: &Stream,
+    router: Router,
+    data: &[L],
+    bias: &[f32],
+    input: Layout,
+) -> Result<usize> {
+    let Router { experts, k, .. } = router;
+    let tokens = data.len() / experts;
+    let logits = Operand::input(stream, data, experts, input)?;
+    let device_bias = Operand::input(stream, bias, experts, input)?;
+    let mut weights = Operand::output(stream, tokens * k, k, Layout::default())?;
+    let mut ids = Operand::output(stream, tokens * k, k, Layout::default())?;
+
+    let route = stream.route(logits.slice()?, k, weights.slice_mut()?, ids.slice_mut()?);
+    let route = router.configure(route).stride(experts + input.gap);
+    if router.biased { route.bias(device_bias.slice()?) } else { route }.run()?;
+
+    logits.check_untouched(stream)?;
+    let (weights, ids) = (weights.read(stream).context("weights")?, ids.read(stream).context("ids")?);
+    let mut clear = 0;
+    for (token, ((logits, weights), ids)) in data.chunks(experts).zip(weights.chunks(k)).zip(ids.chunks(k)).enumerate()
+    {
+        let logits: Vec<_> = logits.iter().map(|&logit| Element::to_f64(logit)).collect();
+        clear += usize::from(router.check(&logits, bias, weights, ids).with_context(|| format!("token {token}"))?);
+    }
+    Ok(clear)
+}
+
+impl fmt::Display for HardRouteCase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { router, logit_type, .. } = self;
+        write!(f, "route {logit_type} rows of {}: {router:?}, hard logits", router.experts)
     }
 }
 

@@ -1,14 +1,19 @@
 //! The right routing, worked out in `f64` with plain `std`.
 
 use anyhow::{Result, ensure};
+use approx::relative_eq;
 use wavekit::Route;
 
 use super::oracle;
 
-/// How far a device's score may be from the right one, as a share of it.
-const TOLERANCE: f64 = 2e-5;
-/// Scores below this may have been flushed to zero.
-const TINY: f64 = 1e-30;
+/// How far a weight may be from the right one, as a share of it.
+const WEIGHT_TOLERANCE: f64 = 1e-5;
+/// Two steps of the subnormal numbers of `f32`, which cannot hold a weight to that tolerance.
+const SUBNORMAL_TOLERANCE: f64 = f32::from_bits(2) as f64;
+/// Merits with a bias are rounded to `f32`, so two that are this close may come out in either order.
+const MERIT_TOLERANCE: f64 = 2e-6;
+
+const MASKED: f64 = f64::NEG_INFINITY;
 
 /// The settings of a mixture-of-experts router.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,64 +52,118 @@ impl Router {
         route.experts(self.experts).groups(self.groups, self.kept).scale(self.scale)
     }
 
-    /// Checks one token's result. Returns false if rounding could have changed the ids, which then need only be valid.
+    /// Checks one token's result.
+    ///
+    /// Returns false if rounding could have changed the ids, which takes a bias. They must then be right up to that rounding.
     pub fn check(self, logits: &[f64], bias: &[f32], weights: &[f32], ids: &[u32]) -> Result<bool> {
         let distinct = ids.iter().enumerate().all(|(place, id)| !ids[..place].contains(id));
         ensure!(distinct && ids.iter().all(|&id| (id as usize) < self.experts), "the ids are invalid: {ids:?}");
 
-        let scores = self.scores(logits);
-        let expected = self.ids(&scores, bias);
-        if let Some(expected) = &expected {
-            ensure!(ids == expected, "the ids are {ids:?}, not {expected:?}");
+        let logits: Vec<_> = logits.iter().copied().map(mask_nan).collect();
+        let is_clear = self.check_ids(&self.merits(&logits, bias), ids)?;
+        for ((&found, right), id) in weights.iter().zip(self.weights(&logits, ids)).zip(ids) {
+            ensure!(
+                relative_eq!(f64::from(found), right, epsilon = SUBNORMAL_TOLERANCE, max_relative = WEIGHT_TOLERANCE),
+                "the weight of expert {id} is {found:e}, not {right:e}"
+            );
         }
-        let scores = oracle::gather(&scores, ids);
-        let sum = if self.renormalize { scores.iter().sum() } else { 1.0 };
-        for (&found, score) in weights.iter().zip(scores) {
-            let (found, right) = (f64::from(found), score / sum * f64::from(self.scale));
-            let close = (found - right).abs() <= TOLERANCE * right.abs() + 1e-7;
-            ensure!(close || sum < TINY || (found.is_nan() && right.is_nan()), "a weight is {found}, not {right}");
+        Ok(is_clear)
+    }
+
+    fn check_ids(self, merits: &[f64], ids: &[u32]) -> Result<bool> {
+        let group_len = self.experts / self.groups;
+        let worths: Vec<_> = merits.chunks(group_len).map(|group| self.worth(group)).collect();
+        let order = oracle::argsort(&worths, true);
+        let (kept, dropped) = order.split_at(self.kept);
+        let worth = |group: &u32| worths[*group as usize];
+        let group_of = |id: &u32| id / group_len as u32;
+        let best_in = |groups: &[u32]| {
+            let mut experts = oracle::argsort(merits, true);
+            experts.retain(|id| groups.contains(&group_of(id)));
+            experts
+        };
+
+        let experts = best_in(kept);
+        if self.is_clear(&oracle::gather(&worths, &order), self.kept)
+            && self.is_clear(&oracle::gather(merits, &experts), self.k)
+        {
+            ensure!(ids == &experts[..self.k], "the ids are {ids:?}, not {:?}", &experts[..self.k]);
+            return Ok(true);
         }
-        Ok(expected.is_some())
+
+        // The device has kept the groups of its ids, and every group that rounding cannot have dropped.
+        let is_safe = |group: &u32| dropped.first().is_none_or(|rival| !are_close(worth(group), worth(rival)));
+        let mut groups: Vec<_> = kept.iter().copied().filter(is_safe).chain(ids.iter().map(group_of)).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        let may_stay = |group| kept.contains(group) || are_close(worth(group), worth(&kept[self.kept - 1]));
+        ensure!(groups.len() <= self.kept && groups.iter().all(may_stay), "the ids {ids:?} are in the wrong groups");
+        let (found, right) = (oracle::gather(merits, ids), oracle::gather(merits, &best_in(&groups)[..self.k]));
+        ensure!(found.iter().zip(&right).all(|(&a, &b)| are_close(a, b)), "the merits are {found:?}, not {right:?}");
+        Ok(false)
+    }
+
+    /// Whether rounding can change neither which of the `sorted` values are the first `count`, nor their order.
+    fn is_clear(self, sorted: &[f64], count: usize) -> bool {
+        let has_no_rival =
+            |&value: &f64| sorted.iter().find(|&&next| next < value).is_none_or(|&next| !are_close(value, next));
+        !self.biased || sorted[..count].iter().all(has_no_rival)
+    }
+
+    fn merits(self, logits: &[f64], bias: &[f32]) -> Vec<f64> {
+        if !self.biased {
+            return logits.into();
+        }
+        let merit = |((&logit, score), &bias): ((&f64, f64), &f32)| match logit {
+            MASKED => MASKED,
+            _ => mask_nan(score + f64::from(bias)),
+        };
+        logits.iter().zip(self.scores(logits)).zip(bias).map(merit).collect()
+    }
+
+    fn worth(self, group: &[f64]) -> f64 {
+        match oracle::gather(group, &oracle::argsort(group, true))[..] {
+            [best, second, ..] if self.biased && second > MASKED => best + second,
+            ref sorted => sorted[0],
+        }
+    }
+
+    fn weights(self, logits: &[f64], ids: &[u32]) -> Vec<f64> {
+        let weights = match self.renormalize {
+            true => softmax(&self.log_scores(&oracle::gather(logits, ids))),
+            false => oracle::gather(&self.scores(logits), ids),
+        };
+        weights.into_iter().map(|weight| weight * f64::from(self.scale)).collect()
     }
 
     fn scores(self, logits: &[f64]) -> Vec<f64> {
-        if !self.softmax {
-            return logits.iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect();
-        }
-        let max = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let sum: f64 = logits.iter().map(|logit| (logit - max).exp()).sum();
-        logits.iter().map(|logit| (logit - max).exp() / sum).collect()
+        if self.softmax { softmax(logits) } else { logits.iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect() }
     }
 
-    fn ids(self, scores: &[f64], bias: &[f32]) -> Option<Vec<u32>> {
-        let nan_lowest = |x: f64| if x.is_nan() { f64::NEG_INFINITY } else { x };
-        let bias = |id: usize| if self.biased { f64::from(bias[id]) } else { 0.0 };
-        let merits: Vec<_> = scores.iter().enumerate().map(|(id, score)| nan_lowest(score + bias(id))).collect();
-
-        let group_len = self.experts / self.groups;
-        let worth = |group: &[f64]| {
-            let best = oracle::gather(group, &oracle::argsort(group, true));
-            nan_lowest(best.iter().take(if self.biased { 2 } else { 1 }).sum())
-        };
-        let mut kept = self.best(&merits.chunks(group_len).map(worth).collect::<Vec<_>>(), self.kept)?;
-        kept.sort_unstable();
-        let group_len = group_len as u32;
-        let staying: Vec<_> = kept.iter().flat_map(|group| group * group_len..(group + 1) * group_len).collect();
-        Some(oracle::gather(&staying, &self.best(&oracle::gather(&merits, &staying), self.k)?))
+    /// The logarithms of the scores, but for a term that they all share. Even `f64` cannot hold the sigmoid of -1,000.
+    fn log_scores(self, logits: &[f64]) -> Vec<f64> {
+        let log_sigmoid = |x: f64| if x < 0.0 { x - x.exp().ln_1p() } else { -(-x).exp().ln_1p() };
+        logits.iter().map(|&logit| if self.softmax { logit } else { log_sigmoid(logit) }).collect()
     }
+}
 
-    /// The places of the `count` greatest, unless one of them is too close to another value to call.
-    fn best(self, values: &[f64], count: usize) -> Option<Vec<u32>> {
-        // A bias can cancel a score and leave its error.
-        let slack = if self.biased { 1e-6 } else { TINY };
-        let order = oracle::argsort(values, true);
-        let sorted = oracle::gather(values, &order);
-        let is_clear = |&value: &f64| {
-            let next = sorted.iter().find(|&&next| next < value);
-            next.is_none_or(|next| value == f64::INFINITY || value - next > TOLERANCE * value.abs() + slack)
-        };
-        sorted[..count].iter().all(is_clear).then(|| order[..count].into())
+/// The softmax, in which -inf always gets 0, and any +inf share everything equally.
+fn softmax(logits: &[f64]) -> Vec<f64> {
+    let max = logits.iter().copied().fold(MASKED, f64::max);
+    if max == MASKED {
+        return vec![0.0; logits.len()];
     }
+    let power = |&logit: &f64| if logit == max { 1.0 } else { (logit - max).exp() };
+    let sum: f64 = logits.iter().map(power).sum();
+    logits.iter().map(|logit| power(logit) / sum).collect()
+}
+
+fn mask_nan(number: f64) -> f64 {
+    if number.is_nan() { MASKED } else { number }
+}
+
+fn are_close(a: f64, b: f64) -> bool {
+    relative_eq!(a, b, epsilon = MERIT_TOLERANCE, max_relative = MERIT_TOLERANCE)
 }
 
 #[cfg(test)]
@@ -120,6 +179,24 @@ mod tests {
         for ids in [[0, 3], [2, 3], [3, 3], [3, 4]] {
             assert!(check(&[1.0, 1.0], &ids).is_err(), "{ids:?}");
         }
-        assert!(check(&[1.0, 1.001], &[3, 2]).is_err());
+        assert!(check(&[1.0, 1.0001], &[3, 2]).is_err());
+    }
+
+    #[test]
+    fn close_merits_may_swap_but_others_may_not() {
+        let router = Router { groups: 3, kept: 1, renormalize: false, ..Router::sigmoid(6, 1) };
+        let check = |id| router.check(&[0.0; 6], &[0.3, 0.1, 0.1, 0.300_000_1, 0.35, 0.0], &[0.5], &[id]).ok();
+        assert_eq!([0, 1, 2, 3, 4, 5].map(check), [Some(false), None, None, Some(false), None, None]);
+    }
+
+    #[test]
+    fn tiny_scores_are_checked_as_strictly_as_others() {
+        let router = Router { biased: false, ..Router::sigmoid(3, 2) };
+        let check = |weights: &[f32], ids: &[u32]| router.check(&[-1001.0, -1000.0, -1002.0], &[], weights, ids);
+        assert!(check(&[0.731_058_6, 0.268_941_4], &[1, 0]).is_ok_and(|clear| clear));
+        assert!(check(&[0.268_941_4, 0.731_058_6], &[0, 1]).is_err());
+        for weight in [0.0, 0.5, f32::NAN] {
+            assert!(check(&[weight; 2], &[1, 0]).is_err(), "{weight}");
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! Routing against `std`, on every target. The selftest has the listed models too, in every type of logit.
 
+use approx::assert_relative_eq;
 use wavekit::{Device, DeviceSpec, Result, Stream, Target};
 use wavekit_check::data::Kind;
-use wavekit_check::route::RouteCase;
+use wavekit_check::route::{HardRouteCase, RouteCase};
 use wavekit_check::router::Router;
 use wavekit_check::{Case, KeyType, Layout};
 use wavekit_tests::{on_each_spec, stream};
+
+const MASKED: f32 = f32::NEG_INFINITY;
 
 /// The weights and ids of each token.
 fn route(stream: &Stream, router: Router, logits: &[f32], bias: &[f32]) -> (Vec<f32>, Vec<u32>) {
@@ -21,6 +24,17 @@ fn route(stream: &Stream, router: Router, logits: &[f32], bias: &[f32]) -> (Vec<
 fn check(stream: &Stream, router: Router, kind: Kind, tokens: usize) {
     let case = RouteCase { router, logit_type: KeyType::F32, tokens, input: Layout::default(), kind, seed: 1 };
     case.run(stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+}
+
+/// A router with no bias and no groups, which does not renormalise.
+fn plain(softmax: bool, experts: usize, k: usize) -> Router {
+    Router { softmax, biased: false, renormalize: false, ..Router::sigmoid(experts, k) }
+}
+
+#[track_caller]
+fn assert_routes(found: (Vec<f32>, Vec<u32>), weights: &[f32], ids: &[u32]) {
+    assert_eq!(found.1, ids);
+    assert_relative_eq!(found.0[..], weights[..], epsilon = 0.0, max_relative = 1e-5);
 }
 
 #[test]
@@ -50,11 +64,92 @@ fn groups_of_every_shape_are_kept_whatever_the_schedule() {
 }
 
 #[test]
-fn a_token_of_nothing_but_nan_gets_the_first_experts() {
+fn hard_logits_are_routed_with_every_option() {
     on_each_spec(|spec| {
-        for router in Router::MODELS {
-            let (_, ids) = route(&stream(spec), router, &vec![f32::NAN; router.experts], &vec![0.5; router.experts]);
-            assert!(ids.iter().copied().eq(0..router.k as u32), "{router:?}: {ids:?}");
+        let stream = stream(spec);
+        for (seed, shape) in (0..).zip(HardRouteCase::SHAPES) {
+            for case in HardRouteCase::of_shape(shape, seed) {
+                case.run(&stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+            }
+        }
+    });
+}
+
+#[test]
+fn scores_that_underflow_still_give_weights() {
+    on_each_spec(|spec| {
+        let (stream, bias) = (stream(spec), [0.25; 256]);
+        for logit in [-50.0, -100.0, f32::MIN] {
+            let (weights, _) = route(&stream, Router::sigmoid(256, 8), &[logit; 256], &bias);
+            assert_eq!(weights, [0.125; 8], "{logit}");
+        }
+        let renormalized = Router { renormalize: true, ..plain(false, 3, 2) };
+        assert_routes(
+            route(&stream, renormalized, &[-201.0, -300.0, -200.0], &[]),
+            &[0.731_058_6, 0.268_941_4],
+            &[2, 0],
+        );
+        let scaled = Router { scale: 1e30, ..plain(false, 2, 1) };
+        assert_routes(route(&stream, scaled, &[-160.0, -150.0], &[]), &[7.175_096e-36], &[1]);
+    });
+}
+
+#[test]
+fn logits_decide_where_there_is_no_bias() {
+    on_each_spec(|spec| {
+        let (stream, logits) = (stream(spec), [0.0, 18.0, 0.0, 20.0, 0.0, 25.0, 30.0, 0.0]);
+        assert_routes(route(&stream, plain(false, 8, 2), &logits, &[]), &[1.0, 1.0], &[6, 5]);
+        let grouped = Router { groups: 2, kept: 1, ..plain(false, 8, 2) };
+        assert_eq!(route(&stream, grouped, &logits, &[]).1, [6, 5]);
+        assert_eq!(route(&stream, plain(true, 4, 4), &[-0.0, 0.0, 1e-45, -0.0], &[]).1, [2, 0, 1, 3]);
+    });
+}
+
+#[test]
+fn a_masked_expert_never_beats_a_finite_one() {
+    on_each_spec(|spec| {
+        let (stream, logits) = (stream(spec), [MASKED, MASKED, f32::NAN, MASKED, 110.0, 1.0, 2.0, 3.0]);
+        assert_routes(route(&stream, plain(true, 8, 2), &logits, &[]), &[1.0, 0.0], &[4, 7]);
+        for softmax in [false, true] {
+            let (router, bias) = (Router { softmax, ..Router::sigmoid(4, 3) }, [9.0, 9.0, -9.0, 9.0]);
+            assert_routes(
+                route(&stream, router, &[MASKED, f32::NAN, f32::MIN, MASKED], &bias),
+                &[1.0, 0.0, 0.0],
+                &[2, 0, 1],
+            );
+        }
+    });
+}
+
+#[test]
+fn a_nan_costs_only_its_own_expert_a_place() {
+    on_each_spec(|spec| {
+        let (stream, mut logits) = (stream(spec), (0..64).map(|id| id as f32 / 16.0).collect::<Vec<_>>());
+        logits[62] = f32::NAN;
+        let sum: f32 = logits.iter().filter(|logit| !logit.is_nan()).map(|logit| logit.exp()).sum();
+        let ids = [63, 61, 60, 59];
+        let weights = ids.map(|id| logits[id as usize].exp() / sum);
+        assert_routes(route(&stream, plain(true, 64, 4), &logits, &[]), &weights, &ids);
+
+        let grouped = Router { groups: 2, kept: 1, ..Router::sigmoid(4, 1) };
+        assert_routes(route(&stream, grouped, &[-5.0, -5.0, f32::NAN, 5.0], &[0.0; 4]), &[1.0], &[3]);
+    });
+}
+
+#[test]
+fn infinite_logits_share_a_softmax() {
+    on_each_spec(|spec| {
+        let logits = [f32::MAX, f32::INFINITY, 0.0, f32::INFINITY];
+        assert_routes(route(&stream(spec), plain(true, 4, 3), &logits, &[]), &[0.5, 0.5, 0.0], &[1, 3, 0]);
+    });
+}
+
+#[test]
+fn a_token_with_every_expert_masked_gets_the_first_with_no_weight() {
+    on_each_spec(|spec| {
+        for (router, logit) in Router::MODELS.into_iter().zip([f32::NAN, MASKED].into_iter().cycle()) {
+            let found = route(&stream(spec), router, &vec![logit; router.experts], &vec![0.5; router.experts]);
+            assert_routes(found, &vec![0.0; router.k], &Vec::from_iter(0..router.k as u32));
         }
     });
 }

@@ -32,6 +32,9 @@ unsafe extern "unadjusted" {
     /// Within one unit in the last place. Subnormal results are zero.
     #[link_name = "llvm.nvvm.rcp.approx.ftz.f"]
     pub(crate) safe fn reciprocal(x: f32) -> f32;
+    /// `a * b + c`, rounded once.
+    #[link_name = "llvm.fma.f32"]
+    pub(crate) safe fn multiply_add(a: f32, b: f32, c: f32) -> f32;
     /// The high word of a product. Given a 64-bit product and a shift, `ptxas` 13.0 may move a later factor in before the shift.
     #[link_name = "llvm.nvvm.mulhi.ui"]
     pub(crate) safe fn multiply_high(a: u32, b: u32) -> u32;

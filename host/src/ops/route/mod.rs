@@ -62,16 +62,21 @@ impl Stream {
 
 /// A routing that is being described. Make one with [`Stream::route`]. It takes one launch, and no other memory.
 ///
-/// 1. An expert's *score* is the sigmoid of its logit, or the [`softmax`](Self::softmax) of the token's.
-/// 2. Its *merit* is its score plus any [`bias`](Self::bias). A merit that is NaN counts as -inf.
+/// 1. An expert's *score* is the sigmoid of its logit, or the [`softmax`](Self::softmax) of the token's. An expert
+///    whose logit is -inf or NaN is *masked*, and scores 0.
+/// 2. Its *merit* is its logit, or with a [`bias`](Self::bias) its score plus its bias. A masked expert's merit is
+///    -inf, and so is a merit that would be NaN.
 /// 3. If there are [`groups`](Self::groups), only the experts of the best stay.
 /// 4. The ids are those of the `k` greatest merits, in order, the lowest id first on ties. They are always distinct and
 ///    in range.
 /// 5. The weights are those experts' scores, [divided by their sum](Self::renormalize) if asked, times the
-///    [`scale`](Self::scale).
+///    [`scale`](Self::scale). A masked expert's weight is always 0. In a softmax, logits of +inf share the score
+///    equally.
 ///
-/// All arithmetic is in `f32`, with the GPU's own exponential. So merits that differ only in their last bits may come
-/// out in another order on another kind of GPU. A token's result never depends on the other tokens.
+/// Without a bias the choice is exact. With one, merits are computed in `f32` with the GPU's own exponential, so those
+/// that differ only in their last bits may come out in another order on another kind of GPU. A weight is within a
+/// relative 1e-5 of the exact value wherever `f32` can hold that value. A token's result never depends on the other
+/// tokens.
 ///
 /// DeepSeek-V3's router is:
 ///
@@ -115,8 +120,8 @@ impl<'a> Route<'a> {
 
     /// Splits the experts into `count` equal groups of neighbours, and chooses only within the `kept` best.
     ///
-    /// A group is worth the sum of its two greatest merits, or its greatest if there is no bias or no second expert. A sum
-    /// that is NaN counts as -inf, and the lowest group wins a tie.
+    /// Without a bias, a group is worth its greatest merit. With one, it is worth the sum of its two greatest, or its
+    /// greatest alone if it has no second merit above -inf. The lowest group wins a tie.
     pub fn groups(mut self, count: usize, kept: usize) -> Self {
         (self.0.request.groups, self.0.request.kept) = (count, kept);
         self

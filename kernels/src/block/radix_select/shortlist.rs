@@ -57,14 +57,31 @@ impl<W: Ordinal> Goal<W> {
     pub(crate) unsafe fn shortlist(
         self,
         team: Team,
-        mut ordinals: [W; ITEMS],
+        ordinals: [W; ITEMS],
         present: u32,
         bests: [W; VECTORS],
         start_of: impl Fn(u32) -> u32,
         list: *mut u32,
     ) -> Shortlist<W> {
+        // SAFETY: the caller vouches for the list.
+        unsafe { self.shortlist_within(team, ordinals, present, self.bound(team, bests), start_of, list) }
+    }
+
+    /// [`shortlist`](Self::shortlist), given the team's best ordinal and a bound that at least `k` ordinals meet.
+    ///
+    /// # Safety
+    ///
+    /// As [`shortlist`](Self::shortlist).
+    pub(crate) unsafe fn shortlist_within(
+        self,
+        team: Team,
+        mut ordinals: [W; ITEMS],
+        present: u32,
+        (best, mut bound): (W, W),
+        start_of: impl Fn(u32) -> u32,
+        list: *mut u32,
+    ) -> Shortlist<W> {
         let Self { k, capacity, .. } = self;
-        let (best, mut bound) = self.bound(team, bests);
         let mut chosen = present & mask(&ordinals, |ordinal| ordinal <= bound);
         let (mut slot, mut count) = team.scan(chosen.count_ones());
 
@@ -96,8 +113,14 @@ impl<W: Ordinal> Goal<W> {
 
     /// The team's best ordinal, and one that at least `k` of its `bests` meet, and seldom many more.
     pub(crate) fn bound(self, team: Team, bests: [W; VECTORS]) -> (W, W) {
+        let (best, window) = self.window(team, bests);
+        (best, window.high)
+    }
+
+    /// The team's best ordinal, and the bucket of one histogram that holds the `k`th of its `bests`.
+    pub(crate) fn window(self, team: Team, bests: [W; VECTORS]) -> (W, Window<W>) {
         let (best, guess) = self.estimate(team, bests);
-        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k).high)
+        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k))
     }
 
     /// The team's best ordinal, and a guess at one that `k` vectors meet.

@@ -1,15 +1,24 @@
-//! Routing tokens to experts, by a team a token.
+//! Routing each token of a mixture-of-experts layer to its best `k` experts, with one team of threads for a token.
+//!
+//! The team turns the token's logits into [`merit`]s, drops the worst [`groups`] of experts, and finds the best `k` that
+//! remain by the radix select of top-k. The weights are then worked out afresh from the logits of those `k` (see [`score`]).
+//!
+//! For example, DeepSeek-V3 has 256 experts, so a team of 8 threads holds 32 logits each. It keeps 4 of the 8 groups, lists
+//! at most 24 of the 128 experts in them, puts the list in order, and writes the first 8.
 
 mod groups;
+mod merit;
+mod score;
 
-use core::f32::consts::LOG2_E;
+use core::array;
 
 use wavekit_shared::codec::Format;
 use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
 use wavekit_shared::selection::{Room, Seating, TeamSize};
-use wavekit_shared::word::Word;
 
 use self::groups::Groups;
+use self::merit::MASKED;
+use self::score::{Score, Softmax};
 use crate::block::io::row::Row;
 use crate::block::ordinal::{Entry, NONE};
 use crate::block::radix_select::shortlist::Goal;
@@ -53,20 +62,10 @@ macro_rules! entry_points {
                     let logits = Row::new(logits, u64::from(token) * stride, experts, Format(format));
                     let (biased, bias) = (!bias.is_null(), Row::new(bias.cast(), 0, experts, f32::FORMAT));
                     let (logits, bias) = (logits.in_pieces(group_len), bias.in_pieces(group_len));
-                    let router = Router { team, logits, bias, biased, groups: Groups { team, seating, kept } };
-
-                    let (count, score) = router.shortlist(options & SOFTMAX != 0, k);
-                    let chosen = router.first(count, score, k);
-                    let own_sum = chosen[0].1 + chosen[1].1;
-                    let [sum] = if options & RENORMALIZE == 0 { [1.0] } else { team.fold([own_sum], Sum) };
-                    for (slot, &Choice(id, score)) in chosen.iter().enumerate() {
-                        let place = team.slots::<2>()[slot];
-                        if own && place < k {
-                            let at = (u64::from(token) * u64::from(k)) as usize + place as usize;
-                            weights.add(at).write(score / sum * scale);
-                            ids.add(at).write(id);
-                        }
-                    }
+                    let groups = Groups { team, seating, kept };
+                    let router = Router { team, logits, bias, biased, groups, options, scale, k };
+                    let first = (u64::from(token) * u64::from(k)) as usize;
+                    router.run(own, weights.add(first), ids.add(first));
                 }
             }
         }
@@ -83,9 +82,12 @@ struct Router {
     bias: Row,
     biased: bool,
     groups: Groups,
+    options: u32,
+    scale: f32,
+    k: u32,
 }
 
-/// An expert's id and score.
+/// An expert's id and logit.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 struct Choice(u32, f32);
@@ -95,66 +97,101 @@ struct Choice(u32, f32);
 #[repr(align(16))]
 struct Entries([Entry<u32>; 2]);
 
-/// Their scores.
+/// The logits of a pair of experts.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
-struct Scores([f32; 2]);
-
-/// What turns a logit into a score.
-#[derive(Clone, Copy)]
-enum Score {
-    Sigmoid,
-    Softmax { max: f32, factor: f32 },
-}
-
-impl Score {
-    fn of(self, logit: f32) -> f32 {
-        match self {
-            Self::Sigmoid => arch::reciprocal(1.0 + exp(-logit)),
-            // Hidden, or a later sum would fuse with the product in one place and not in another.
-            Self::Softmax { max, factor } => f32::from_bits(arch::hide((exp(logit - max) * factor).to_bits())),
-        }
-    }
-}
+struct Logits([f32; 2]);
 
 impl Router {
-    /// Puts the seats of the best `k` experts and a few more on the team's first list. Returns how many, and how to score them.
-    fn shortlist(self, softmax: bool, k: u32) -> (u32, Score) {
-        let Self { team, groups, .. } = self;
-        let (starts, mut present) = groups.vectors(self.logits);
-        let mut logits = self.widen(self.logits.load(starts));
-        let (score, mut merits) = if softmax {
-            pad(&mut logits, present, f32::NEG_INFINITY);
-            let score = self.softmax(logits);
-            (score, logits.map(|logit| score.of(logit)))
-        } else {
-            (Score::Sigmoid, logits.map(|logit| Score::Sigmoid.of(logit)))
-        };
-        if self.biased {
-            merits = self.bias.load_with(starts, |item, bias| merits[item] + f32::from_bits(bias));
+    /// Routes the token, and writes the results if the token is the team's `own`.
+    ///
+    /// # Safety
+    ///
+    /// Both outputs must have `k` elements, which only the team that owns the token writes.
+    unsafe fn run(self, own: bool, weights: *mut f32, ids: *mut u32) {
+        let (count, score) = self.shortlist();
+        let chosen = self.order(count, score);
+        // SAFETY: at least `k` experts were listed, a team has at least `k / 2` threads, and the caller vouches for the rest.
+        unsafe {
+            if self.k <= self.team.size.0 {
+                self.finish::<1>(chosen, score, own, weights, ids);
+            } else {
+                self.finish::<2>(chosen, score, own, weights, ids);
+            }
         }
-        let mut ordinals = merits.map(ordinal);
+    }
+
+    /// Puts the seats of the best `k` experts, and of a few more, on the team's first list.
+    ///
+    /// Returns the length of the list, and the function that scores the token's logits.
+    fn shortlist(self) -> (u32, Score) {
+        let Self { team, groups, k, .. } = self;
+        let (starts, mut present) = groups.vectors(self.logits);
+        let (score, merits) = self.merits(starts, present);
+        let mut ordinals = merits.map(merit::ordinal);
         pad(&mut ordinals, present, u32::MAX);
 
         let bests: [_; VECTORS] = if groups.are_all_kept() {
             vector_bests(&ordinals)
         } else {
-            let worth = |best, second| if self.biased { ordinal(merit(best) + merit(second)) } else { best };
+            let worth = |best, second| if self.biased { merit::of_group(best, second) } else { best };
             groups.drop_worst(&ordinals, &mut present, worth)
         };
         let (capacity, holders) = ((2 * k + 8).min(team.list_len()), groups.kept_vectors().min(team.size.0));
         let goal = Goal { k, capacity, len: team.size.keys(), idle_bits: 0, holders, bound: u32::MAX };
+        let (best, mut window) = goal.window(team, bests);
+        if !self.biased {
+            // The best logits may lie on both sides of zero. Most of their range of ordinals is then taken by tiny numbers,
+            // so one histogram tells little. More of them are much cheaper on the vectors' bests than on all the logits.
+            window = window.refine(team, &bests, k, k + k / 2, 0);
+        }
+        let seat = |vector| groups.seat(vector);
         // SAFETY: nothing else uses the list.
-        let shortlist = unsafe { goal.shortlist(team, ordinals, present, bests, |at| groups.seat(at), team.list(0)) };
+        let shortlist =
+            unsafe { goal.shortlist_within(team, ordinals, present, (best, window.high), seat, team.list(0)) };
         (shortlist.count, score)
     }
 
-    /// The ids and scores in this thread's places among the first `k` of the list, in order. Other places score zero.
+    /// The token's score function, and the merits of this thread's experts, whose vectors begin at `starts`.
+    fn merits(self, starts: [u32; VECTORS], present: u32) -> (Score, [f32; ITEMS]) {
+        let mut values = self.widen(self.logits.load(starts));
+        let mut unmasked = merit::unmasked(&values);
+        let mut score = if self.has(SOFTMAX) { Score::Softmax(Softmax::UNIT) } else { Score::Sigmoid };
+        // Each step below works in place. Pinning their conditions keeps them from being joined into the arms of one branch,
+        // across which AMD's compiler would hold the logits in 32 more registers.
+        let when = |condition: bool| arch::pin(condition.into()) != 0;
+
+        // Renormalising cancels the softmax's denominator, so only a bias still needs it then.
+        if self.has(SOFTMAX) && (self.biased || !self.has(RENORMALIZE)) {
+            pad(&mut values, present & unmasked, MASKED);
+            score = Score::Softmax(Softmax::of(self.team, &values));
+            if self.biased {
+                values = values.map(|logit| score.of(logit));
+            }
+        }
+        if when(self.biased && !self.has(SOFTMAX)) {
+            values = values.map(|logit| Score::Sigmoid.of(logit));
+        }
+        if when(self.biased) {
+            // Without the hiding, LLVM would merge the loads of whole vectors with those of single biases.
+            let add = |item: usize, bias| arch::hide((values[item] + f32::from_bits(bias)).to_bits());
+            values = self.bias.load_with(starts, add).map(f32::from_bits);
+            unmasked &= merit::unmasked(&values);
+        }
+        if when(!self.biased) {
+            // Adding zero turns -0 into +0, so that the two tie.
+            values = values.map(|logit| logit + 0.0);
+        }
+        pad(&mut values, unmasked, MASKED);
+        (score, values)
+    }
+
+    /// Puts the `count` listed experts in order of merit, and syncs. Returns where they are, in shared memory.
     ///
-    /// The list is so short that comparing every two of its `count` experts is quickest. A thread takes a pair at a time.
-    fn first(self, count: u32, score: Score, k: u32) -> [Choice; 2] {
+    /// The list is so short that comparing every two experts is quickest. A thread takes a pair of them at a time.
+    fn order(self, count: u32, score: Score) -> *const Choice {
         let (team, pairs) = (self.team, count.div_ceil(2));
-        let (list, scores) = (team.list(0), team.counter(0).cast::<Scores>());
+        let (list, logits) = (team.list(0), team.counter(0).cast::<Logits>());
         let (chosen, entries) =
             (list.cast::<Choice>(), list.wrapping_add(2 * team.list_len() as usize).cast::<Entries>());
         // SAFETY: the counters are free, and the tile has room for the entries behind both lists. Each pair and each place
@@ -164,60 +201,85 @@ impl Router {
                 let id =
                     |slot: u32| if slot < count { self.groups.expert(list.add(slot as usize).read()) } else { NONE };
                 let ids = [id(2 * pair), id(2 * pair + 1)];
-                // Registers cannot be indexed, so the few scores that matter are worked out again.
+                // Registers cannot be indexed, so the few merits that matter are worked out again.
                 let bias = if self.biased { self.bias.gather(ids) } else { [0; 2] };
-                let own = self.widen(self.logits.gather(ids)).map(|logit| score.of(logit));
-                let entry = |at: usize| Entry { index: ids[at], ordinal: ordinal(own[at] + f32::from_bits(bias[at])) };
-                scores.add(pair as usize).write(Scores(own));
+                let own = self.widen(self.logits.gather(ids));
+                let unbiased = if self.biased { own.map(|logit| score.of(logit)) } else { own };
+                let entry = |at: usize| {
+                    let merit = (unbiased[at] + f32::from_bits(bias[at])).max(MASKED);
+                    Entry { index: ids[at], ordinal: merit::ordinal(if own[at] > MASKED { merit } else { MASKED }) }
+                };
+                logits.add(pair as usize).write(Logits(own));
                 entries.add(pair as usize).write(Entries([entry(0), entry(1).or_padding()]));
             });
             team.sync();
             team.share(pairs, |pair| {
-                let (Entries(own), Scores(scores)) =
-                    (entries.add(pair as usize).read(), scores.add(pair as usize).read());
+                let (Entries(own), Logits(logits)) =
+                    (entries.add(pair as usize).read(), logits.add(pair as usize).read());
                 let mut places = [0; 2];
                 repeat(0, pairs, 1, |other| {
                     let Entries([a, b]) = entries.add(other as usize).read();
                     places = [0, 1].map(|at| own[at].place_with(b, own[at].place_with(a, places[at])));
                 });
                 for at in 0..2 {
-                    chosen.add(places[at] as usize).write(Choice(own[at].index, scores[at]));
+                    chosen.add(places[at] as usize).write(Choice(own[at].index, logits[at]));
                 }
             });
-            team.sync();
-            team.slots().map(|place| if place < k { chosen.add(place as usize).read() } else { Choice(NONE, 0.0) })
         }
+        team.sync();
+        chosen
+    }
+
+    /// Works out the weights of the first `k` experts in `chosen`, `N` a thread, and writes them and the ids.
+    ///
+    /// # Safety
+    ///
+    /// As [`run`](Self::run). `chosen` must have `k` elements, and `k` be at most `N` for each thread.
+    unsafe fn finish<const N: usize>(
+        self,
+        chosen: *const Choice,
+        score: Score,
+        own: bool,
+        weights: *mut f32,
+        ids: *mut u32,
+    ) {
+        let (team, places) = (self.team, self.team.slots::<N>());
+        let chosen = places.map(|place| {
+            // SAFETY: the place is below `k`.
+            if place < self.k { unsafe { chosen.add(place as usize).read() } } else { Choice(NONE, MASKED) }
+        });
+        let numerators = chosen.map(|Choice(_, logit)| score.numerator(logit));
+
+        let (mut peak, mut total) = score.denominator();
+        if self.has(RENORMALIZE) {
+            [peak] = team.fold([crate::reduce(numerators.map(|numerator| numerator.exponent), Max)], Max);
+            team.sync();
+        }
+        let shares: [_; N] = array::from_fn(|slot| numerators[slot].below(peak));
+        if self.has(RENORMALIZE) {
+            let [sum] = team.fold([crate::reduce(shares.map(|share| share.value()), Sum)], Sum);
+            // The sum is at least a half, unless every chosen expert is masked. Their weights are then zero.
+            total = sum.max(0.25);
+        }
+        for slot in 0..N {
+            if own && places[slot] < self.k {
+                // SAFETY: the place is below `k`, and is this thread's alone.
+                unsafe {
+                    weights.add(places[slot] as usize).write(shares[slot].weight(total, self.scale));
+                    ids.add(places[slot] as usize).write(chosen[slot].0);
+                }
+            }
+        }
+    }
+
+    fn has(self, option: u32) -> bool {
+        self.options & option != 0
     }
 
     /// Logits as numbers. In the top of a word, a `bf16` already is an `f32`.
     fn widen<const N: usize>(self, logits: [u32; N]) -> [f32; N] {
         if self.logits.format.is_f32_prefix() { logits.map(f32::from_bits) } else { logits.map(widen_f16) }
     }
-
-    fn softmax(self, logits: [f32; ITEMS]) -> Score {
-        let [max] = self.team.fold([logits.iter().copied().fold(f32::NEG_INFINITY, f32::max)], Max);
-        self.team.sync();
-        let [sum] = self.team.fold([logits.map(|logit| exp(logit - max)).iter().sum::<f32>()], Sum);
-        self.team.sync();
-        Score::Softmax { max, factor: arch::reciprocal(sum) }
-    }
-}
-
-fn exp(x: f32) -> f32 {
-    arch::exp2(x * LOG2_E)
-}
-
-/// A word that is less for a greater merit. NaN counts as -inf, and no merit is -0.
-fn ordinal(merit: f32) -> u32 {
-    flip_positive(merit.max(f32::NEG_INFINITY).to_bits())
-}
-
-fn merit(ordinal: u32) -> f32 {
-    f32::from_bits(flip_positive(ordinal))
-}
-
-fn flip_positive(bits: u32) -> u32 {
-    bits ^ (!arch::hide(bits.spread_sign()) & u32::MAX >> 1)
 }
 
 /// The `f16` in the top of a word. Its fields are moved into place, and a product corrects the exponent's bias.
