@@ -1,7 +1,8 @@
-//! The sorting network for a block's rows, whatever their pitch.
+//! Bitonic sort for the rows of a block, whose number of threads need not be a power of two.
 //!
-//! Every comparison of its bitonic merges puts the lesser word first. So a row can act as if it were padded to a power of two
-//! of threads: those that it lacks would hold the greatest words, which never move.
+//! Every comparison in these bitonic merges puts the lesser word first. So a row can act as if it were padded to a
+//! power of two of threads: the missing threads would hold the greatest words, which never move. For example, a row of
+//! 3,072 keys has 96 threads. It runs the network for 128, and skips each comparison with threads 96 to 127.
 
 use super::Tile;
 use super::rows::TileRows;
@@ -25,7 +26,7 @@ pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: TileRows, tile: T
             // SAFETY: such groups are whole waves, so they divide the block as they do the row.
             bitonic_lanes = unsafe { transposed(words, 2 * half, tile, Ascending) };
         } else {
-            // The threads that the block has to spare make a row that is cut short.
+            // The threads after the block's last whole row form a shorter row.
             let member = rows.pinned().own_place::<N>() / N as u32;
             let first = block::thread() - member;
             let row = RowThreads { tile, first, member, threads: row_threads.min(block::threads() - first) };

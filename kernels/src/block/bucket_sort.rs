@@ -1,8 +1,13 @@
-//! Sorting long rows in a fixed number of steps a key, where a network takes more the longer the row is.
+//! Bucket sort with interpolation, for long rows. It takes a fixed number of steps for each key, where a sorting
+//! network takes more as the row grows.
 //!
-//! A key's value says roughly where it belongs. So the keys are dealt into buckets that divide their range evenly, which
-//! leaves each within a bucket's length of its place, and a small network mends that. Keys that crowd into one bucket
-//! are noticed before any has moved, and left to the full network.
+//! A key's value says roughly where it belongs. So the keys are scattered into buckets that divide their range evenly,
+//! which leaves each within a bucket's length of its place. A small network then fixes up the order between
+//! neighbouring threads. If a bucket would be too full for that, the counts show it before any key has moved, and the
+//! caller uses the [bitonic sort](super::bitonic).
+//!
+//! For example, a row of 1,024 floats from 0 to 1 takes 32 threads and 640 buckets, each of which may hold 17 keys. The
+//! key 0.333 goes to bucket 213. If the keys are uniform, that bucket starts near slot 341.
 
 use core::array;
 use core::sync::atomic::AtomicU32;
@@ -17,13 +22,15 @@ use super::rows::TileRows;
 use crate::{Ascending, Network, arch, block, wave};
 
 const BUCKETS: u32 = RowSort::BUCKETS;
-/// The slots that a thread asks for before it waits for the first.
+/// The number of atomic additions that a thread issues before it waits for the result of the first.
 const BATCH: usize = 16;
 
-/// Measures where keys lie between a block's first and last, out of 2³². A later key never has a lower place.
+/// Gives each key's *fraction*: how far it lies from the block's first key towards the last, out of 2³². A later key
+/// never has a lower fraction.
 #[derive(Clone, Copy)]
 pub(crate) struct Interpolator {
-    /// A float's code is close to its logarithm, which is seldom spread as evenly as its value.
+    /// Whether to interpolate values and not codes. A float's code is close to its logarithm, which is seldom spread as
+    /// evenly as its value.
     by_value: bool,
     /// The first key, or its code.
     origin: u32,
@@ -62,7 +69,7 @@ impl Interpolator {
     }
 }
 
-/// The shared memory for dealing a block's rows, with `N` words a thread.
+/// The bucket sort of a block's rows, with `N` words in each thread.
 #[derive(Clone, Copy)]
 pub(crate) struct BucketSort<const N: usize> {
     rows: TileRows,
@@ -72,10 +79,11 @@ pub(crate) struct BucketSort<const N: usize> {
 }
 
 impl<const N: usize> BucketSort<N> {
-    /// The most words that a bucket may hold. So many lie in at most two of the threads' half-arrays.
+    /// The most words that a bucket may hold. Such a bucket reaches at most half a thread's words into a neighbouring
+    /// thread, which is as far as [`fix_up`](Self::fix_up) moves a word.
     const CAPACITY: u32 = N as u32 / 2 + 1;
 
-    /// A bucket_sort, if the rows are long enough to gain by one.
+    /// Returns `None` if the rows are too short to gain from a bucket sort.
     ///
     /// # Safety
     ///
@@ -140,7 +148,8 @@ impl<const N: usize> BucketSort<N> {
 
     /// Turns each bucket's count into its first slot, unless one is too large.
     fn count_to_starts(self) -> bool {
-        /// More than the slots of any tile, so the one sum carries the vote too.
+        /// This exceeds the slots of any tile, so one sum both scans the counts and tells whether any bucket
+        /// overflowed.
         const OVERFLOW: u32 = 1 << 16;
 
         block::sync();

@@ -1,4 +1,8 @@
-//! Counting digits in shared memory.
+//! A block's histogram of digits, privatised in shared memory.
+//!
+//! Lanes that add to the same counter must take turns, so each counter has several copies in different banks. For
+//! example, 32-bit keys have 4 digits of 256 values. With counts of 16 bits, 64 KiB hold 32 copies, so no two of 32
+//! neighbouring lanes ever share one.
 
 use core::marker::PhantomData;
 
@@ -9,7 +13,8 @@ use wavekit_shared::word::Word;
 use crate::arch::{self, global};
 use crate::block;
 
-/// A block's counts, as `[pair of passes][digit][copy]`. Each word has 16 bits for either pass.
+/// A block's counts, laid out as `[pair of passes][digit][copy]`. Each word holds a 16-bit count for both passes of its
+/// pair.
 ///
 /// Lanes count in different copies, and so in different banks, whatever their digits are.
 #[derive(Clone, Copy)]
@@ -20,7 +25,7 @@ pub(crate) struct Histogram<W> {
 
 impl<W: Word> Histogram<W> {
     const COPIES: u32 = HISTOGRAM_SHARED_BYTES / (W::BITS / DIGIT_BITS * DIGITS * 2);
-    /// The tiles that 16 bits can count.
+    /// The most tiles that may be counted between flushes, so that no 16-bit count overflows.
     pub(crate) const MAX_TILES: u32 = 128;
 
     /// # Safety

@@ -1,4 +1,4 @@
-//! Small exchanges between a block's threads, through the shared memory after its tile.
+//! Small exchanges between a block's threads, through the shared memory that follows the tile of a row sort.
 
 use wavekit_shared::tuning::RowSort;
 use wavekit_shared::word::Word;
@@ -15,7 +15,7 @@ pub(crate) struct Mailbox(*mut u8);
 impl Mailbox {
     /// # Safety
     ///
-    /// The block must have the shared memory of `shape`, and its scratch must have room for what is exchanged.
+    /// The block must have the shared memory of `shape`, whose `scratch_bytes` must leave room for what is exchanged.
     pub(crate) unsafe fn new(shape: RowSort) -> Self {
         Self(block::shared_memory().wrapping_add(shape.scratch_offset(block::threads()) as usize))
     }
@@ -46,7 +46,8 @@ impl Mailbox {
         self.across_waves(u32::from(wave::any(vote)), 0, |_, a, b| a | b) != 0
     }
 
-    /// The `last` of the thread before and the `first` of the one after. At either end of the block, its own instead.
+    /// Returns the previous thread's `last` and the next thread's `first`. At either end of the block, a thread gets
+    /// its own item.
     pub(crate) fn neighbours<T: Item>(self, first: T, last: T) -> (T, T) {
         let (thread, threads) = (block::thread() as usize, block::threads() as usize);
         let (firsts, lasts) = (self.0.cast::<T>(), self.0.cast::<T>().wrapping_add(threads));

@@ -1,4 +1,8 @@
-//! Merge path.
+//! Merge path: cutting the merge of two sorted runs into parts that can be merged independently.
+//!
+//! The first `n` outputs of a merge are some first keys of the left run and the rest from the right run. A binary
+//! search finds how many come from the left. For example, the first 4 outputs of `[1, 4, 5, 9]` and `[2, 3, 7, 8]` take
+//! two keys from each. So whoever makes the outputs from place 4 on starts by comparing 5 with 7.
 
 use core::array;
 
@@ -12,7 +16,7 @@ use crate::wave;
 /// The outputs that a thread merges.
 pub(crate) const ITEMS: usize = merge::ITEMS as usize;
 
-/// A row's keys, as what they are ordered by.
+/// A row of keys in device memory, read as ordinals of which only the bits in `mask` count.
 #[derive(Clone, Copy)]
 pub(crate) struct RowOrdinals<W> {
     pub(crate) keys: Operand,
@@ -33,7 +37,7 @@ impl<W: Word> RowOrdinals<W> {
     }
 }
 
-/// Two sorted runs, side by side.
+/// The merge of two sorted runs that lie side by side: `start..middle` on the left, and `middle..end` on the right.
 #[derive(Clone, Copy)]
 pub(crate) struct MergePath {
     pub(crate) start: u32,
@@ -67,7 +71,8 @@ impl MergePath {
         low
     }
 
-    /// Where the outputs from `place` on come from, by one thread alone. Ties go to the left run.
+    /// Merges [`ITEMS`] outputs from `place` on, in one thread, and returns the place that each comes from. Ties go to
+    /// the left run.
     pub(crate) fn walk<W: Word>(self, place: u32, ordinal: impl Fn(u32) -> W) -> [u32; ITEMS] {
         let (mut left, mut high) = self.bounds(place);
         while left < high {

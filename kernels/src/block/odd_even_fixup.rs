@@ -1,4 +1,8 @@
-//! Finishing rows that are nearly sorted, by odd-even transposition. Only neighbours change places, so it is stable.
+//! Odd-even transposition sort, which finishes rows that are nearly sorted.
+//!
+//! Each round compares the neighbours that start at even slots, and then those that start at odd slots. Only neighbours
+//! change places, so the sort is stable. For example, in `[1, 3, 2, 5, 4]` the even pairs are in order, and swapping
+//! the odd pairs `3, 2` and `5, 4` finishes the row in one round.
 
 use wavekit_shared::word::Word;
 
@@ -6,7 +10,8 @@ use super::mailbox::Mailbox;
 use super::rows::TileRows;
 use crate::{Item, block};
 
-/// Sorts the blocked `order` by its `ordinals`, and returns true. Or it gives up after a few rounds.
+/// Sorts the blocked positions in `order` by their `ordinals`, and returns true. If a few rounds are not enough, it
+/// returns false and leaves them partly sorted.
 pub(crate) fn odd_even_fixup<W: Word + Item, const N: usize>(
     mut ordinals: [W; N],
     order: &mut [u32; N],

@@ -1,4 +1,9 @@
-//! Keys as unsigned words that compare as they do.
+//! Ordinals: keys as unsigned words that compare as the keys do.
+//!
+//! The [codec](wavekit_shared::codec) folds a key's type and the direction of the order into its ordinal, so the least
+//! ordinal is always the best, and one kernel serves every type. For example, in a descending order of `u32`, the keys
+//! 0 and 5 have the ordinals `0xffff_ffff` and `0xffff_fffa`. An ordinal *meets* a bound if it is no greater than the
+//! bound.
 
 use wavekit_shared::word::Word;
 
@@ -22,7 +27,7 @@ where
     }
 }
 
-/// A key's ordinal and where it is. No two are equal, so any sort of them is stable.
+/// A key's ordinal and its index in the row. No two entries are equal, so any sort of entries is stable.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 pub(crate) struct Entry<W> {
@@ -31,7 +36,7 @@ pub(crate) struct Entry<W> {
 }
 
 impl<W: Ordinal> Entry<W> {
-    /// What comes after every key.
+    /// The entry that comes after those of all keys.
     pub(crate) const PADDING: Self = Self { index: NONE, ordinal: W::MAX };
 
     /// Gives an entry with no index the last ordinal.
@@ -48,9 +53,10 @@ impl<W: Ordinal> Entry<W> {
         }
     }
 
-    /// The `place` of this entry among some, once `other` has joined them.
+    /// Adds one to `place` if `other` precedes this entry. Doing so for every entry of a list counts out its place
+    /// there.
     pub(crate) fn place_with(self, other: Self, place: u32) -> u32 {
-        // Hidden, it stays one instruction under a predicate.
+        // Hiding the sum from the optimiser keeps it one predicated instruction.
         if other.precedes(self) { arch::hide(place + 1) } else { place }
     }
 

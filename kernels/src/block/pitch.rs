@@ -1,4 +1,4 @@
-//! Dividing by a [`Pitch`].
+//! Dividing a slot by a [`Pitch`], with a multiplication in place of the division.
 
 use wavekit_shared::pitch::Pitch;
 

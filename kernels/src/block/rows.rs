@@ -1,4 +1,8 @@
 //! How a block's rows lie in its tile.
+//!
+//! Each row takes the same number of slots, its *pitch*. The slots beyond a row's length are padding. For example, with
+//! 32 slots in each thread, a row of 100 keys has a pitch of 128: it takes 4 threads, and the last holds 4 keys and 28
+//! slots of padding.
 
 use core::array;
 
@@ -12,12 +16,12 @@ use crate::{arch, block};
 /// The slots beyond a row's length are padding, and so are those beyond the last row.
 #[derive(Clone, Copy)]
 pub(crate) struct TileRows {
-    /// The number of the first, among those of the launch.
+    /// The number of the block's first row, among all rows of the launch.
     pub(crate) first: u64,
-    /// The elements of that row that belong to other blocks, and come first.
+    /// The number of elements at the start of that row that belong to other blocks.
     pub(crate) skipped: u32,
     pub(crate) count: u32,
-    /// That of this thread's rows. Segments differ in it, and where the block has none for the thread it is zero.
+    /// The length of this thread's rows. Segments differ in length, and a thread that has no segment has zero here.
     pub(crate) len: u32,
     pub(crate) pitch: Pitch,
     /// Whether any row of the block may have padding. A branch on `len` would make lanes diverge.
@@ -27,7 +31,8 @@ pub(crate) struct TileRows {
 impl TileRows {
     /// This block's share of `total` rows of `len` elements.
     ///
-    /// If `runs` is above 1, each row of the operands is so many of those side by side, and a block takes one.
+    /// If `runs` is above 1, each row of the operands is that many runs of `len` side by side, and the block takes one
+    /// run.
     pub(crate) fn of_block<const N: usize>(total: u64, len: u32, pitch: Pitch, per_block: u32, runs: u32) -> Self {
         let (block, run) = if runs == 1 { (block::index(), 0) } else { (block::index() / runs, block::index() % runs) };
         let first = u64::from(block) * u64::from(per_block);
@@ -40,7 +45,7 @@ impl TileRows {
         Self { first: 0, skipped: 0, count: tile_len >> levels, len, pitch: Pitch::power(levels), has_padding: true }
     }
 
-    /// The start of each row, which keeps its slots.
+    /// The same layout, with each row cut to its first `len` elements.
     pub(crate) fn cut(self, len: u32) -> Self {
         Self { len, has_padding: true, ..self }
     }
@@ -50,7 +55,7 @@ impl TileRows {
         self.pitch.slots
     }
 
-    /// The bits of a place among those.
+    /// The number of bits that a place in a row needs.
     pub(crate) fn levels(self) -> u32 {
         u32::BITS - (self.row_slots() - 1).leading_zeros()
     }
@@ -67,7 +72,8 @@ impl TileRows {
 
     /// Whether a thread's blocked slot `index`, which is not its first, starts a row.
     pub(crate) fn starts_at<const N: usize>(self, index: usize) -> bool {
-        // That depends on little more than its lowest set bit, so few such conditions are needed.
+        // The answer depends on little more than the lowest set bit of `index`, so a thread's slots share a few
+        // conditions.
         index.is_multiple_of(odd_part(N)) && self.row_slots() <= (odd_part(N) << index.trailing_zeros()) as u32
     }
 
@@ -99,7 +105,7 @@ impl TileRows {
     }
 }
 
-/// The shortest pitch where a thread has so many slots.
+/// The shortest pitch for a thread with this many slots, which is their greatest odd factor.
 const fn odd_part(items: usize) -> usize {
     items >> items.trailing_zeros()
 }

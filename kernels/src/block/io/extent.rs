@@ -1,4 +1,4 @@
-//! Loading one tile of a long row.
+//! Where one tile of a long row lies, and loading it with each wave striped over its own stretch.
 
 use core::array;
 
@@ -17,7 +17,7 @@ pub(crate) struct Extent<const N: usize> {
     pub(crate) row_len: u32,
     pub(crate) start: u32,
     pub(crate) len: u32,
-    /// That of this thread's first item. Each wave has a stretch of the tile, striped over its lanes.
+    /// The slot of this thread's first item. Each wave has a stretch of the tile, striped over its lanes.
     first_slot: u32,
 }
 
@@ -59,7 +59,7 @@ impl<const N: usize> Extent<N> {
         unsafe {
             if operand.bytes == W::BITS / 8 && self.is_full() {
                 let own = operand.at(self.origin, self.start).cast::<W>().add(extent.first_slot as usize);
-                // Hidden, or LLVM would merge these loads with the others and lose their constant offsets.
+                // Without the hiding, LLVM would merge these loads with those below, and lose their constant offsets.
                 let words: [W; N] = array::from_fn(|index| own.add(index * wave::SIZE as usize).read());
                 return words.map_words(arch::hide);
             }

@@ -19,7 +19,7 @@ impl Operand {
         !self.start.is_null()
     }
 
-    /// The element at `place` in the row that starts after so many strides.
+    /// The address of the element at `place`, in the row that starts `origin` strides into the operand.
     pub(crate) fn at(self, origin: u64, place: u32) -> *mut u8 {
         self.start.wrapping_add(((origin * self.stride + u64::from(place)) * u64::from(self.bytes)) as usize)
     }

@@ -1,12 +1,15 @@
-//! Finding the slots of packed rows that are not made of whole vectors.
+//! Moving rows that lie end to end but are not made of whole vectors.
+//!
+//! Lanes read consecutive elements, and compute the slot of each. For example, rows of 50 elements take 64 slots each,
+//! so element 120 is at place 20 of row 2 and goes to slot 148.
 
 use super::run::Run;
 use super::slots::Slots;
 use crate::wave::{self, Group};
 use crate::{Item, Sum, arch};
 
-/// The elements that a lane moves in one turn of the loop, where rows leave slots empty and where they do not. At worst just
-/// over half of 32 slots are filled, which three of the shorter batches cover with little to spare.
+/// The elements that a lane moves in one turn of the loop: fewer where rows leave slots empty, and more where they do
+/// not. At worst just over half of 32 slots are filled, which three of the shorter batches cover with little to spare.
 const SPARSE_BATCH: usize = 6;
 const DENSE_BATCH: usize = 8;
 
@@ -22,12 +25,12 @@ pub(super) struct PackedRows {
     spare: u32,
 }
 
-/// An element's slot and, if there are so many elements, its address.
+/// An element's slot, and its address unless the element lies beyond the last.
 type Move<T> = (*mut T, Option<*mut T>);
 
 impl PackedRows {
-    /// Enough to divide exactly: an element's number is below 2¹¹, a row of a wave that has several has at most 2¹⁰, and its
-    /// [`inverse`](Self::inverse) is too great by less than 4.
+    /// This precision divides exactly. An element's number is below 2¹¹, a row that shares its wave has at most 2¹⁰
+    /// elements, and the [`inverse`](Self::inverse) is too great by less than 4.
     const FRACTION_BITS: u32 = 23;
 
     /// `row_threads` is a power of two, and the same in every lane.

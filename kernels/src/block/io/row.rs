@@ -1,4 +1,4 @@
-//! Reader a row's keys, and writing those that were chosen.
+//! Loading and storing the keys of one row, whose width is known only at run time.
 
 use core::array;
 
@@ -50,7 +50,8 @@ impl Element for u64 {
 #[repr(C)]
 struct Vector<E: Element>([E; VECTOR], [E::Align; 0]);
 
-/// Keys in device memory. They arrive in the top bits of words of 32 bits, or of 64 if that is their own width.
+/// A row of keys in device memory. Each is loaded into the top bits of a 32-bit word, or into a 64-bit word if it is
+/// that wide.
 #[derive(Clone, Copy)]
 pub(crate) struct Row {
     start: *mut u8,
@@ -65,7 +66,7 @@ impl Row {
     ///
     /// # Safety
     ///
-    /// They must stay valid for as long as the row is used, and only a row that has one may be loaded from.
+    /// The keys must stay valid for as long as the row is used, and an empty row must not be loaded from.
     pub(crate) unsafe fn new(keys: *const u8, offset: u64, len: u32, format: Format) -> Self {
         let start = keys.cast_mut().wrapping_add((offset * u64::from(format.bytes())) as usize);
         let alignment = (format.bytes() * VECTOR as u32).min(16);
@@ -103,7 +104,7 @@ impl Row {
         Self { vectors: self.vectors && len.is_multiple_of(VECTOR as u32), ..self }
     }
 
-    /// The keys at `indices`, which are in the row or [`NONE`]. That gives zero.
+    /// The keys at `indices`. An index beyond the row, such as [`NONE`](crate::block::ordinal::NONE), gives zero.
     pub(crate) fn gather<W: Ordinal, const N: usize>(self, indices: [u32; N]) -> [W; N] {
         with_element!(self.format.bytes(), E => indices.map(|index| {
             // SAFETY: the index is in the row.
@@ -125,7 +126,8 @@ impl Row {
         });
     }
 
-    /// The vectors that begin at `starts`, each a whole number of vectors into its piece, or [`NONE`].
+    /// Loads the vectors that begin at `starts`. Each start is a whole number of vectors into its piece of the row, or
+    /// is `NONE`.
     ///
     /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
     pub(crate) fn load<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
@@ -191,12 +193,13 @@ impl Row {
         keys.map(|key| codec.ordinal_by_choice(key))
     }
 
-    /// The low bits of an ordinal that are the same for all keys.
+    /// The number of low bits that are the same in all ordinals, because the keys are narrower than `W`.
     pub(crate) fn idle_bits<W: Ordinal>(self) -> u32 {
         W::BITS - self.format.bits()
     }
 
-    /// The greatest word up to `bound` that has those bits. If there is none, a word that no key's ordinal is below.
+    /// The greatest word up to `bound` whose idle bits are those of an ordinal. If there is none, a word that no key's
+    /// ordinal is below.
     pub(crate) fn ordinal_up_to<W: Ordinal>(self, bound: W) -> W {
         let excess = bound.wrapping_sub(self.ordinal([W::ZERO])[0]) & !(W::MAX << self.idle_bits::<W>());
         bound.wrapping_sub(excess.min(bound))

@@ -1,6 +1,8 @@
-//! Moving each thread's stretch of consecutive elements, wherever it lies, with accesses that coalesce.
+//! A *run* is one thread's consecutive elements. This module finds them for accesses that coalesce, wherever the runs
+//! lie.
 //!
-//! A wave's runs take `N` slots each. Its lanes move those slots striped, and ask each slot's owner where it is.
+//! Each run takes `N` of its wave's slots. The lanes move those slots striped, and ask the lane that owns a slot where
+//! its run is. For example, with `N` of 32, slot 70 is element 6 of lane 2's run.
 
 use crate::wave::{self, Group};
 use crate::{Sum, arch};
@@ -8,7 +10,7 @@ use crate::{Sum, arch};
 /// The elements of one thread, at most `N`.
 #[derive(Clone, Copy)]
 pub(crate) struct Run<const N: usize> {
-    /// The index of the first. If there are none, that of any element nearby.
+    /// The index of the first element. An empty run has the index of any element nearby.
     pub(crate) first: u64,
     pub(crate) len: u32,
 }
@@ -32,7 +34,7 @@ impl<const N: usize> Run<N> {
         (place < len).then_some(first as usize + place as usize)
     }
 
-    /// The same, where a slot beyond its run gets the index of a nearby element. That needs no branch.
+    /// As [`index`](Self::index), but a slot beyond its run gets the index of a nearby element, which needs no branch.
     pub(crate) fn clamped_index(self, slot: u32) -> usize {
         let (Self { first, len: last }, place) = Self { len: self.len.saturating_sub(1), ..self }.owner(slot);
         first as usize + place.min(last) as usize

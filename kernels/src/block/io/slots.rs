@@ -1,4 +1,4 @@
-//! A tile's items in shared memory.
+//! A tile in shared memory that avoids bank conflicts by an XOR swizzle, and not by padding.
 
 use wavekit_shared::tuning::{THREADS, fold};
 
@@ -26,15 +26,16 @@ impl Item for Vector {
 
 /// Room for `N` items of every thread, in which neither blocked nor striped access conflicts.
 ///
-/// A [`Tile`](block::Tile) gets that by padding. But NVIDIA's direct copies from device memory lose a twentieth of their
-/// speed unless each cache line lands on a line of shared memory. So here the vectors of a line are permuted within it.
+/// A [`Tile`](block::Tile) avoids conflicts by padding. But NVIDIA's direct copies from device memory lose a twentieth
+/// of their speed unless each cache line lands on a line of shared memory. So here the vectors are permuted within
+/// their line: vector 2 of line 3 is stored as vector `2 ^ 3`, which is 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Slots<T, const N: usize> {
     start: *mut T,
     thread: u32,
 }
 
-/// What holds [`Slots`] of so many bytes.
+/// Shared memory for [`Slots`], aligned to a line.
 #[derive(Debug)]
 #[repr(C, align(128))]
 pub struct Lines<const BYTES: usize>([u8; BYTES]);

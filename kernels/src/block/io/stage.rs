@@ -1,4 +1,7 @@
-//! Reordering a block's operands by way of its tile.
+//! Gathering a block's operands in sorted order, by staging them in its tile.
+//!
+//! An operand is loaded into the tile with coalesced accesses, and each thread then reads the slots that it wants. For
+//! example, a thread whose sorted positions are `[7, 2]` reads slots 7 and 2 of its row.
 
 use core::array;
 
@@ -45,7 +48,7 @@ impl<C: Column, const N: usize> Stage<C, N> {
         self.halves(None, || unsafe { tile.read_blocked(block::thread()) })
     }
 
-    /// The same keys, with no code for loading them.
+    /// This thread's keys, read from the tile with no code for loading them.
     ///
     /// # Safety
     ///
@@ -125,7 +128,8 @@ impl<C: Column, const N: usize> Stage<C, N> {
         used
     }
 
-    /// The first slot of this thread's scope. Spare threads, whose own would be cut short, get an earlier one.
+    /// The first slot of this thread's scope. A thread after the block's last row gets an earlier scope, as its own
+    /// would end beyond the tile.
     fn scope_start(&self) -> u32 {
         let first_thread = block::thread() - self.rows.own_place::<N>() / N as u32;
         first_thread.min(block::threads() - 1 - self.last_position() / N as u32) * N as u32

@@ -6,12 +6,12 @@ use super::slots::{Slots, Vector};
 use crate::item::in_registers;
 use crate::{Item, arch, wave};
 
-/// The cheapest way that a wave's runs allow. The tag would otherwise take two registers.
+/// The cheapest kind of access that a wave's runs allow. Without the `repr`, the tag would take two registers.
 #[repr(u32)]
 enum Access {
-    /// They are one stretch of vectors, from the element of this index on.
+    /// The runs are one stretch of aligned vectors, from the element with this index on.
     Straight(usize),
-    /// Each is a whole number of vectors.
+    /// Each run is a whole number of aligned vectors.
     Vectors,
     Packed(PackedRows),
     Elements,
@@ -116,7 +116,7 @@ pub(crate) unsafe fn store<T: Item, const N: usize>(
 /// Copies up to `count` items, at most `N`, each to shared memory from device memory. All are in flight together,
 /// and may be until [`arch::finish_fetches`].
 ///
-/// A `blank` stands in a register for one that has no source.
+/// An item that has no source is not copied. `blank` only fills its register.
 unsafe fn copy_in<T: Item, const N: usize>(
     count: usize,
     blank: T,

@@ -1,4 +1,4 @@
-//! A thread's digits, four to a register.
+//! Taking digits from keys, and packing a thread's digits or ranks into few registers.
 
 use core::array;
 
@@ -39,7 +39,7 @@ impl<W: Word + Item> SortBits<W> {
         if !self.format.is_float() {
             return finish(keys);
         }
-        // Pinned, so that integers do not pay for it.
+        // The pin keeps this work inside the branch, so that integer keys do not pay for it.
         let codec = Codec::<W>::new(self.format.ascending());
         finish(keys.map(|key| codec.ordinal(key.map_words(arch::pin))))
     }
@@ -50,7 +50,7 @@ pub(crate) fn bits_from<W: Word>(word: W, shift: u32) -> u32 {
     ((word >> shift).to_top() >> (u64::BITS - W::BITS)) as u32
 }
 
-/// `BYTES` for each of a thread's `N` items. Only the first words are of use.
+/// A field of `BYTES` bytes for each of a thread's `N` items, packed into the first words of the array.
 #[derive(Clone, Copy)]
 pub(crate) struct Fields<const BYTES: usize, const N: usize>([u32; N]);
 
@@ -76,7 +76,7 @@ impl<const BYTES: usize, const N: usize> Fields<BYTES, N> {
         Self(array::from_fn(word))
     }
 
-    /// The same fields, but no compiler knows it. So they are unpacked anew, and not kept in registers from earlier.
+    /// The same fields, hidden from the optimiser, so that they are unpacked again and not kept unpacked in registers.
     pub(crate) fn pinned(self) -> Self {
         Self(array::from_fn(
             |index| if index < N / Self::PER_WORD { arch::add_aside(0, arch::pin(self.0[index])) } else { 0 },

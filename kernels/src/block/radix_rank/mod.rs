@@ -1,6 +1,11 @@
-//! Ordering a tile by one digit in shared memory, so that the keys of each digit leave it together.
+//! Radix rank: a stable counting sort of one tile by one digit, in shared memory.
 //!
-//! The methods are steps, which a block takes in the order that they are written here.
+//! A key's *rank* is its slot in the sorted tile: the number of keys with a lower digit, plus the number of earlier
+//! keys with the same digit. Lanes find the others with their digit by a match vote. For example, the digits
+//! `[2, 0, 2, 1]` get the ranks `[2, 0, 3, 1]`. The keys of each digit then leave the tile together, so their stores
+//! coalesce.
+//!
+//! The methods of [`RadixRank`] are steps, which a block takes in the order in which they are written here.
 
 pub(crate) mod digits;
 
@@ -29,9 +34,10 @@ const BATCH: usize = 8;
 #[repr(C, align(16))]
 pub(crate) struct Memory {
     tile: [u32; MAX_TILE_LEN + MAX_TILE_LEN / 16],
-    /// For each wave and digit, first a count of keys and then the slot for the next. At last, each slot's digit.
+    /// A counter for each wave and digit. It first counts keys, and then holds the slot for the next key. Once the keys
+    /// are ranked, this memory keeps each slot's digit for the payload.
     counters: [u32; MAX_TILE_LEN / 4],
-    /// What takes a key of each digit from its slot to its place in the row.
+    /// For each digit, a key's place in the row minus its slot in the tile.
     offsets: [u32; DIGITS as usize],
     totals: [u8; Totals::<u32>::bytes(THREADS) as usize],
 }
@@ -99,7 +105,8 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
         first_slot
     }
 
-    /// Puts each key in its slot. Of the lanes with one digit, each follows those below it, and the last moves the counter on.
+    /// Writes each key to the slot of its rank, and returns the ranks. Among the lanes with one digit, each ranks after
+    /// the lower lanes, and the highest advances the counter.
     pub(crate) fn rank(&self, keys: [W; N], digits: Digits<N>) -> Ranks<N> {
         if !self.wave_has_keys() {
             return Ranks::from_fn(|_| 0);
@@ -122,14 +129,15 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
         })
     }
 
-    /// Says what takes the slots of this thread's digit to their places in the row.
+    /// Sets what is added to a slot of this thread's digit to give the key's place in the row.
     pub(crate) fn set_offset(&self, offset: u32) {
         // SAFETY: the offset is this thread's until the barrier.
         unsafe { self.offset(block::thread()).write(offset) }
         block::sync();
     }
 
-    /// Writes the keys, if they have an operand. Their digits are kept if anything is to `HAS_PAYLOAD` them.
+    /// Writes the keys, unless their operand is null. With `HAS_PAYLOAD`, it keeps their digits for the values or
+    /// indices that follow.
     ///
     /// # Safety
     ///

@@ -1,6 +1,8 @@
-//! Finding an entry that at least `k` of a team's entries meet, and not many more.
+//! Finding a *cutoff*: an entry that at least `k` of a team's entries meet, and not many more.
 //!
-//! No two entries tie, so there always is one. A radix select finds its ordinal, and then, if too many have that, its index.
+//! No two entries tie, so a cutoff always exists. A radix select finds its ordinal. If too many entries have that
+//! ordinal, a second radix select finds the cutoff's index among them. For example, if 1,000 keys are equal and exactly
+//! 10 are wanted, the cutoff has their ordinal and the index 9.
 
 use super::{Window, Words, from_low_word, low_word};
 use crate::block::io::row::Row;
@@ -8,7 +10,7 @@ use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::Team;
 
 impl<W: Ordinal> Window<W> {
-    /// Every ordinal, among so many entries.
+    /// The window of all ordinals, which holds `count` entries.
     pub(crate) fn all(count: u32) -> Self {
         Self { low: W::ZERO, high: W::MAX, before: 0, through: count }
     }
@@ -39,7 +41,8 @@ impl<W: Ordinal> Window<W> {
     }
 }
 
-/// The ordinals of some entries, or the indices of those that have one ordinal.
+/// The words that a phase selects from: first the ordinals of the entries, and then the indices of those with one
+/// ordinal.
 struct Phase<'a, E, W> {
     entries: &'a E,
     by_index: bool,

@@ -1,6 +1,13 @@
-//! Radix select: closing in on the `k`th least of a team's words, one histogram at a time.
+//! Radix select: finding the `k`th least of a team's words without sorting them.
 //!
-//! The buckets divide the range that is left, not a fixed digit, so leading bits that all words share cost nothing.
+//! Each round counts the words in a histogram, and keeps the bucket that holds the `k`th as the [`Window`] for the next
+//! round. The buckets divide the window and not a fixed digit, so leading bits that all the words share cost nothing.
+//!
+//! For example, a team of 32 threads has 128 buckets, so each takes 8 values of the window 1,000 to 2,023. If the first
+//! three count 3, 4 and 6 words and `k` is 10, the next window is 1,016 to 1,023, with 7 words before it.
+//!
+//! Top-k and routing build on it. [`shortlist`] narrows a row down to a few more than `k` keys, and [`places`] orders
+//! those. [`cutoff`] breaks ties by index, and [`reader`] supplies rows that are too long for registers.
 
 mod cutoff;
 mod places;
@@ -30,7 +37,7 @@ pub(crate) struct Window<W> {
     pub(crate) high: W,
     /// The number of words below the range.
     pub(crate) before: u32,
-    /// The number of words up to its end, or more.
+    /// At least the number of words up to the end of the range.
     pub(crate) through: u32,
 }
 
@@ -63,14 +70,14 @@ impl<W: Ordinal> Window<W> {
 
     /// Narrows the window until at most `capacity` words reach up to its end, or all in it tie.
     ///
-    /// Words that differ do so above their `idle_bits` lowest.
+    /// The lowest `idle_bits` are the same in all words, so a window that spans only those holds nothing but ties.
     pub(crate) fn refine(mut self, team: Team, words: &impl Words<W>, k: u32, capacity: u32, idle_bits: u32) -> Self {
         loop {
             let open = self.through > capacity && self.high.wrapping_sub(self.low) >> idle_bits != W::ZERO;
             if !team.must(open) {
                 return self;
             }
-            // Field by field, or the two windows would be put in memory to choose between their addresses.
+            // Choosing whole windows would make the compiler put both in memory and choose between their addresses.
             let Self { low, high, before, through } = self.narrow(team, words, k);
             (self.low, self.high) = if open { (low, high) } else { (self.low, self.high) };
             (self.before, self.through) = if open { (before, through) } else { (self.before, self.through) };

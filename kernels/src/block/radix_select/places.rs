@@ -1,7 +1,11 @@
-//! Putting a shortlist in order.
+//! Putting a shortlist in order, by bucket sort.
 //!
-//! Its ordinals lie in a known, narrow range, so dealing them into buckets leaves only a few in each. An entry's place is its
-//! bucket's start plus the entries there that precede it. Lists that crowd into a bucket are sorted by a network instead.
+//! The listed ordinals lie in a known, narrow range, so buckets that divide it evenly hold only a few entries each. An
+//! entry's place is the start of its bucket, plus the number of entries in that bucket that precede it. A list that
+//! crowds into one bucket is sorted by a bitonic network instead.
+//!
+//! For example, buckets of 2, 0 and 3 entries start at places 0, 2 and 2. An entry of the third bucket that follows one
+//! of the other two there gets place 3.
 
 use core::array;
 
@@ -14,7 +18,7 @@ use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::{Team, repeat};
 use crate::block::{self, Tile};
 
-/// The network costs a thread about as much as so many comparisons within buckets.
+/// The bitonic network costs a thread about as much as this many comparisons within buckets.
 const NETWORK_COST: u32 = 256;
 
 impl<W: Ordinal> Shortlist<W> {
@@ -69,7 +73,8 @@ impl<W: Ordinal> Shortlist<W> {
         }
     }
 
-    /// Gives the leading bits of an entry's distance from the best. Those of the index follow if ordinals have too few.
+    /// Returns the function that gives an entry's bucket: the leading bits of its distance from the best ordinal. If
+    /// the ordinals differ in too few bits, those of the index follow, which spreads ties over the buckets.
     fn buckets(self, team: Team, keys: Row) -> impl Fn(Entry<W>) -> u32 {
         let zeros = self.bound.wrapping_sub(self.best).leading_zeros();
         let (ordinal_shift, ordinal_bits) =
@@ -91,7 +96,8 @@ fn unpack(word: u32) -> (u32, u32) {
     (word & 0xffff, word >> 16)
 }
 
-/// Maps the entries that are not padding, given their numbers too.
+/// Calls `f` with the number and the value of each entry. An entry that is padding gets its element of `padding`
+/// instead.
 fn each<W: Ordinal, T: Copy, const N: usize>(
     entries: [Entry<W>; N],
     padding: [T; N],

@@ -1,4 +1,4 @@
-//! Going through more of a row than a team can hold, once for each pass.
+//! Reading more keys than a team's registers hold. Each round of a radix select loads them from device memory again.
 
 use core::array;
 
@@ -7,13 +7,13 @@ use crate::block::io::row::Row;
 use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::team::{Team, VECTOR, mask, repeat};
 
-/// Vectors of a row that are too many for a team to hold. It reads them for each pass, `V` a thread at a time.
+/// Some vectors of a row, which each thread loads `V` at a time. `N` is the number of keys in `V` vectors.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<F, const V: usize, const N: usize> {
     pub(crate) team: Team,
     pub(crate) keys: Row,
     pub(crate) vectors: u32,
-    /// Where each starts, given its number.
+    /// Gives the index at which a vector starts, from its number.
     pub(crate) start_of: F,
 }
 

@@ -1,7 +1,10 @@
-//! Narrowing a team's ordinals down to a list that is sure to hold the best `k`.
+//! Narrowing a team's keys down to a *shortlist*, which is sure to hold the best `k`.
 //!
-//! The best ordinal of each vector is enough to find a bound that few more than `k` ordinals meet. Only if too many do is the
-//! radix select run on them all, and then, if too many still tie, on the indices of those.
+//! If `k` vectors each have a key that meets a bound, then at least `k` keys meet it. So one histogram of the vectors'
+//! best ordinals gives a bound, for a quarter of the work of counting every key. If too many keys meet that bound, a
+//! radix select runs on all the ordinals. If too many still tie, it runs on the indices of those that do.
+//!
+//! For example, for the best 8 of 1,024 keys, a team counts 256 ordinals, and lists from 8 to 24 keys.
 
 use core::array;
 
@@ -39,7 +42,8 @@ pub(crate) struct Shortlist<W> {
 }
 
 impl<W: Ordinal> Shortlist<W> {
-    /// The same list, with a bound that holds whatever the idle bits of `keys` are. A level does not keep those.
+    /// The same list, with a bound that holds whatever the idle bits of `keys` are. A level of chunk maxima does not
+    /// store those bits.
     pub(crate) fn loosened(self, keys: Row) -> Self {
         Self { bound: !(!self.bound & W::MAX << keys.idle_bits::<W>()), ..self }
     }
@@ -93,7 +97,8 @@ impl<W: Ordinal> Goal<W> {
             chosen &= mask(&ordinals, |ordinal| ordinal <= bound);
             if team.must(window.through > capacity) {
                 let tied = chosen & mask(&ordinals, |ordinal| ordinal >= window.low);
-                // Hiding the numbers keeps these from waiting in registers ever since the keys were loaded.
+                // Hiding the vectors' numbers makes the compiler compute these starts here, and not hold them in
+                // registers from the time when the keys were loaded.
                 let starts: [_; VECTORS] = array::from_fn(|vector| start_of(arch::add_aside(0, vector as u32)));
                 let mut indices: [_; ITEMS] =
                     array::from_fn(|item| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32));
@@ -125,7 +130,8 @@ impl<W: Ordinal> Goal<W> {
 
     /// The team's best ordinal, and a guess at one that `k` vectors meet.
     ///
-    /// Each thread cuts its vectors into as few parts as make `k` in all. The guess is the worst of the parts' bests.
+    /// Each thread cuts its vectors into equal parts, as few as give the team `k` parts in all. Every part has a key
+    /// that meets the worst of the parts' best ordinals, so that ordinal is the guess.
     fn estimate(self, team: Team, mut bests: [W; VECTORS]) -> (W, W) {
         let mut worst = W::ZERO;
         for level in (0..VECTORS.ilog2()).rev() {
@@ -158,7 +164,7 @@ pub(crate) unsafe fn append<I>(mut next: *mut I, mut chosen: u32, index_of: impl
     }
 }
 
-/// Gives the index of an item from where its vector starts.
+/// Turns a function that gives the start of a vector into one that gives the index of an item.
 pub(crate) fn in_vectors(start_of: impl Fn(u32) -> u32) -> impl Fn(u32) -> u32 {
     move |item| start_of(item / VECTOR as u32) + item % VECTOR as u32
 }

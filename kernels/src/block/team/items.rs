@@ -1,4 +1,5 @@
-//! The items that each thread of a team holds.
+//! The keys that each thread of a team holds: [`ITEMS`] of them, as [`VECTORS`] *vectors* of [`VECTOR`] consecutive
+//! keys.
 
 use wavekit_shared::selection;
 
@@ -25,7 +26,7 @@ pub(crate) fn mask<T: Copy, const N: usize>(items: &[T; N], test: impl Fn(T) -> 
     let mut bits = 0;
     for (item, &value) in items.iter().enumerate() {
         if test(value) {
-            // Hidden, it stays one instruction under a predicate.
+            // Hiding the sum from the optimiser keeps it one predicated instruction.
             bits = arch::hide(bits + (1 << item));
         }
     }
@@ -35,7 +36,7 @@ pub(crate) fn mask<T: Copy, const N: usize>(items: &[T; N], test: impl Fn(T) -> 
 /// Replaces the items whose bits in `present` are clear.
 pub(crate) fn pad<T: Copy, const N: usize>(items: &mut [T; N], present: u32, padding: T) {
     if present != u32::MAX {
-        // Or the tests of its bits would be moved out of the branch.
+        // Without the pin, the optimiser would move the tests of the bits out of this branch.
         let present = arch::pin(present);
         *items = core::array::from_fn(|item| if present >> item & 1 == 0 { padding } else { items[item] });
     }

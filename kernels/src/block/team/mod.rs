@@ -1,4 +1,11 @@
-//! The threads that work on one row: some lanes of a wave, or a whole block.
+//! Teams: the threads that work together on one row.
+//!
+//! A team is a power of two of threads, from 4 to 512. One of up to 32 shares its block with other teams, and a larger
+//! one is the whole block. The same calls serve both, with a block's barrier only where the team spans several waves.
+//! Each team has its own counters and two lists of indices in shared memory.
+//!
+//! For example, a row of 256 keys takes a team of 8 threads with 32 keys each, so a block of 128 threads works on 16
+//! rows.
 
 mod items;
 
@@ -20,7 +27,8 @@ pub(crate) struct Team {
     pub(crate) size: TeamSize,
     /// This thread's number in the team.
     pub(crate) thread: u32,
-    /// [`PLACES`] counters a thread, a spare one a thread, a message, a word for each wave, and then the lists.
+    /// The team's shared memory. In order, it holds [`PLACES`] counters for each thread, a spare counter for each
+    /// thread, a message, a word for each wave, and the two lists.
     memory: *mut u8,
     room: Room,
 }
@@ -33,7 +41,7 @@ struct Counters([u32; PLACES]);
 const MESSAGE_BYTES: u32 = 16;
 
 impl Team {
-    /// A team of the size that is `fixed` for the kernel, which makes for far shorter code, or else of `size`.
+    /// Makes a team of `size` threads, unless the kernel is compiled for a `fixed` size, which gives far shorter code.
     ///
     /// # Safety
     ///
@@ -45,10 +53,12 @@ impl Team {
         Self { size, thread: block::thread() & (size.0 - 1), memory, room }
     }
 
-    /// The team's row among `rows`, and whether it is its own. Spare teams go through the motions on the last row.
+    /// The team's row among `rows`, and whether the team owns it. Teams beyond the last row repeat that row's work, so
+    /// that they take part in every collective, but must write nothing.
     pub(crate) fn row(self, rows: u32) -> (u32, bool) {
         let teams = self.size.block_threads() / self.size.0;
-        // Said outright for a team that is the block, so that the compiler knows the row to be the same in every lane.
+        // A team that is the whole block is a case of its own, so that the compiler knows that every lane has the same
+        // row.
         let row = block::index() * teams + if teams == 1 { 0 } else { block::thread() / self.size.0 };
         (row.min(rows - 1), row < rows)
     }
@@ -62,7 +72,8 @@ impl Team {
         if self.spans_waves() { block::sync() } else { wave::sync() }
     }
 
-    /// Whether this team must take a step: because it `needs` to, which all its threads agree on, or a neighbour does.
+    /// Whether this team must take a step. All its threads must agree on whether it `needs` to. The teams of a wave run
+    /// in lockstep, so all take the step if any one needs it.
     pub(crate) fn must(self, needs: bool) -> bool {
         wave::any(needs)
     }
@@ -87,7 +98,7 @@ impl Team {
         (before + of_waves_before(self.thread), of_waves_before(self.size.0))
     }
 
-    /// The message of the one thread that has one. The team must sync before it sends another.
+    /// Gives every thread the message of the one thread that has one. The team must sync before it sends another.
     pub(crate) fn broadcast<T: Item>(self, message: Option<T>) -> T {
         const { assert!(size_of::<T>() <= MESSAGE_BYTES as usize) };
         let slot = self.message().cast::<T>();
@@ -126,7 +137,7 @@ impl Team {
         self.add(counter, 1)
     }
 
-    /// The same for any amount.
+    /// Adds `amount` to a counter, as [`count`](Self::count) adds one.
     pub(crate) fn add(self, counter: u32, amount: u32) -> u32 {
         // SAFETY: the counter is the team's, and until the next sync all access to it is atomic.
         unsafe { AtomicU32::from_ptr(self.counter(counter.min(self.spare_counter()))) }.fetch_add(amount, Relaxed)
@@ -186,7 +197,7 @@ impl Team {
         self.counter(self.size.places() + self.size.0).cast()
     }
 
-    /// Gives each lane the value of one wave: that of its own number, modulo the waves.
+    /// Collects one value from each wave. Lane `i` gets the value of wave `i`, modulo the number of waves.
     fn across_waves<T: Item>(self, value: T) -> T {
         const { assert!(size_of::<T>() <= 16) };
         let slots = self.message().wrapping_add(MESSAGE_BYTES as usize).cast::<T>();

@@ -1,8 +1,13 @@
-//! Passing totals between the tiles of a row, in one pass and in an order that timing cannot change.
+//! Deterministic look-back: passing totals between the tiles of a row in one pass, in an order that timing cannot
+//! change.
 //!
-//! The tiles are the leaves of a tree. Each publishes its total, and the last under a node publishes that node's. What
-//! precedes a tile is then the earlier siblings of its ancestors: one load a lane at each level, all at once. Nothing is
-//! walked, so no block's delay is handed down the row, and a float result is the same in every run.
+//! Decoupled look-back walks over earlier tiles until it finds a finished prefix, so the grouping of a float sum
+//! depends on timing. Here the tiles are the leaves of a fixed tree, the *chain*, with 32 children to a node. Each tile
+//! publishes its total, and the last tile under a node publishes the node's total. A tile's prefix is then the earlier
+//! siblings of its ancestors, which takes one load in each lane at each level, all at once. So no block's delay is
+//! handed down the row, and a float result is the same in every run.
+//!
+//! For example, tile 70 adds up the two nodes for tiles 0 to 31 and 32 to 63, and then the six tiles 64 to 69.
 
 use wavekit_shared::chain::{FAN, FAN_BITS, LEVELS, TICKET_BYTES, level_start};
 use wavekit_shared::tuning::THREADS;
@@ -33,7 +38,7 @@ pub(in crate::grid) unsafe fn take_ticket(counter: *mut u32) -> u32 {
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct Link {
     nodes: *mut u64,
-    /// The room for tiles.
+    /// The number of tiles that the tree has room for.
     tiles: u32,
     /// The ticket of the row's first tile.
     first: u32,
@@ -69,7 +74,8 @@ impl Link {
         let mut level = arch::pin(block::thread()) / wave::SIZE;
         while level < LEVELS {
             let sum = self.earlier_siblings(level, wanted || level < closes, operator);
-            // This node must not wait for the barrier, or each would wait for the one before it.
+            // This node is published before the barrier. Otherwise each node of level 1 would wait for the node before
+            // it.
             if leads && level == 0 && closes > 0 {
                 self.publish(1, operator.combine(sum, total));
             }
@@ -106,7 +112,8 @@ impl Link {
         Group::new(FAN).reduce(sibling, operator)
     }
 
-    /// Each word has a flag of its own, so no fence has to order them.
+    /// Publishes the total of the node at `level` that this tile ends. Each word has a flag of its own, so no fence has
+    /// to order the words.
     fn publish<T: Item>(self, level: u32, total: T) {
         let mut slot = self.node(level, self.number, total);
         let _ = total.map_words(|word| {
@@ -117,7 +124,8 @@ impl Link {
         });
     }
 
-    /// A node, and whether any of it is still missing.
+    /// Reads the node at `level` that ends with `last_tile`. Also returns whether any of its words is still
+    /// unpublished.
     fn peek<T: Item>(self, level: u32, last_tile: u32, like: T) -> (T, bool) {
         let (mut slot, mut missing) = (self.node(level, last_tile, like), false);
         let node = like.map_words(|_| {
@@ -129,14 +137,15 @@ impl Link {
         (node, missing)
     }
 
-    /// The last tiles of two nodes are at least a node's tiles apart, in whichever rows they are.
+    /// The address of a node. The last tiles of two nodes of one level are at least a node's width apart, even in
+    /// different rows, so no two nodes share an address.
     fn node<T: Item>(self, level: u32, last_tile: u32, like: T) -> *mut u64 {
         let node = level_start(level, self.tiles) + ((self.first + last_tile) >> (level * FAN_BITS)) as usize;
         self.nodes.wrapping_add(node * words(like))
     }
 }
 
-/// The words that an item moves as. The optimiser makes a constant of it.
+/// The number of words that an item moves as. The optimiser reduces this to a constant.
 pub(in crate::grid) fn words<T: Item>(item: T) -> usize {
     let mut count = 0;
     let _ = item.map_words(|word| {

@@ -1,4 +1,5 @@
-//! What several operations share.
+//! What several operations share: passing totals between blocks, sorting segments into classes, and cutting rows into
+//! tiles.
 
 #[cfg(feature = "built-in")]
 pub(super) mod entry;

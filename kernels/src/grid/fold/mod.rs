@@ -1,7 +1,8 @@
 //! Reducing and scanning rows, in one pass.
 //!
-//! Each thread folds its run from left to right, and the runs are combined as the [tiling](super::tiling) fixes. So floats
-//! round the same way on every device, in every run, and whatever else is in the call.
+//! Each thread folds its run from left to right, and the runs are combined in the fixed order that the
+//! [tiles](super::common::tiles) give. So floats round the same way on every device, in every run, and whatever else is
+//! in the call.
 
 #[cfg(feature = "built-in")]
 mod built_in;

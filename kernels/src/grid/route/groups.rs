@@ -1,4 +1,7 @@
-//! Groups of experts: where their vectors are, and which of them stay.
+//! Group-limited routing: where each group's experts are among a team's threads, and which groups stay.
+//!
+//! Each group is padded to a whole number of vectors, so that no vector spans two groups. A *seat* is a place among the
+//! experts and that padding. For example, groups of 6 experts take 8 seats each, so expert 6 is in seat 8.
 
 use core::array;
 
@@ -8,7 +11,7 @@ use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Entry;
 use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, repeat};
 
-/// After so many vectors' best ordinals a slot is skipped, which spreads the groups over the banks.
+/// A slot of shared memory is skipped after this many vectors, which spreads the groups over the banks.
 const RUN: u32 = 8;
 
 /// A thread's view of a token's groups. Threads take the vectors in turn, so that they read memory together.
@@ -77,7 +80,8 @@ impl Groups {
 
     /// Takes the experts of the groups that are not kept out of `present`, and gives the best ordinal left in each vector.
     ///
-    /// `worth` ranks a group by its best two ordinals. It leaves the counters and the tile to be used after the next sync.
+    /// `worth` gives a group's ordinal from those of its best two experts. The counters and the tile may be used again
+    /// after the next sync.
     pub(super) fn drop_worst(
         self,
         ordinals: &[u32; ITEMS],
@@ -138,7 +142,7 @@ impl Groups {
         self.seating.groups > 1 && !self.seating.group_len.is_multiple_of(VECTOR as u32)
     }
 
-    /// The number among the team's of one of this thread's vectors.
+    /// The number of one of this thread's vectors, among all the vectors of the team.
     fn number(self, vector: u32) -> u32 {
         vector * self.team.size.0 + self.team.thread
     }

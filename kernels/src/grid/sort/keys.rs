@@ -1,4 +1,9 @@
-//! Sorting rows of keys alone, up to 32 bits wide.
+//! Sorting rows that fit a block, where there are only keys, of up to 32 bits.
+//!
+//! Each key becomes a *code*, an unsigned word in the same order from which the key's bits can be recovered. Long rows
+//! of codes go through the [bucket sort](crate::block::bucket_sort) if their keys are spread evenly enough, and all
+//! other rows through the [bitonic sort](crate::block::bitonic). For example, 1,024 normally distributed floats take
+//! the bucket sort. With one infinity among them, they take the bitonic sort.
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};

@@ -1,7 +1,12 @@
-//! Merging each pair of a row's sorted runs into one, stably. It finishes rows that are a few times too long for a block.
+//! One pass of a stable merge sort, which finishes rows that are a few times too long for a block.
 //!
-//! A block finds where the pair's *merge path* enters and leaves its tile of the output, and each thread does the same
-//! within the tile. Only ordinals are merged. That tells where each output comes from, and every operand is then gathered.
+//! A pass merges each pair of a row's sorted runs into one. Each block finds where the pair's [merge
+//! path](crate::block::merge_path) enters and leaves its tile of the output, and each thread does the same within the
+//! tile. Only ordinals are merged. That tells where each output comes from, and the keys, values and indices are then
+//! gathered from there.
+//!
+//! For example, a row of 32,768 starts as four sorted runs of 8,192. It takes two passes, in each of which 8 blocks
+//! write 4,096 elements each.
 
 use core::array;
 
@@ -110,7 +115,8 @@ impl OutputTile {
         }
     }
 
-    /// Fills this thread's slots of the output that has this start and stride, if any. `adjust` sees each element and its source.
+    /// Fills this thread's slots of the output that has this start and stride, unless it is null. `adjust` may change
+    /// each element, given the place that it comes from.
     ///
     /// # Safety
     ///

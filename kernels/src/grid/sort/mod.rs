@@ -1,4 +1,11 @@
-//! Sorting rows.
+//! Sorting rows and segments.
+//!
+//! | Rows | Method |
+//! |---|---|
+//! | That fit a block, with keys alone of up to 32 bits | [`keys`] |
+//! | That fit a block, with indices, values or 64-bit keys | [`stable`] |
+//! | A few times longer | One of those for each run, and then [`merge`] |
+//! | Longer still | [`onesweep`] |
 
 mod keys;
 mod merge;

@@ -1,11 +1,16 @@
-//! Stable sorting of rows: with indices or values, or with 64-bit keys.
+//! Stable sorting of rows that fit a block: with indices or values, or with 64-bit keys.
 //!
-//! The network never carries pairs. It sorts single words that hold a key's position below as many of its leading bits
-//! as fit, so it is stable and as fast as for keys alone. The sorted positions then gather each output.
+//! This is a tag sort, which never moves pairs. It sorts single words, each of which holds a key's position below as
+//! many of the key's leading bits as fit. So it is stable, and as fast as a sort of keys alone. The sorted positions
+//! then gather each output.
 //!
-//! That *digit* spans the block's least key to its greatest, and usually settles the order. The few keys that it leaves
-//! tied are neighbours, and are compared pair by pair or [polished](odd_even_fixup). If there are too many, the network runs again for each digit of the
-//! keys, the least significant first.
+//! Those leading bits, the *digit*, span the block's least key to its greatest, and usually settle the order. The few
+//! keys that the digit leaves tied are neighbours, and are compared in full: pair by pair, or by an [odd-even
+//! fix-up](crate::block::odd_even_fixup). If too many tie, the network runs again for each digit of the keys, the least
+//! significant first.
+//!
+//! For example, a row of 4,096 needs 12 bits for a position, which leaves 20 for the digit. Keys below 1,000,000 fit
+//! the digit whole. Among random 32-bit keys, about 8 pairs tie.
 
 use core::array;
 
@@ -94,7 +99,7 @@ struct Span<W> {
 }
 
 impl<W: Word> Span<W> {
-    /// 32 of those bits, from below the `skipped` highest.
+    /// The 32 bits of an ordinal that follow the `skipped` highest of the span.
     fn digit(self, ordinal: W, skipped: u32) -> u32 {
         (ordinal.wrapping_sub(self.least) << (self.unused_bits + skipped)).align()
     }
@@ -152,7 +157,7 @@ where
         let (mut words, mut exact) = (keys.map(W::align), false);
         if !self.try_bucket_sort(&mut words) {
             // Reader the keys from the tile again is cheaper than keeping them in registers.
-            // SAFETY: dealing has left the tile alone.
+            // SAFETY: a bucket sort that gives up leaves the tile alone.
             let keys = if W::BITS == 32 { unsafe { self.stage.keys_again() }.map(u32::align) } else { keys };
             let ordinals = masked(self.codec.each(keys, Codec::ordinal), self.mask);
             let span = self.span(ordinals);
@@ -167,7 +172,8 @@ where
         order
     }
 
-    /// Replaces keys with sorted words, if they are spread evenly enough to be dealt, and else with nothing of use.
+    /// Replaces the keys with sorted words and returns true, if the keys are spread evenly enough for the bucket sort.
+    /// Otherwise it returns false, and `words` holds nothing of use.
     fn try_bucket_sort(&mut self, words: &mut [u32; N]) -> bool {
         // SAFETY: the block has this shape.
         let Some(bucket_sort) = (unsafe { BucketSort::new(self.shape, self.rows) }) else { return false };
@@ -184,12 +190,14 @@ where
         self.stage.lend(|tile| bucket_sort.sort(words, digits, tile))
     }
 
-    /// A radix sort, with the network as each pass. It is stable, so it may start from any order that is.
+    /// A least-significant-digit radix sort, with the network as each pass. It is stable, so `order` may be any order
+    /// that keeps ties as they were in the input.
     fn sort_by_every_digit(&mut self, order: &mut [u32; N]) {
         let mut plan = None;
         loop {
             let ordinals = self.ordinals(*order);
-            // Only once, because what is read beyond a row's end may be another stream's to change.
+            // The span is measured only once. What is read beyond a row's end may be changed by another stream, and the
+            // span with it.
             let (span, skipped) = plan.unwrap_or_else(|| {
                 let span = self.span(ordinals);
                 (span, span.bits.saturating_sub(1) / self.digit_bits() * self.digit_bits())
@@ -227,7 +235,7 @@ where
 
     /// Settles the ties and returns true, if they are few and each is between only two words.
     fn settle_lone_ties(&mut self, words: &mut [u32; N]) -> bool {
-        /// The pairs that a thread may have. With more, polishing all of the keys is faster.
+        /// The most tied pairs that a thread may have. With more, an odd-even fix-up of all the keys is faster.
         const MOST: u32 = 4;
 
         let (rows, mask, codec, bits) = (self.rows.pinned(), self.stage.position_mask(), self.codec, self.mask);
@@ -284,6 +292,6 @@ where
 }
 
 fn masked<W: Word + Item, const N: usize>(ordinals: [W; N], mask: W) -> [W; N] {
-    // Hiding keeps the branch, which most sorts take past this.
+    // Hiding the result keeps this a branch, so that the usual sort by all bits skips the masking.
     if mask == W::MAX { ordinals } else { ordinals.map(|ordinal| (ordinal & mask).map_words(arch::hide)) }
 }

@@ -1,4 +1,9 @@
-//! Building a level of a [`Pyramid`]: the best ordinal in each chunk of the level below.
+//! Chunk maxima, for top-k of long rows: building one level of a [`Pyramid`], with the best ordinal of each chunk of
+//! the level below.
+//!
+//! The best `k` keys lie in the `k` chunks with the best maxima, so [a team](super::in_registers) need read only those
+//! again. For example, for the best 50 of 131,072 keys, one pass writes the maxima of 2,048 chunks of 64. A team
+//! selects from those, and reads a little over 50 chunks, which is under 4% of the row.
 
 use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::selection::{Pyramid, THREADS};
@@ -42,7 +47,8 @@ unsafe fn write_bests<W: Ordinal>(from: Row, to: Row, first: u32, chunk_bits: u3
     let (lanes, mut bests) = ((1 << chunk_bits) / VECTOR as u32, [W::MAX; VECTORS]);
     if first < from.len {
         bests = vector_bests(&from.ordinals::<W, _, ITEMS>(starts).0);
-        // One branch a step serves all the vectors, where a reduction of each would take its own.
+        // All the vectors share one branch for each step of the reduction. Reducing them one by one would take a branch
+        // for each.
         for bit in 0..Pyramid::MAX_CHUNK_BITS - VECTOR.ilog2() {
             if 1 << bit >= lanes {
                 break;

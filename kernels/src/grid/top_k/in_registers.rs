@@ -1,8 +1,12 @@
-//! The best `k` keys of each row, by a team a row.
+//! Top-k by a radix select in registers, with one team for each row.
 //!
-//! If the row has a [`Pyramid`], the team starts at its top, and at each level below reads only the chunks that it listed.
-//! Few of their keys usually meet the bound that it found at the top, so it first tries to keep just those. If too many do,
-//! it starts again and selects at every level.
+//! The team loads the row once, makes a [shortlist](crate::block::radix_select::shortlist) of it, and puts that in
+//! order. For example, for the best 64 of 4,096 keys, 128 threads hold 32 keys each, and list at most 136 of them.
+//!
+//! A longer row has a [`Pyramid`] of [chunk maxima](super::chunk_max) above it. The team then selects from the top
+//! level, and at each level below reads only the chunks that it listed. Usually few keys of those chunks meet the bound
+//! from the top, so the team first tries just to filter by that bound. If too many keys pass, it starts again and
+//! selects at every level.
 
 use core::array;
 
@@ -17,7 +21,8 @@ use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors}
 use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_bests};
 use crate::grid::common::entry::{Unsigned, entry_points};
 
-/// The vectors that a thread filters, in two halves. They are more than it can select from, as the lists grow a little.
+/// The number of vectors that a thread filters, in two halves. It is more than a thread can select from, because the
+/// list grows a little at each level.
 const FILTERED: usize = VECTORS + 2;
 const HALF: usize = FILTERED / 2;
 
@@ -94,7 +99,8 @@ impl Search {
     /// Lists the best `k` keys of the row, and a few more.
     fn descend<W: Ordinal>(self, k: u32) -> Shortlist<W> {
         let Self { team, pyramid: Pyramid { chunk_bits, top }, .. } = self;
-        // If many of the chunks are listed, many have a second key that meets the bound. Wide keys would not fit.
+        // Filtering is tried only if few of the chunks are listed. Otherwise many of them would have a second key that
+        // meets the bound. 64-bit keys would not fit the registers.
         let mut hopeful = W::BITS == 32 && top > 0 && 6 * k <= self.pyramid.len(top, self.keys.len);
         let (mut level, mut above) = (Level::top(top), None);
         loop {
@@ -117,7 +123,8 @@ impl Search {
         }
     }
 
-    /// Lists from `k` to `capacity` of the best in a level: in all of it, or in the chunks that were listed `above`.
+    /// Lists from `k` to `capacity` of the best keys of a level. It reads the chunks that were listed `above`, or the
+    /// whole level if it is the top.
     fn select<W: Ordinal>(self, level: Level, above: Option<Shortlist<W>>, k: u32, capacity: u32) -> Shortlist<W> {
         let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, above, vector);
@@ -136,7 +143,8 @@ impl Search {
         unsafe { goal.shortlist(team, ordinals, present, vector_bests(&ordinals), start_of, team.list(level.number)) }
     }
 
-    /// Lists all in the chunks listed `above` that meet their bound, unless those are more than `capacity`.
+    /// Lists every key that meets the bound, in the chunks that were listed `above`. Returns `None` if there are more
+    /// than `capacity`.
     fn filter<W: Ordinal>(self, level: Level, above: Shortlist<W>, capacity: u32) -> Option<Shortlist<W>> {
         let (team, keys) = (self.team, self.keys_of(level));
         let start_of = |vector| self.start_of(level, Some(above), vector);

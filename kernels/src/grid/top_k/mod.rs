@@ -1,9 +1,15 @@
-//! Top-k and routing.
+//! Top-k: the best `k` keys of each row, in order.
 //!
-//! A [`team`] of threads holds a row's keys in registers, as ordinals: the least ordinal is the best. It narrows them to a few
-//! more than `k` ([`shortlist`]) and puts those in order ([`places`]). A row that is too long for that is [skimmed](skim), or
-//! first summed up by the [`bests`] of its chunks, unless a `sieve` gets there first. One that is very short goes through
-//! a sorting [`network`] instead. If `k` is more than a team can order, the host sorts the [`candidates`].
+//! Every method narrows a row down to a few more than `k` keys, and then puts only those in order. They work on
+//! [ordinals](crate::block::ordinal), of which the least is the best.
+//!
+//! | Rows | Method |
+//! |---|---|
+//! | Very short | A sorting [`network`] |
+//! | That a team's registers hold | A radix select [`in_registers`] |
+//! | Up to eight times as long | [`two_pass`] |
+//! | Longer | Levels of [`chunk_max`], which a team then descends |
+//! | With a large `k` | [`sample_filter`] |
 
 mod chunk_max;
 mod in_registers;

@@ -1,4 +1,6 @@
-//! The best `k` keys of rows so short that it is quickest to sort them whole, in registers.
+//! Top-k of rows so short that it is quickest to sort them whole, with a bitonic network in registers.
+//!
+//! For example, a row of 30 keys takes 4 lanes with 8 entries each, two of which are padding.
 
 use core::array;
 

@@ -11,7 +11,8 @@ use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::radix_select::shortlist::Shortlist;
 use crate::block::team::{PLACES, Team};
 
-/// Whether a row has been dealt with: its entry in `pending` is zero, and that is not null.
+/// Whether sampling has already written a row's results, which its entry in `pending` shows by a zero. If `pending` is
+/// null, no row is done.
 ///
 /// # Safety
 ///

@@ -1,8 +1,12 @@
-//! The best `k` keys of each row, by a team that is too small to hold one.
+//! Top-k in two passes, by a team that is too small to hold its row.
 //!
-//! The team reads the row in *rounds* of [`VECTORS`] vectors a thread. The vectors that have the same place in their rounds
-//! make a *strand*, and only the best ordinal of each strand is kept. Those give a bound, and the team reads again the strands
-//! that meet it. So the work follows the row's length, where that of holding a row follows the next power of two.
+//! The first pass reads the row in *rounds* of [`VECTORS`] vectors for each thread. The vectors that have the same
+//! place in their rounds make a *strand*, and a thread keeps only the best ordinal of each strand. Those ordinals give
+//! a bound, and the second pass reads only the strands that meet it. So the work grows with the row's length, where
+//! that of holding a row grows with the next power of two.
+//!
+//! For example, for the best 50 of 50,257 keys, 512 threads read rounds of 16,384 keys. There are 4,096 strands of 12
+//! to 16 keys, and a little over 50 of them are read again.
 
 use core::array;
 use core::ops::RangeInclusive;
@@ -22,7 +26,7 @@ use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors}
 use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_bests};
 use crate::grid::common::entry::{Unsigned, entry_points};
 
-/// The vectors that a thread loads at a time: at first, and from the listed strands.
+/// The number of vectors that a thread loads at a time, in the first pass and in the second.
 const FIRST: usize = 4;
 const AGAIN: usize = 2;
 
@@ -55,7 +59,8 @@ fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
     let (mut strands, mut cutoff) =
         (choose(mask(&bests, |ordinal| ordinal <= bound)), Entry { index: NONE, ordinal: bound });
 
-    // Where many strands tie, only those before the tie are read again. The keys that tie then fill the list up.
+    // If many strands tie at the bound, only the better strands are read again. The row's first keys that tie then fill
+    // the list up.
     let (most, mut ties) = (capacity.max(team.list_len() / 2), None);
     if team.must(strands.count() > most) {
         team.sync();
@@ -81,9 +86,11 @@ fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
     Shortlist { count: fill_up(team, keys, ties.unwrap_or(bound)..=bound, count, ties.map_or(0, |_| k)), best, bound }
 }
 
-/// The best ordinal of each of this thread's strands, in an array that has been rotated left, and by how much.
+/// The first pass. Returns the best ordinal of each of this thread's strands, in an array that is rotated left, and the
+/// number of places by which it is rotated.
 fn strand_bests<W: Ordinal>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
-    /// Joins the next vectors to their strands, and turns the array so that those of the vectors after them are first.
+    /// Merges the next vectors into their strands, and rotates the array so that the strands of the following vectors
+    /// come first.
     fn join<W: Ordinal, const V: usize>(bests: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
         array::from_fn(|at| match (at + V).checked_sub(VECTORS) {
             None => bests[at + V],
@@ -111,10 +118,11 @@ fn strand_bests<W: Ordinal>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
 struct Strands {
     team: Team,
     keys: Row,
-    /// A bit for each of this thread's.
+    /// A bit for each of this thread's long strands, and for each of its short ones.
     long: u32,
     short: u32,
-    /// Those of earlier threads and of all, with the long in the low half of the word and the short in the high.
+    /// The number of strands in earlier threads, and in the whole team. Each counts long strands in its low half and
+    /// short ones in its high half.
     before: u32,
     all: u32,
 }
@@ -132,7 +140,7 @@ impl Strands {
         (self.all & 0xffff) + (self.all >> 16)
     }
 
-    /// Puts them on the team's second list. Returns their vectors, to be read after a sync.
+    /// Puts the strands on the team's second list. Returns a reader of their vectors, which may be used after a sync.
     fn list(self) -> Reader<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR }> {
         let Self { team, keys, long, short, before, all } = self;
         let (round_len, longs, list) = (team.size.keys(), all & 0xffff, team.list(1).cast::<u16>());

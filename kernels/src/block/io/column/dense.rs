@@ -1,7 +1,8 @@
-//! A column of short rows with no gaps between them, which moves in vectors whatever their length.
+//! A column of short rows with no gaps between them, which moves in vectors whatever the rows' length.
 //!
-//! A wave copies its rows into the tile as they lie, and each thread picks out its own. That suits a tile with no padding,
-//! where a thread has an odd number of vectors.
+//! A wave copies its rows into the tile as they lie in memory, and each thread then picks out its own elements. For
+//! example, 32 rows of 19 keys move as 152 vectors of 4, though most of the rows start within a vector. This needs a
+//! tile with no padding, which is free of bank conflicts if each thread has an odd number of vectors.
 
 use core::array;
 
@@ -15,7 +16,8 @@ use crate::{arch, wave};
 /// The elements of a vector.
 const V: usize = 4;
 
-/// Its elements have at most 32 bits. A wave has a multiple of four whole rows, or the last of the operand. The first starts a vector.
+/// The elements have at most 32 bits. Each wave has a multiple of four whole rows, or else the operand's last rows, so
+/// its first row starts a vector.
 #[derive(Clone, Copy)]
 pub(crate) struct Dense {
     start: *mut u8,
@@ -85,13 +87,13 @@ struct Part<const N: usize> {
     column: Dense,
     tile: Tile<u32, N>,
     lane: u32,
-    /// Its first element among the block's, and how many it has.
+    /// The index of the wave's first element among the block's, and the number of the wave's elements.
     first: u32,
     len: u32,
 }
 
 impl<const N: usize> Part<N> {
-    /// A thread's slots are four stretches of so many, each of which lies in one row.
+    /// A thread's slots are four stretches of this length, each of which lies in one row.
     const STRETCH: usize = N / 4;
 
     fn new(column: Dense, tile: Tile<u32, N>) -> Self {
@@ -165,7 +167,7 @@ impl<const N: usize> Part<N> {
         // SAFETY: no element is further into the tile than its slot.
         unsafe {
             if self.has_vectors() {
-                // Or LLVM would merge these loads with those below.
+                // Without the hiding, LLVM would merge these loads with those below.
                 return array::from_fn(|item| {
                     self.tile.offset(self.stretch(0) / V as u32 * V as u32).read(item as u32)
                 })

@@ -1,7 +1,8 @@
-//! Moving a block's rows of one operand between device memory and its tile.
+//! Moving a *column*, which is one operand's elements for a block's rows, between device memory and the block's tile.
 //!
-//! Each wave moves its own part of the tile, striped, so accesses coalesce whatever the rows' length. Elements of any
-//! width sit in the top bits of the tile's 32-bit words, and 64-bit ones pass through a half at a time.
+//! Each wave moves its own part of the tile, striped over its lanes, so accesses coalesce whatever the rows' length.
+//! Elements of any width sit in the top bits of the tile's 32-bit words, so the `u16` `0x1234` is the word
+//! `0x1234_0000`. A 64-bit element passes through one half at a time.
 
 mod dense;
 mod ragged;

@@ -1,4 +1,4 @@
-//! A column of segments, which lie anywhere. Each thread's slots are in one of them.
+//! A column of segments, which may lie anywhere in the operand. All of a thread's slots belong to one segment.
 
 use core::array;
 

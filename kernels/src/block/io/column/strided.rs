@@ -41,7 +41,7 @@ impl Column for Strided {
     }
 
     unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
-        /// So many lanes read a whole cache line together.
+        /// This many lanes read a whole cache line together.
         const LANES: u32 = 8;
 
         if self.bytes == 4
@@ -56,7 +56,8 @@ impl Column for Strided {
                 // SAFETY: the lanes share out the elements of their own slots, which are aligned.
                 *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
             }
-            // Or LLVM would merge these loads with those from the tile, into loads that could be from either.
+            // Without the hiding, LLVM would merge these loads with those from the tile, into slower loads that can
+            // reach either memory.
             return words.map(arch::hide);
         }
         // SAFETY: the caller's promises are the same.
@@ -119,7 +120,7 @@ impl Strided {
         ((self.rows.count - 1) * self.stride + self.rows.len - V as u32) * (size_of::<E>() / unit::<E>()) as u32
     }
 
-    /// That of one of a lane's vectors. If its slots are padding, the offset may be anything.
+    /// The offset of one of a lane's vectors. If the vector's slots are padding, the offset may be anything.
     fn offset<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> u32 {
         let (pitch, scale) = (self.rows.pitch, (size_of::<E>() / unit::<E>()) as u32);
         let (row, gap) =
@@ -128,7 +129,7 @@ impl Strided {
         arch::hide(offset).wrapping_add(stripe.slot(vector * V) * scale)
     }
 
-    /// Whether its slots hold elements.
+    /// Whether the slots of one of a lane's vectors hold elements, and not padding.
     fn is_occupied<const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> bool {
         let TileRows { pitch, count, len, .. } = self.rows;
         let in_rows = arch::hide((count * pitch.slots).saturating_sub(stripe.first));

@@ -1,6 +1,7 @@
-//! Making the [plan](wavekit_shared::ragged) for a call's segments: one launch counts the classes, and one lists them.
+//! Binning segments by size, which makes the [segment plan](wavekit_shared::ragged).
 //!
-//! Both have a thread for each segment.
+//! It is a counting sort in two launches, each with a thread for each segment. The first counts the segments of each
+//! class and cuts the long ones into tiles. The second writes each short segment's number to the list of its class.
 
 use wavekit_shared::abi::segments as abi;
 use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};

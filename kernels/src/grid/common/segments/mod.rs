@@ -1,7 +1,12 @@
-//! Reader the [plan](wavekit_shared::ragged) for a call's segments.
+//! Segments of any lengths, binned by size so that each block has an even share of the work.
 //!
-//! Offsets are the caller's, and may be anything or even change. So whatever is read through them is clamped: a wrong
-//! offset gives a wrong result, but no access out of bounds.
+//! The [segment plan](wavekit_shared::ragged) lists each short segment under its *class*, the power of two that it is
+//! padded to, and cuts each long segment into tiles. The kernels of `binning` write the plan, and this module reads it.
+//! For example, segments of 100 and 120 elements both take 128 slots, so a tile of 8,192 holds 64 of their class. A
+//! segment of 20,000 becomes three tiles.
+//!
+//! The offsets are the caller's, and may be wrong or may even change. So whatever is read through them is clamped: a
+//! wrong offset gives a wrong result, but no access out of bounds.
 
 #[cfg(feature = "built-in")]
 mod binning;
@@ -24,7 +29,7 @@ pub(in crate::grid) struct SegmentPlan {
 pub(in crate::grid) struct SegmentBatch {
     /// The base-2 logarithm of the slots that each takes.
     pub(in crate::grid) levels: u32,
-    /// Their places on the lists.
+    /// The place on the lists of the batch's first segment, and the number of segments of its class from there on.
     first: u32,
     count: u32,
 }
@@ -48,7 +53,8 @@ impl SegmentPlan {
         }
     }
 
-    /// The tile of this number among those of short segments in `classes`, or else how many of them there are.
+    /// The batch that fills tile number `tile`, among the tiles of short segments in `classes`. If there are not that
+    /// many, the error is the number of those tiles.
     pub(in crate::grid) fn batch(self, tile: u32, classes: Range<u32>, tile_len: u32) -> Result<SegmentBatch, u32> {
         let (mut tiles, mut listed) = (0, 0);
         for class in 0..classes.end {
@@ -91,7 +97,7 @@ impl SegmentPlan {
     }
 }
 
-/// A segment's start and length. An empty one starts at some element too, if there is any.
+/// A segment's start and length. Even an empty segment starts at an element of the array, if the array has any.
 ///
 /// # Safety
 ///
@@ -118,7 +124,8 @@ pub(in crate::grid) struct LongRows {
 }
 
 impl LongRows {
-    /// With a plan, `max_tiles` is its room and `row_len` means nothing.
+    /// With a plan, `max_tiles` is the room in its table, and `row_len` is ignored. Without one, `max_tiles` is the
+    /// number of tiles.
     ///
     /// # Safety
     ///

@@ -1,6 +1,7 @@
-//! Passing totals between the tiles of a row that one block takes, tile after tile.
+//! Carrying totals between the tiles of a row, where one block takes all of them in turn.
 //!
-//! They are grouped as the lowest level of the [chain](crate::grid::chain) groups them, so results are the same either way.
+//! The totals are grouped as the lowest level of the [look-back](crate::grid::common::lookback) groups them, so a row's
+//! result is the same by either way.
 
 use wavekit_shared::tuning::fold::CARRIED_TILES;
 

@@ -1,8 +1,11 @@
 //! Sharing out rows and segments among blocks and threads, for the kernels that go through each row from left to right.
 //!
-//! Each thread takes a run of a row. Runs are combined across 32 lanes, across the block, and along the
-//! [chain](super::chain) of the row's tiles, or by a [carry] where one block takes them all. Every step is fixed by an
-//! item's place in its row alone.
+//! Each thread takes a run of one row. The runs' totals are combined across 32 lanes, then across the block, and then
+//! across the row's tiles: by [look-back](super::lookback), or by a [`carry`] where one block takes all the tiles.
+//! Every step depends only on an item's place in its row, so a float sum has the same bits in any launch.
+//!
+//! For example, a tile of `f32` is 256 runs of 32 items. Rows of 100 take 4 threads each, so 64 of them share a tile. A
+//! row of 20,000 takes three tiles.
 
 mod carry;
 mod share;
@@ -20,13 +23,14 @@ pub(in crate::grid) struct Tiling {
     pub(in crate::grid) stride: u64,
     /// None if the output has one element for each row.
     pub(in crate::grid) output_stride: Option<u64>,
-    /// These three are for equal rows. The last is the rows that a thread takes: above 1 only if they are packed.
+    /// These three fields describe equal rows. `run_rows` is the number of rows that one thread takes, which is above 1
+    /// only if the rows are packed.
     pub(in crate::grid) rows: u64,
     pub(in crate::grid) len: u32,
     pub(in crate::grid) run_rows: u32,
     /// Null where rows are equal and no two blocks share one. Each block then takes rows by its own number.
     pub(in crate::grid) chain: *mut u8,
-    /// The room in the chain.
+    /// The number of tiles that the chain has room for.
     pub(in crate::grid) long_tiles: u32,
     /// Null for equal rows.
     pub(in crate::grid) plan: *mut u8,
@@ -56,8 +60,9 @@ impl Tiling {
         }
     }
 
-    /// A block that has its rows to itself goes on from the place `start`. Otherwise it takes a ticket. Those go first to the
-    /// tiles of long rows, and then to batches of short segments.
+    /// This thread's share of the block's next tile. A block that has its rows to itself goes on from the place
+    /// `start`. Any other block takes a ticket. Tickets go first to the tiles of long rows, and then to batches of
+    /// short segments.
     unsafe fn next_share<const N: usize>(self, start: u32) -> Option<Share<N>> {
         if self.chain.is_null() {
             return Some(Share::of_own_rows(self, start));

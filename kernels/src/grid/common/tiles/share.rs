@@ -27,7 +27,7 @@ pub(in crate::grid) struct Share<const N: usize> {
     pub(in crate::grid) place: u32,
     /// Whether the run ends a row. An empty row is ended by its first thread.
     pub(in crate::grid) ends_row: bool,
-    /// The rest are the same for the whole block. This is a power of two.
+    /// The threads that a row takes, a power of two. This field and those after it are the same in the whole block.
     pub(in crate::grid) row_threads: u32,
     earlier: Earlier,
     pub(in crate::grid) is_last_tile: bool,
@@ -57,10 +57,10 @@ struct RowView {
 impl<const N: usize> Share<N> {
     pub(in crate::grid) const TILE_LEN: u32 = THREADS * N as u32;
 
-    /// In the tile from the place `start` on, of equal rows that no other block has a part of.
+    /// A thread's share of the tile that begins at the place `start`, in equal rows that belong to this block alone.
     pub(super) fn of_own_rows(tiling: Tiling, start: u32) -> Self {
         let Tiling { rows, run_rows, .. } = tiling;
-        // Pinned, or all this would be computed before the loop over tiles, and kept in registers.
+        // Without the pin, all of this would be computed before the loop over tiles, and kept in registers.
         let len = arch::pin_uniform(tiling.len);
         // The base-2 logarithm of the threads that a row takes.
         let levels = u32::BITS - ((len.clamp(1, Self::TILE_LEN) - 1) / N as u32).leading_zeros();
@@ -118,7 +118,8 @@ impl<const N: usize> Share<N> {
         Run { first: self.output - u64::from(self.place) + u64::from(place), len }
     }
 
-    /// The `total`s of the row's earlier threads combined. Unless that is `wanted`, those of earlier tiles may be left out.
+    /// Combines the `total` of each earlier thread of the row. If the result is not `wanted`, earlier tiles may be left
+    /// out of it.
     pub(in crate::grid) fn before<P: Item>(self, total: P, operator: impl Operator<P>, wanted: bool) -> P {
         let (within_tile, tile_total) = across_threads(total, self.row_threads, operator);
         let earlier_tiles = match self.earlier {
@@ -130,7 +131,8 @@ impl<const N: usize> Share<N> {
     }
 }
 
-/// The totals of the row's earlier threads combined, and, for a row that fills the block, those of all.
+/// Combines the totals of the row's earlier threads in this tile. The second result is the whole tile's total, if the
+/// row fills the block.
 fn across_threads<P: Item>(total: P, row_threads: u32, operator: impl Operator<P>) -> (P, P) {
     const GROUPS: u32 = THREADS / LANES;
 

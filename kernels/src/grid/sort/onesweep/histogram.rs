@@ -1,4 +1,4 @@
-//! Counting each row's keys by digit, for one pass or for all at once.
+//! Onesweep's histogram, which counts each row's keys by digit: for one pass, or for all passes at once.
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};

@@ -1,4 +1,4 @@
-//! One pass of the radix sort: moving each key, and what travels with it, to its place by one digit.
+//! One pass of Onesweep, which moves each key and its value or index to its place by one digit.
 
 use core::array;
 
@@ -61,7 +61,7 @@ entry_points! {
     }
 }
 
-/// The operands are pairs of an input and an output.
+/// The arguments of a pass. Each operand is a pair of an input and an output.
 #[derive(Clone, Copy)]
 struct Pass<W> {
     keys: (Operand, Operand),
@@ -98,10 +98,11 @@ impl<W: Word + Item> Pass<W> {
             let first_slot = radix_rank.scan_counts(count);
             let ranks = radix_rank.rank(keys, digits.pinned());
 
-            // They arrive while the block looks back and writes the keys.
+            // These loads complete while the block looks back and writes the keys.
             let payload = if self.values.1.exists() { self.values } else { self.indices };
             let elements = PAIRS.then(|| Self::load(payload.0, extent));
-            // By now the earlier tiles have had time to publish. Pairs leave the cache too busy for statuses to be read ahead.
+            // By now the earlier tiles have had time to publish. With a payload the cache is busier, and reading
+            // several statuses at once does not pay.
             if tile.number > 0 {
                 first_place =
                     if PAIRS { status.look_back::<1>(tile.number) } else { status.look_back::<3>(tile.number) };

@@ -1,7 +1,8 @@
-//! Decoupled look-back: how a tile learns where its keys of one digit go.
+//! Decoupled look-back (Merrill and Garland): how a tile learns where its keys of one digit go.
 //!
-//! A tile first publishes how many it has. Once it knows where they start, it publishes where they end. So it only has
-//! to add up earlier tiles' counts as far back as the nearest that knows its end.
+//! A tile first publishes the count of its keys. Once it knows where those keys start, it publishes where they end. So
+//! a tile only has to add up the counts of earlier tiles as far back as the nearest that has published its end. For
+//! example, if tile 2 has published a count of 30 and tile 1 an end of 100, the keys of tile 3 start at 130.
 
 use core::array;
 
@@ -10,9 +11,11 @@ use wavekit_shared::tuning::radix::DIGITS;
 use crate::arch::global::{self, Atomic};
 use crate::block;
 
-/// The two lowest bits of a status say what the rest is. Zero is nothing yet.
+/// The two lowest bits of a status are a flag that says what the other bits hold. A flag of zero means that nothing is
+/// published yet.
 const COUNT: u32 = 1;
-/// Passes take turns with this and the next, so the ends of one are nothing to the next and need no clearing.
+/// Even passes flag an end with this value, and odd passes with the next. So each pass ignores the ends of the pass
+/// before it, and the table needs no clearing in between.
 const END: u32 = 2;
 
 /// The status of this thread's digit in one tile.

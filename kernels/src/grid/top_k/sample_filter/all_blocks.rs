@@ -1,10 +1,15 @@
-//! What comes before and after the sort, where `k` is more than a team can put in order.
+//! Sampling and filtering with all blocks, where `k` is more than a team can put in order.
 //!
-//! The *candidates* of a row are a few more than its best `k` keys, and their indices. They stay in the order of the row,
-//! so a stable sort breaks their ties by index, and leaves any padding last.
+//! The *candidates* of a row are its best `k` keys and some more, with their indices. They stay in the order of the
+//! row, so a stable sort breaks their ties by index and leaves any padding last. The steps are:
 //!
-//! A sample gives a cutoff, and one pass by all blocks keeps the keys that meet it. If those turn out too few or too many,
-//! a block finds the row's true cutoff and keeps its keys again.
+//! 1. `guess` takes a cutoff from a sample.
+//! 2. `keep` compacts the keys that meet the cutoff, in one pass by all blocks.
+//! 3. `mend` pads the candidates. If they are too few or too many, it first finds the row's true cutoff and keeps them
+//!    again.
+//! 4. The host sorts the candidates, and `take` copies the first `k` to the results.
+//!
+//! For example, for the best 10,000 of 2²⁰ keys, the guess aims at 15,857 candidates, and there is room for 24,656.
 
 use core::array;
 
@@ -120,7 +125,8 @@ struct Candidates {
 }
 
 impl Candidates {
-    /// Keeps the keys of a tile that meet `cutoff`. Given how many, `start` says where they go. Returns where they end.
+    /// Keeps the keys of a tile that meet `cutoff`, and returns the place after the last. `start` takes their number,
+    /// and gives the place of the first.
     ///
     /// # Safety
     ///
@@ -200,8 +206,8 @@ impl Candidates {
 
     /// Fills the room after `count` candidates, none of whose ordinals is above `bound`.
     ///
-    /// Equal or distant keys would slow the sort down. So unless it will be among the best `k`, the padding is the candidates'
-    /// mirror image beyond the bound.
+    /// Padding with equal or distant keys would crowd the buckets of the sort. So the padding mirrors the candidates
+    /// about the bound, unless the row is so short that padding will be among its best `k`.
     ///
     /// # Safety
     ///

@@ -1,7 +1,11 @@
-//! The best `k` keys of a long row in one pass, where a sample of it gives a good enough bound.
+//! Sampling and filtering with one block for each row.
 //!
-//! It is for a `k` so large that the listed chunks of a pyramid would be much of the row to read again. It keeps the keys
-//! that meet the bound. If those are fewer than `k` or more than it has room for, it leaves the row to the pyramid.
+//! It serves a `k` so large that the best chunks of a pyramid would be much of the row to read again. If fewer than `k`
+//! keys meet the bound, or more than the block has room for, it leaves the row to the [chunk
+//! maxima](crate::grid::top_k::chunk_max).
+//!
+//! For example, for the best 2,048 of 131,072 keys, the sample is 8,192 keys and its 178th best is the bound. About
+//! 2,850 keys of the row meet that, and the block has room for 4,096.
 
 use core::array;
 
@@ -22,7 +26,7 @@ use crate::{Min, arch, block};
 const THREADS: u32 = TeamSize::MAX.0;
 const SLOTS: usize = Room::LONG.slots as usize;
 
-/// The sample is made of runs of so many keys, spread evenly over the row.
+/// The sample is made of runs of this many keys, spread evenly over the row.
 const RUN: u32 = 32;
 
 entry_points! {
@@ -47,7 +51,8 @@ entry_points! {
     }
 }
 
-/// An ordinal that a third more than `k` keys are likely to meet, unless ties make it likely that too many do.
+/// Guesses a bound that about `4 * k / 3` keys meet. Returns `None` if the row is too short to sample, or if ties make
+/// it likely that too many keys meet the bound.
 fn guess(team: Team, keys: Row, k: u32) -> Option<u32> {
     if team.must(keys.len < SAMPLE_LEN) {
         return None;
@@ -77,7 +82,7 @@ fn keep(team: Team, keys: Row, bound: u32) -> u32 {
         let slot = team.add(0, chosen.count_ones());
         full = slot + chosen.count_ones() > team.list_len();
         let (chosen, mut next) = (arch::pin(if full { 0 } else { chosen }), team.list(0).wrapping_add(slot as usize));
-        // Hidden, or the indices would wait in registers ever since the keys were loaded.
+        // Without the hiding, the indices would be computed when the keys are loaded, and wait in registers until here.
         let own = arch::add_aside(starts[0], arch::pin(0));
         for item in 0..ITEMS {
             if chosen >> item & 1 != 0 {

@@ -1,4 +1,4 @@
-//! Guessing from a sample of a row which of its keys are the best.
+//! Guessing a cutoff for a row, by a radix select on a stratified sample of its keys.
 
 use core::array;
 
@@ -13,7 +13,7 @@ use crate::block::team::Team;
 /// The keys of the sample that each thread of the largest team holds.
 pub(super) const SAMPLED: usize = (SAMPLE_LEN / TeamSize::MAX.0) as usize;
 
-/// An entry that about as many keys meet as the quota aims for.
+/// Guesses a cutoff that about `quota.aim` keys of the row meet.
 pub(super) fn cutoff<W: Ordinal>(team: Team, keys: Row, quota: Quota) -> Entry<W> {
     if team.must(keys.len <= quota.capacity) {
         return Entry::PADDING;
