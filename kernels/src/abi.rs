@@ -33,6 +33,7 @@ macro_rules! entry_point {
 
         $crate::export_kernel! {
             #[threads($($bounds)*)]
+            #[allow(improper_ctypes_definitions, improper_gpu_kernel_arg, reason = "a `()` is not passed at all")]
             fn [stringify!($name)]($($parameter: $type),*) {
                 let scalars = $crate::entry_point!(@list $($parameter)*);
                 let (arguments, ()) = <$signature as $crate::abi::Parameters>::gather(scalars);

@@ -49,6 +49,7 @@ macro_rules! kernel {
 macro_rules! export_kernel {
     (
         #[threads($threads:expr $(, resident_blocks = $blocks:expr)?)]
+        $(#[$attribute:meta])*
         fn [$symbol:expr]($($parameter:ident: $type:ty),*) $body:block
     ) => {
         const _: () = {
@@ -67,7 +68,8 @@ macro_rules! export_kernel {
             )?
 
             #[unsafe(export_name = $symbol)]
-            #[allow(improper_ctypes_definitions, clippy::too_many_arguments)]
+            #[allow(clippy::too_many_arguments)]
+            $(#[$attribute])*
             unsafe extern "gpu-kernel" fn __entry($($parameter: $type),*) $body
         };
     };

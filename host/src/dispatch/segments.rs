@@ -65,8 +65,8 @@ impl Binning {
     ///
     /// There must be a segment, the offsets must have been checked for the plan's stream, and `zero_from` must be in its scratch.
     pub(crate) unsafe fn plan(self, plan: &mut Plan<'_>, zero_from: *mut u8) -> Result<abi::Segments> {
-        let Self { segments: Segments { offsets, count, elements }, max_short, tile_len, max_long_segments, max_tiles } =
-            self;
+        let Self { max_short, tile_len, max_long_segments, max_tiles, .. } = self;
+        let Segments { offsets, count, elements } = self.segments;
         let header: *mut u8 = plan.scratch.reserve(lists_offset(max_tiles) as u64 + 4 * u64::from(count));
         let segments = abi::Segments { plan: header, offsets: offsets.as_ptr() };
         let (offset_bytes, launch) = (offsets.element_bytes() as u32, Launch::new(count.div_ceil(THREADS), THREADS));

@@ -87,11 +87,14 @@ macro_rules! scalars {
         }
     )*};
 }
-scalars!(for u8, for u16, for u32, for u64, for usize, for i8, for i16, for i32, for i64, for isize, for f32, for f64 => |number| {
-    let (mut word, bytes) = ([0; 8], size_of::<Self>());
-    word[..bytes].copy_from_slice(&number.to_le_bytes());
-    Scalar::Number { bits: u64::from_le_bytes(word), bytes }
-});
+scalars!(
+    for u8, for u16, for u32, for u64, for usize, for i8, for i16, for i32, for i64, for isize, for f32, for f64
+    => |number| {
+        let (mut word, bytes) = ([0; 8], size_of::<Self>());
+        word[..bytes].copy_from_slice(&number.to_le_bytes());
+        Scalar::Number { bits: u64::from_le_bytes(word), bytes }
+    }
+);
 scalars!(<T> for *const T, <T> for *mut T => |pointer| Scalar::Pointer { address: pointer.addr() as u64 });
 
 /// Declares structs that kernels can take. Their fields are public, and are any [`Parameters`], such as other such structs.

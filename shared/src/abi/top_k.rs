@@ -48,7 +48,7 @@ signature! {
     /// Rows of keys that several launches read. The fields are as in [`TopK`].
     pub struct KeyRows { keys: RowsIn, lengths: *const u32, len: u32, format: Format }
 
-    /// Writes the best rank of each chunk of each row. A chunk that the row's length cuts off gets the last rank.
+    /// Writes the best ordinal of each chunk of each row. A chunk that the row's length cuts off gets the last ordinal.
     pub struct ChunkMax {
         from: KeyRows,
         to: RowsOut,

@@ -11,7 +11,8 @@ macro_rules! entry_points {
         );
         $(
             const _: () = {
-                const VARIANT: <$family as $crate::abi::Family>::Variant = $crate::abi::variant::<$family>(stringify!($name));
+                const VARIANT: <$family as $crate::abi::Family>::Variant =
+                    $crate::abi::variant::<$family>(stringify!($name));
                 // This checks the name even if the body has no use for the variant.
                 let _ = VARIANT;
 

@@ -20,8 +20,9 @@ entry_points! {
         type T = Unsigned<VARIANT>;
         type W = Either<{ VARIANT == 64 }, u64, u32>;
         type Own = Slots<T, { items(size_of::<T>()) }>;
-        let abi::Rows { input, flags, stride, output, lengths, output_stride, counts, rows, len, tiles, keep_rejected, format } =
-            arguments;
+        let abi::Rows {
+            input, flags, stride, output, lengths, output_stride, counts, rows, len, tiles, keep_rejected, format,
+        } = arguments;
         let slots = Own::new(block::shared!(Lines<{ Own::BYTES }>));
         let packer = Packer { input: input.cast(), output: output.cast(), counts, slots };
         let Tiles { chain, long_tiles, segments: Segments { plan, offsets } } = tiles;

@@ -11,7 +11,10 @@ use crate::{Combine, Item, Operator, Sum, arch, fold_kernel};
 /// Defines each kernel, for items of a type that must have the declared size, with the fold that it makes of its options.
 macro_rules! folds {
     ($($name:ident: $type:ty = $fold:expr;)*) => {
-        const _: () = assert!([$(stringify!($name)),*].len() == abi::Fold::ENTRIES.len(), "a declared kernel is not defined");
+        const _: () = assert!(
+            [$(stringify!($name)),*].len() == abi::Fold::ENTRIES.len(),
+            "a kernel that is declared is not defined"
+        );
         $(
             const _: () = assert!(variant::<abi::Fold>(stringify!($name)).1 as usize == 8 * size_of::<$type>());
             fold_kernel!(@with $name, $type, $fold);

@@ -12,9 +12,9 @@ mod score;
 
 use core::array;
 
-use wavekit_shared::codec::Format;
+use wavekit_shared::abi::route as abi;
 use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
-use wavekit_shared::selection::{Room, Seating, TeamSize};
+use wavekit_shared::selection::{Room, TeamSize};
 
 use self::groups::Groups;
 use self::merit::MASKED;
@@ -23,55 +23,35 @@ use crate::block::io::row::Row;
 use crate::block::ordinal::{Entry, NONE};
 use crate::block::radix_select::shortlist::Goal;
 use crate::block::team::{ITEMS, Team, VECTORS, pad, repeat, vector_bests};
+use crate::grid::common::entry::entry_points;
 use crate::{Key, Max, Sum, arch};
 
 /// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 80 registers.
 const ROUTING_THREADS: u32 = 768;
 
-/// Each kernel is for teams of one size, or else takes that as an argument.
-macro_rules! entry_points {
-    ($($name:ident: $size:expr),*) => {$(
-        crate::kernel! {
-            /// `bias` may be null. `k` is at most 32, and at most the experts of the groups that are kept.
-            #[threads(
-                TeamSize::or_max($size).block_threads(),
-                resident_blocks = ROUTING_THREADS / TeamSize::or_max($size).block_threads()
-            )]
-            unsafe fn $name(
-                logits: *const u8,
-                stride: u64,
-                bias: *const f32,
-                weights: *mut f32,
-                ids: *mut u32,
-                tokens: u32,
-                format: u32,
-                groups: u32,
-                group_len: u32,
-                inverse: u32,
-                kept: u32,
-                k: u32,
-                options: u32,
-                scale: f32,
-                team_size: u32,
-            ) {
-                let (seating, experts) = (Seating { groups, group_len, inverse }, groups * group_len);
-                // SAFETY: the host has checked the operands against the tokens and experts, and shaped the launch.
-                unsafe {
-                    let team = Team::new($size, team_size, Room::ROUTE);
-                    let (token, own) = team.row(tokens);
-                    let logits = Row::new(logits, u64::from(token) * stride, experts, Format(format));
-                    let (biased, bias) = (!bias.is_null(), Row::new(bias.cast(), 0, experts, f32::FORMAT));
-                    let (logits, bias) = (logits.in_pieces(group_len), bias.in_pieces(group_len));
-                    let groups = Groups { team, seating, kept };
-                    let router = Router { team, logits, bias, biased, groups, options, scale, k };
-                    let first = (u64::from(token) * u64::from(k)) as usize;
-                    router.run(own, weights.add(first), ids.add(first));
-                }
-            }
+entry_points! {
+    #[threads(
+        TeamSize::or_max(VARIANT).block_threads(),
+        resident_blocks = ROUTING_THREADS / TeamSize::or_max(VARIANT).block_threads()
+    )]
+    unsafe fn [route_4, route_8, route_16, route_32, route](arguments: abi::Route) {
+        let abi::Route { logits, bias, weights, ids, tokens, format, seating, kept, k, options, scale, team_size } =
+            arguments;
+        let (experts, group_len) = (seating.groups * seating.group_len, seating.group_len);
+        // SAFETY: the host has checked the operands against the tokens and experts, and shaped the launch.
+        unsafe {
+            let team = Team::new(VARIANT, team_size, Room::ROUTE);
+            let (token, own) = team.row(tokens);
+            let logits = Row::new(logits.start, u64::from(token) * logits.stride, experts, format);
+            let (biased, bias) = (!bias.is_null(), Row::new(bias.cast(), 0, experts, f32::FORMAT));
+            let (logits, bias) = (logits.in_pieces(group_len), bias.in_pieces(group_len));
+            let groups = Groups { team, seating, kept };
+            let router = Router { team, logits, bias, biased, groups, options, scale, k };
+            let first = (u64::from(token) * u64::from(k)) as usize;
+            router.run(own, weights.add(first), ids.add(first));
         }
-    )*};
+    }
 }
-entry_points!(route_4: Some(4), route_8: Some(8), route_16: Some(16), route_32: Some(32), route: None);
 
 /// One token's logits, and a thread's view of them.
 #[derive(Clone, Copy)]

@@ -34,7 +34,8 @@ entry_points! {
         let to = |abi::Move { to, .. }| (to.start, to.stride);
         let output = OutputTile::new(block::index(), row_len, run_len, last_run);
         let keys = from(moves.keys, format.bytes());
-        let ordinals = RowOrdinals::<W> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
+        let ordinals =
+            RowOrdinals::<W> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
         // SAFETY: the host has checked the operands against the rows, and no output is an input.
         unsafe {
             let sources = output.sources(ordinals, block::storage!(Tile<W, ITEMS>, THREADS));

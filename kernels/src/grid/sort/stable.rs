@@ -62,10 +62,12 @@ entry_points! {
     unsafe fn [ragged_rank, ragged_rank_wide](arguments: abi::SegmentedStable) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         const ITEMS: usize = VARIANT.shape.items as usize;
-        let abi::SegmentedStable { keys, values, sorted_keys, sorted_values, indices, classes, format, mask, value_bytes } =
-            arguments;
+        let abi::SegmentedStable {
+            keys, values, sorted_keys, sorted_values, indices, classes, format, mask, value_bytes,
+        } = arguments;
         let abi::Classes { segments, first, end } = classes;
-        let outputs = [sorted_keys, sorted_values, indices].map(|start| (!start.is_null()).then_some(start.cast_const()));
+        let outputs = [sorted_keys, sorted_values, indices];
+        let outputs = outputs.map(|start| (!start.is_null()).then_some(start.cast_const()));
         // SAFETY: the plan is whole, and keeps segments within the operands.
         unsafe {
             SegmentPlan::new(segments.plan, segments.offsets).for_batches(first..end, ITEMS, |rows, start| {

@@ -20,7 +20,8 @@ entry_points! {
     #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / VARIANT.bits() / THREADS)]
     unsafe fn [bests, bests_wide](arguments: abi::ChunkMax) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::ChunkMax { from: abi::KeyRows { keys, lengths, len, format }, to, chunk_bits, row_blocks, pending } = arguments;
+        let abi::ChunkMax { from, to, chunk_bits, row_blocks, pending } = arguments;
+        let abi::KeyRows { keys, lengths, len, format } = from;
         let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
         let chunks = Pyramid { chunk_bits, top: 1 }.len(1, len);
         // SAFETY: the host has checked the keys against the rows, and laid out the levels.

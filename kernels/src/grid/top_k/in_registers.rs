@@ -27,7 +27,10 @@ const FILTERED: usize = VECTORS + 2;
 const HALF: usize = FILTERED / 2;
 
 entry_points! {
-    #[threads(VARIANT.block_threads(), resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads())]
+    #[threads(
+        VARIANT.block_threads(),
+        resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads()
+    )]
     unsafe fn [
         top_k_4, top_k_8, top_k_16, top_k_32, top_k_64, top_k_128, top_k_256, top_k_512,
         top_k_long_128, top_k_long_512, top_k_wide,

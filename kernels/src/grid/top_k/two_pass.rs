@@ -31,8 +31,13 @@ const FIRST: usize = 4;
 const AGAIN: usize = 2;
 
 entry_points! {
-    #[threads(VARIANT.block_threads(), resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads())]
-    unsafe fn [skim_4, skim_8, skim_16, skim_32, skim_64, skim_128, skim_256, skim_512, skim_wide](arguments: abi::TwoPass) {
+    #[threads(
+        VARIANT.block_threads(),
+        resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads()
+    )]
+    unsafe fn [
+        skim_4, skim_8, skim_16, skim_32, skim_64, skim_128, skim_256, skim_512, skim_wide,
+    ](arguments: abi::TwoPass) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         const SLOTS: usize = VARIANT.room.slots as usize;
         let abi::TwoPass { top_k: abi::TopK { keys, lengths, outputs, rows, len, k, format }, team_size } = arguments;

@@ -14,9 +14,8 @@ use crate::{block, wave};
 entry_points! {
     #[threads(THREADS)]
     unsafe fn [count_segments](arguments: abi::Count) {
-        let abi::Count { offset_bytes, count: segments, elements, max_short, tile_len, max_tiles, max_long_segments, .. } =
-            arguments;
-        let abi::Segments { plan, offsets } = arguments.segments;
+        let abi::Count { offset_bytes, elements, max_short, tile_len, max_tiles, max_long_segments, .. } = arguments;
+        let (abi::Segments { plan, offsets }, segments) = (arguments.segments, arguments.count);
         // SAFETY: the host has checked the offsets' length and made room for the plan.
         unsafe {
             let plan = SegmentPlan::new(plan, offsets);

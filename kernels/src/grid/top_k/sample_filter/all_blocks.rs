@@ -83,7 +83,8 @@ entry_points! {
     #[threads(TeamSize::MAX.0)]
     unsafe fn [mend, mend_wide](arguments: abi::MendCandidates) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::MendCandidates { rows: abi::KeyRows { keys, lengths, len, format }, kept, counts, cutoffs, k } = arguments;
+        let abi::MendCandidates { rows, kept, counts, cutoffs, k } = arguments;
+        let abi::KeyRows { keys, lengths, len, format } = rows;
         let (row, capacity, cutoffs) = (block::index(), kept.capacity, cutoffs.cast::<Entry<W>>());
         let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
         // SAFETY: the host has checked the keys against the rows, had them counted and shaped the launch.
@@ -103,7 +104,8 @@ entry_points! {
         let abi::TakeFirst { kept: abi::Kept { keys, indices, capacity }, format, outputs, k } = arguments;
         let row_blocks = k.div_ceil(THREADS * PLACES as u32);
         let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
-        let places: [_; PLACES] = array::from_fn(|item| (part * PLACES as u32 + item as u32) * THREADS + block::thread());
+        let places: [_; PLACES] =
+            array::from_fn(|item| (part * PLACES as u32 + item as u32) * THREADS + block::thread());
         // SAFETY: the host has checked the results against the rows, and each has at least `k` candidates.
         unsafe {
             let kept = |start: *mut u8, format| Row::new(start, u64::from(row) * u64::from(capacity), k, format);
