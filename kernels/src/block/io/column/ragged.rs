@@ -16,12 +16,15 @@ pub(crate) struct Ragged {
     bytes: u32,
     /// The index of the first element of this thread's segment.
     start: u64,
+    /// Whether the wave has no element, not even one to copy into its padding.
+    is_vacant: bool,
     rows: TileRows,
 }
 
 impl Ragged {
-    pub(crate) fn new(elements: *const u8, bytes: u32, start: u64, rows: TileRows) -> Self {
-        Self { elements: elements.cast_mut(), bytes, start, rows }
+    /// `start` must be `None` in every lane of a wave or in none, and only where the segments are empty.
+    pub(crate) fn new(elements: *const u8, bytes: u32, start: Option<u64>, rows: TileRows) -> Self {
+        Self { elements: elements.cast_mut(), bytes, start: start.unwrap_or(0), is_vacant: start.is_none(), rows }
     }
 
     fn run<const N: usize>(self) -> Run<N> {
@@ -34,8 +37,8 @@ impl Ragged {
         let run = self.run::<N>();
         // SAFETY: the caller vouches for the segments, and the lanes' stripes share out the wave's part of the tile.
         unsafe {
-            let elements: [E; N] =
-                array::from_fn(|item| self.elements.cast::<E>().add(run.clamped_index(stripe(item))).read());
+            let read = |item| self.elements.cast::<E>().add(run.clamped_index(stripe(item))).read();
+            let elements: [E; N] = if self.is_vacant { [E::ZERO; N] } else { array::from_fn(read) };
             (0..N).for_each(|item| tile.wave_stripe(1, item).write(0, half.of(elements[item])));
         }
     }

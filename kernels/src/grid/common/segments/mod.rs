@@ -15,8 +15,8 @@ use core::ops::Range;
 
 use wavekit_shared::ragged::{Header, LongTile, MIN_LEVELS, lists_offset};
 
-use crate::block;
 use crate::block::rows::TileRows;
+use crate::{block, wave};
 
 #[derive(Clone, Copy)]
 pub(in crate::grid) struct SegmentPlan {
@@ -43,10 +43,15 @@ impl SegmentPlan {
     }
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
-    pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(TileRows, u64)) {
+    ///
+    /// That start is always in a segment of the batch, as other blocks may be writing the rest. It is `None` throughout a
+    /// wave that has no such element to read.
+    pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(TileRows, Option<u64>)) {
         let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
         while let Ok(batch) = self.batch(tile, classes.clone(), tile_len) {
             let (_, start, len) = self.segment_of_thread(batch, items);
+            // Only the first class has empty segments.
+            let start = if batch.levels == MIN_LEVELS { occupied_start(start, len) } else { Some(start) };
             work(TileRows::of_segments(tile_len, batch.levels, len), start);
             block::sync();
             tile += block::count();
@@ -95,6 +100,13 @@ impl SegmentPlan {
         // SAFETY: the header is written.
         self.header.wrapping_byte_add(lists_offset(unsafe { (*self.header).max_tiles })).cast()
     }
+}
+
+/// The start of this lane's segment or, if that is empty, of the wave's first that is not.
+fn occupied_start(start: u64, len: u32) -> Option<u64> {
+    let occupied = wave::ballot(len > 0);
+    let first = (occupied != 0).then(|| wave::broadcast(start, occupied.trailing_zeros()))?;
+    Some(if len > 0 { start } else { first })
 }
 
 /// A segment's start and length. Even an empty segment starts at an element of the array, if the array has any.
