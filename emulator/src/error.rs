@@ -127,6 +127,37 @@ pub enum FaultKind {
         /// The size.
         bytes: u32,
     },
+    /// A term of a scalar load's address is not a multiple of 4, or of 2 for a load of 16 bits.
+    #[error("misaligned scalar load at {address:#x}, for which the hardware reads {rounded:#x}")]
+    MisalignedScalarLoad {
+        /// The sum of the base and the offsets.
+        address: u64,
+        /// Their sum once each has lost its low bits.
+        rounded: u64,
+    },
+    /// On gfx11, the two terms of an address in scratch memory carry out of their two low bits.
+    #[error("misaligned terms in the scratch address {scalar:#x} + {vector:#x}, whose carry gfx11 gets wrong")]
+    MisalignedScratch {
+        /// The scalar register plus the instruction's offset.
+        scalar: u32,
+        /// The vector register.
+        vector: u32,
+    },
+    /// A block read what another block of the launch wrote, and the hardware's caches could have hidden the write.
+    #[error(
+        "read of {address:#x}, which block ({}, {}, {}) wrote with the instruction at {written_at:#x}, without {missing}",
+        .writer[0], .writer[1], .writer[2]
+    )]
+    GlobalRace {
+        /// The first such byte.
+        address: u64,
+        /// The position in the grid of the block that wrote it.
+        writer: [u32; 3],
+        /// The address of the store or atomic in the code object.
+        written_at: u64,
+        /// What would have made the read safe.
+        missing: Missing,
+    },
     /// A load or an atomic found a byte of LDS that the block has not written.
     #[error("read of unwritten LDS at {address:#x}")]
     LdsUnwritten {
@@ -156,6 +187,37 @@ pub enum FaultKind {
     /// The kernel executed `s_trap`, which is what a Rust panic compiles to.
     #[error("trap")]
     Trap,
+}
+
+/// What a [`FaultKind::GlobalRace`] lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Missing {
+    /// The read has agent scope, but the write does not, and nothing orders the two.
+    WriteScope,
+    /// The write has agent scope, but the read does not, and nothing orders the two.
+    ReadScope,
+    /// Neither has agent scope, and nothing orders the two.
+    BothScopes,
+    /// The reader has seen a later write of the same block, such as a flag, but no release lay between the two writes.
+    Release,
+    /// The writer released the data and the reader has seen the flag, but it has made no acquire since.
+    Acquire,
+    /// The read is a scalar load, which may only read memory that stays constant throughout the launch.
+    VectorLoad,
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WriteScope => "agent scope on the write, or a release and an acquire",
+            Self::ReadScope => "agent scope on the read, or a release and an acquire",
+            Self::BothScopes => "agent scope on the write and the read, or a release and an acquire",
+            Self::Release => "a release at agent scope between that write and its flag",
+            Self::Acquire => "an acquire at agent scope between the flag and this read",
+            Self::VectorLoad => "a vector load, as no fence invalidates the scalar cache",
+        })
+    }
 }
 
 fn name_wave(wave: Option<u32>) -> String {

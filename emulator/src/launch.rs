@@ -17,6 +17,10 @@ pub struct Launch {
     pub(crate) dynamic_lds_bytes: u32,
     pub(crate) schedule: Schedule,
     pub(crate) check_lds: bool,
+    pub(crate) check_alignment: bool,
+    pub(crate) check_coherence: bool,
+    pub(crate) reorder_lanes: bool,
+    pub(crate) poison_inactive_lanes: bool,
     pub(crate) instruction_limit: u64,
 }
 
@@ -29,6 +33,10 @@ impl Launch {
             dynamic_lds_bytes: 0,
             schedule: Schedule::Parallel,
             check_lds: true,
+            check_alignment: true,
+            check_coherence: true,
+            reorder_lanes: true,
+            poison_inactive_lanes: true,
             instruction_limit: 1 << 30,
         }
     }
@@ -48,12 +56,41 @@ impl Launch {
         Self { check_lds, ..self }
     }
 
+    /// Whether the misaligned scalar loads and scratch accesses that the hardware gets wrong are faults, as they are by
+    /// default. A misaligned atomic is always a fault, as it is on the hardware.
+    pub fn check_alignment(self, check_alignment: bool) -> Self {
+        Self { check_alignment, ..self }
+    }
+
+    /// Whether, under a hostile schedule, it is a fault to read what another block of the launch wrote without agent
+    /// scope or fences. It is by default.
+    pub fn check_coherence(self, check_coherence: bool) -> Self {
+        Self { check_coherence, ..self }
+    }
+
+    /// Whether, under a hostile schedule, the lanes of an atomic or a store take their turns in a random order, as they
+    /// do by default. Otherwise the lowest lane goes first.
+    pub fn reorder_lanes(self, reorder_lanes: bool) -> Self {
+        Self { reorder_lanes, ..self }
+    }
+
+    /// Whether, under a hostile schedule, a lane gets junk from an inactive lane wherever the hardware or the compiler
+    /// promises nothing else. It does by default.
+    pub fn poison_inactive_lanes(self, poison_inactive_lanes: bool) -> Self {
+        Self { poison_inactive_lanes, ..self }
+    }
+
     /// Makes it a fault for one block to execute more instructions than this. The default is 2³⁰.
     ///
     /// A deadlock among blocks that only poll is found long before that. The limit is for loops that keep changing
     /// registers or memory, yet never end.
     pub fn instruction_limit(self, instruction_limit: u64) -> Self {
         Self { instruction_limit, ..self }
+    }
+
+    /// What a lane gets from a source that has no defined value, if that is to be junk.
+    pub(crate) fn lane_poison(&self) -> Option<u32> {
+        (self.poison_inactive_lanes && self.schedule != Schedule::Parallel).then_some(crate::memory::POISON)
     }
 }
 
@@ -66,6 +103,9 @@ pub enum Schedule {
     Parallel,
     /// Blocks start in a random order, and the waves of those that are resident interleave at random. Runs on the
     /// calling thread, and the same seed gives the same run.
+    ///
+    /// It also brings [`Launch::check_coherence`], [`Launch::reorder_lanes`] and [`Launch::poison_inactive_lanes`]
+    /// into effect.
     Hostile {
         /// Chooses the order.
         seed: u64,

@@ -1,8 +1,8 @@
 //! Runs AMDGPU code objects on the CPU, and finds the bugs in them that a GPU would hide.
 //!
 //! It executes the machine code of gfx90a, gfx942, gfx950, gfx10.3, gfx11 and gfx12.0, whichever compiler made it. An
-//! access out of bounds, a race on LDS, a read of unwritten LDS or a deadlock is a [`Fault`] that names the kernel,
-//! instruction, block and lane.
+//! access out of bounds, a race on LDS, a read of unwritten LDS, a missing fence between blocks or a deadlock is a
+//! [`Fault`] that names the kernel, instruction, block and lane.
 //!
 //! ```no_run
 //! use wavekit_emulator::{CodeObject, Launch, Machine};
@@ -35,6 +35,6 @@ mod processor;
 
 pub use code::{CodeObject, Instruction, Kernel};
 pub use counters::Counters;
-pub use error::{Error, Fault, FaultKind, Result};
+pub use error::{Error, Fault, FaultKind, Missing, Result};
 pub use launch::{Launch, Schedule};
 pub use machine::Machine;

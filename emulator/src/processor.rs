@@ -29,6 +29,11 @@ impl Processor {
         self < Self::Gfx10
     }
 
+    /// Whether each die has an L2 cache of its own, which a release must write back.
+    pub(crate) fn has_several_l2s(self) -> bool {
+        matches!(self, Self::Gfx942 | Self::Gfx950)
+    }
+
     /// LDS has this many banks, each a word wide.
     pub(crate) fn lds_banks(self) -> usize {
         if self == Self::Gfx950 { 64 } else { 32 }

@@ -88,7 +88,9 @@ impl Device {
     }
 
     /// Opens an emulator that looks for trouble: it starts blocks in random orders, only one to four at a time, and
-    /// interrupts their waves anywhere. A kernel that counts on an order gives a wrong result or an error.
+    /// interrupts their waves anywhere. A kernel that counts on an order of blocks, waves or lanes, or on the value of an
+    /// inactive lane, gives a wrong result or an error. Reading another block's write without agent scope or fences is
+    /// an error.
     ///
     /// The same seed and the same calls give the same orders.
     ///

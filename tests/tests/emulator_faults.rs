@@ -91,12 +91,6 @@ fn a_scratch_access_past_what_the_kernel_asked_for() {
 }
 
 #[test]
-fn a_misaligned_atomic() {
-    let fault = fault(&Gpu::GFX942.kernel("global_atomic_add_x2 v10, v[0:1], s[4:5]"), &blocks(1, 2), 4);
-    assert!(matches!((&fault.kind, fault.lane), (FaultKind::MisalignedAtomic { bytes: 8, .. }, Some(1))), "{fault}");
-}
-
-#[test]
 fn a_read_of_unwritten_lds() {
     for gpu in Gpu::all() {
         let kernel = gpu.kernel("ds_write_b32 v10, v0\nBARRIER\nds_read_b32 v1, v10 offset:2");
@@ -207,7 +201,7 @@ fn a_wait_for_a_flag_that_is_never_set() {
             "v_mov_b32 v2, 0\n1: {poll}\nv_readfirstlane_b32 s8, v1\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 1b"
         ));
         for schedule in [Schedule::Parallel, Schedule::Hostile { seed: 1, resident: 2 }] {
-            let fault = fault(&kernel, &blocks(5, 128).schedule(schedule), 128);
+            let fault = fault(&kernel, &blocks(5, 128).schedule(schedule).check_coherence(false), 128);
             assert_eq!((fault.kind, fault.lane), (FaultKind::NoProgress, Some(0)));
         }
     }

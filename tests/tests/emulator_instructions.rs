@@ -1,4 +1,4 @@
-//! Corners of the instruction sets that compiled code seldom reaches. `peers_clang.rs` covers the arithmetic.
+//! Corners of the instruction sets that compiled code seldom reaches. `peers_clang` covers the arithmetic.
 
 use wavekit_emulator::Launch;
 use wavekit_tests::assembly::{Gpu, run};

@@ -68,7 +68,8 @@ fn a_long_wait_is_not_a_deadlock() {
 
 #[test]
 fn waves_interleave_between_any_two_instructions() {
-    let total = |body: &str, seed| run(&Gpu::GFX942.kernel(body), &hostile(256, seed, 4), 1).unwrap().0[0];
+    let launch = |seed| hostile(256, seed, 4).check_coherence(false);
+    let total = |body: &str, seed| run(&Gpu::GFX942.kernel(body), &launch(seed), 1).unwrap().0[0];
     let load_and_store =
         "v_mov_b32 v11, 0\nglobal_load_dword v1, v11, s[4:5]\nv_add_u32 v1, 64, v1\nglobal_store_dword v11, v1, s[4:5]";
     let atomic = "v_mov_b32 v11, 0\nv_mov_b32 v1, 1\nglobal_atomic_add v11, v1, s[4:5]";

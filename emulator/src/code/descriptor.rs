@@ -25,12 +25,14 @@ pub(crate) struct Descriptor {
     pub(crate) thread_id_dimensions: usize,
     /// Rounding is to nearest even, and subnormals are kept.
     pub(crate) default_float_mode: bool,
+    /// The waves of a block may run on different compute units: RDNA's WGP mode, or CDNA's `tgsplit`.
+    pub(crate) spans_compute_units: bool,
 }
 
 impl Descriptor {
     pub(super) fn parse(processor: Processor, address: u64, bytes: &[u8; 64]) -> Self {
         let words: [u32; 16] = std::array::from_fn(|i| u32::from_le_bytes(bytes.as_chunks().0[i]));
-        let [lds_bytes, scratch_bytes, _, _, entry_low, entry_high, .., rsrc1, rsrc2, properties, _] = words;
+        let [lds_bytes, scratch_bytes, _, _, entry_low, entry_high, .., rsrc3, rsrc1, rsrc2, properties, _] = words;
         let field = |word: u32, start: u32, width: u32| word >> start & ((1 << width) - 1);
 
         let wave32 = !processor.is_cdna() && field(properties, 10, 1) == 1;
@@ -48,6 +50,7 @@ impl Descriptor {
             wants_block_info: field(rsrc2, 10, 1) == 1,
             thread_id_dimensions: field(rsrc2, 11, 2).min(2) as usize + 1,
             default_float_mode: field(rsrc1, 12, 8) == 0xf0,
+            spans_compute_units: if processor.is_cdna() { field(rsrc3, 16, 1) } else { field(rsrc1, 29, 1) } == 1,
         }
     }
 }

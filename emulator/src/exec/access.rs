@@ -1,12 +1,17 @@
-//! Loads, stores and atomics in which each lane has its own address.
+//! Loads, stores and atomics.
 
+use std::cell::RefCell;
+
+use super::coherence::{Coherence, Ledger};
+use super::dispatch::Dispatch;
 use super::global::Global;
+use super::lane_order::LaneOrder;
 use super::lds::{Lds, Use};
 use super::registers::Registers;
 use super::wave::State;
-use super::{Step, crossbar};
+use super::{Step, alignment, crossbar};
 use crate::FaultKind;
-use crate::isa::{Access, Part, Space};
+use crate::isa::{Access, Instruction, Part, ScalarLoad, Space};
 use crate::lanes::{self, active};
 use crate::memory::{LDS_APERTURE, SCRATCH_APERTURE, SCRATCH_DESCRIPTOR};
 use crate::ops::{Transfer, Update};
@@ -15,6 +20,9 @@ use crate::ops::{Transfer, Update};
 pub(super) struct Memories<'a> {
     pub(super) global: Global<'a>,
     pub(super) lds: Lds,
+    dispatch: &'a Dispatch<'a>,
+    order: LaneOrder,
+    coherence: Option<Coherence<'a>>,
 }
 
 pub(super) type Addresses = [u64; 64];
@@ -27,22 +35,69 @@ struct Request {
     scratch: u64,
 }
 
-impl Memories<'_> {
-    pub(super) fn execute(&mut self, wave: &mut State, access: &Access) -> Step {
+impl<'a> Memories<'a> {
+    /// Coherence is checked if there is a ledger.
+    pub(super) fn new(dispatch: &'a Dispatch<'a>, ledger: Option<&'a RefCell<Ledger>>) -> Self {
+        let banks = dispatch.kernel.image.processor.lds_banks();
+        Self {
+            global: Global::new(dispatch),
+            lds: Lds::new(dispatch.lds_bytes as usize, dispatch.launch.check_lds, banks),
+            dispatch,
+            order: LaneOrder::default(),
+            coherence: ledger.map(|ledger| Coherence::new(dispatch, ledger)),
+        }
+    }
+
+    /// Prepares for a new block.
+    pub(super) fn start(&mut self, block: u64) {
+        self.lds.reset();
+        self.order = LaneOrder::new(self.dispatch.launch, block);
+        self.coherence.iter_mut().for_each(|coherence| coherence.start(block));
+    }
+
+    pub(super) fn pass_barrier(&mut self) {
+        self.lds.pass_barrier();
+        self.coherence.iter_mut().for_each(Coherence::pass_barrier);
+    }
+
+    /// Takes note of an instruction that may be a wait or a cache control.
+    #[inline]
+    pub(super) fn fence(&mut self, wave: u8, instruction: &Instruction) {
+        self.coherence.iter_mut().for_each(|coherence| coherence.fence(wave, instruction.fence()));
+    }
+
+    pub(super) fn scalar_load(&mut self, wave: &mut State, load: &ScalarLoad) -> Step {
+        let address = alignment::scalar_address(self.dispatch, &wave.registers, load)?;
+        let (bytes, mut words) = (usize::from(load.bytes), [[0; 4]; 16]);
+        self.global.read(address, &mut words.as_flattened_mut()[..bytes]).map_err(FaultKind::in_wave)?;
+        if let Some(coherence) = &mut self.coherence {
+            coherence.scalar_load(wave.index, address, bytes)?;
+        }
+        let part = Part { start: 0, bits: 8 * load.bytes.min(4) };
+        let destination = &mut wave.registers.scalars[load.destination.into()..];
+        for (register, word) in destination.iter_mut().zip(&words[..bytes.div_ceil(4)]) {
+            *register = part.extract(u32::from_le_bytes(*word), load.signed);
+        }
+        Ok(())
+    }
+
+    /// Runs the instruction whose address in the code object is `at`.
+    pub(super) fn execute(&mut self, wave: &mut State, at: u32, access: &Access) -> Step {
+        alignment::check_scratch(self.dispatch, &wave.registers, access)?;
         match access.op.bytes {
-            1 => self.transfer::<1>(wave, access),
-            2 => self.transfer::<2>(wave, access),
-            4 => self.transfer::<4>(wave, access),
-            8 => self.transfer::<8>(wave, access),
-            12 => self.transfer::<12>(wave, access),
-            _ => self.transfer::<16>(wave, access),
+            1 => self.transfer::<1>(wave, at, access),
+            2 => self.transfer::<2>(wave, at, access),
+            4 => self.transfer::<4>(wave, at, access),
+            8 => self.transfer::<8>(wave, at, access),
+            12 => self.transfer::<12>(wave, at, access),
+            _ => self.transfer::<16>(wave, at, access),
         }
     }
 
     /// Moves `N` bytes at each address.
-    fn transfer<const N: usize>(&mut self, wave: &mut State, access: &Access) -> Step {
+    fn transfer<const N: usize>(&mut self, wave: &mut State, at: u32, access: &Access) -> Step {
         if let Transfer::Swizzle | Transfer::Gather | Transfer::Scatter = access.op.transfer {
-            crossbar::execute(&mut wave.registers, access);
+            crossbar::execute(&mut wave.registers, access, self.dispatch.launch.lane_poison());
             return Ok(());
         }
         let [first, second, ..] = access.offset.to_le_bytes().map(i32::from);
@@ -68,6 +123,9 @@ impl Memories<'_> {
                 (Transfer::Atomic { update, .. }, _) => self.atomic(wave, request, access, update, &mut data)?,
                 _ => {}
             }
+            if let Some(coherence) = self.coherence.as_mut().filter(|_| request.global != 0) {
+                coherence.access(wave.index, at, access, &request.addresses, request.global)?;
+            }
             if let Some(first) = access.destination {
                 to_registers(&mut wave.registers, usize::from(first) + index * N.div_ceil(4), signed, part, &data);
             }
@@ -86,10 +144,19 @@ impl Memories<'_> {
         let addresses = &request.addresses;
         self.global.store(addresses, request.global, data)?;
         self.lds.access(wave.index, Use::Write, addresses, request.lds, |lane, cell| *cell = data[lane])?;
+        // Storing again in another order changes which lane wins, where several share a byte.
+        if self.order.is_random() && may_overlap(addresses, request.global | request.lds, N) {
+            for lane in self.order.turns(request.global) {
+                self.global.store(addresses, 1 << lane, data)?;
+            }
+            for lane in self.order.turns(request.lds) {
+                *self.lds.cell(addresses, lane)? = data[lane];
+            }
+        }
         each_scratch(wave, request, |lane, cell| *cell = data[lane])
     }
 
-    /// Lanes take their turns in order. `old` receives what each found.
+    /// `old` receives what each found.
     fn atomic<const N: usize>(
         &mut self,
         wave: &mut State,
@@ -99,9 +166,7 @@ impl Memories<'_> {
         old: &mut [[u8; N]; 64],
     ) -> Step {
         let addresses = &request.addresses;
-        if let Some(lane) = active(wave.registers.exec()).find(|&lane| !addresses[lane].is_multiple_of(N as u64)) {
-            return Err(FaultKind::MisalignedAtomic { address: addresses[lane], bytes: N as u32 }.in_lane(lane));
-        }
+        alignment::check_atomic(addresses, wave.registers.exec(), N as u32)?;
         let mut operands = [[[0; N]; 64]; 2];
         for (first, operands) in access.data.into_iter().flatten().zip(&mut operands) {
             from_registers(&wave.registers, first, Part::WORD, operands);
@@ -109,7 +174,7 @@ impl Memories<'_> {
         let integer = |bytes: [u8; N]| bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
         let bytes = |value: u64| std::array::from_fn(|index| value.unbounded_shr(8 * index as u32) as u8);
         let updated = |lane: usize, old| update(old, [integer(operands[0][lane]), integer(operands[1][lane])]);
-        for lane in active(request.global) {
+        for lane in self.order.turns(request.global) {
             let found = self.global.update(addresses[lane], N, |old| updated(lane, old));
             old[lane] = bytes(found.map_err(|kind| kind.in_lane(lane))?);
         }
@@ -117,7 +182,15 @@ impl Memories<'_> {
             old[lane] = *cell;
             *cell = bytes(updated(lane, integer(*cell)));
         };
-        self.lds.access(wave.index, Use::Atomic, addresses, request.lds, &mut apply)?;
+        if self.order.is_random() {
+            // The checks still go in ascending order, so that a fault names the first lane.
+            self.lds.access::<N>(wave.index, Use::Atomic, addresses, request.lds, |_, _| ())?;
+            for lane in self.order.turns(request.lds) {
+                apply(lane, self.lds.cell(addresses, lane)?);
+            }
+        } else {
+            self.lds.access(wave.index, Use::Atomic, addresses, request.lds, &mut apply)?;
+        }
         each_scratch(wave, request, apply)
     }
 }
@@ -151,6 +224,13 @@ impl Request {
         };
         Ok(Self { addresses, global: exec & !lds & !scratch, lds, scratch })
     }
+}
+
+/// A quick test that clears most stores: lanes whose addresses ascend by a whole access share no byte.
+fn may_overlap(addresses: &Addresses, lanes: u64, bytes: usize) -> bool {
+    active(lanes)
+        .zip(active(lanes).skip(1))
+        .any(|(low, high)| addresses[high].saturating_sub(addresses[low]) < bytes as u64)
 }
 
 fn each_scratch<const N: usize>(wave: &mut State, request: &Request, mut f: impl FnMut(usize, &mut [u8; N])) -> Step {

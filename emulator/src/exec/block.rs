@@ -1,12 +1,12 @@
 //! A block: its waves, their barrier, and the watch on its progress.
 
+use std::cell::RefCell;
 use std::mem;
 
 use super::LaneFault;
 use super::access::Memories;
+use super::coherence::Ledger;
 use super::dispatch::Dispatch;
-use super::global::Global;
-use super::lds::Lds;
 use super::progress::Progress;
 use super::vector::VectorUnit;
 use super::wave::{Context, Status, Wave};
@@ -36,14 +36,12 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub(super) fn new(dispatch: &'a Dispatch<'a>) -> Self {
-        let banks = dispatch.kernel.image.processor.lds_banks();
-        let lds = Lds::new(dispatch.lds_bytes as usize, dispatch.launch.check_lds, banks);
-        let memories = Memories { global: Global::new(dispatch), lds };
+    pub(super) fn new(dispatch: &'a Dispatch<'a>, ledger: Option<&'a RefCell<Ledger>>) -> Self {
+        let (memories, vector_unit) = (Memories::new(dispatch, ledger), VectorUnit::new(dispatch.launch.lane_poison()));
         Self {
             number: 0,
             waves: (0..dispatch.waves_per_block()).map(|index| Wave::new(dispatch, index as u8)).collect(),
-            context: Context { dispatch, memories, vector_unit: VectorUnit::new(), executed: [0; 4] },
+            context: Context { dispatch, memories, vector_unit, executed: [0; 4] },
             started: 0,
             executed_before: 0,
             next_probe: 0,
@@ -56,7 +54,7 @@ impl<'a> Block<'a> {
         (self.number, self.next_probe, self.executed_before) =
             (number, FIRST_PROBE, self.context.executed.iter().sum());
         self.started += 1;
-        self.context.memories.lds.reset();
+        self.context.memories.start(number);
         self.waves.iter_mut().for_each(|wave| wave.start(dispatch, dispatch.position(number)));
     }
 
@@ -153,7 +151,7 @@ impl<'a> Block<'a> {
                 status => status,
             };
         }
-        self.context.memories.lds.pass_barrier();
+        self.context.memories.pass_barrier();
     }
 
     /// Blames the first wave that is running.

@@ -5,8 +5,9 @@ use crate::isa::Access;
 use crate::lanes::{self, active, is_set};
 use crate::ops::Transfer;
 
-/// A lane that reads an inactive lane, or that no lane writes to, gets zero.
-pub(super) fn execute(registers: &mut Registers, access: &Access) {
+/// A lane that no lane writes to gets zero. So does one that reads an inactive lane, unless there is `poison`: LLVM does
+/// not promise that zero, and turns a `ds_bpermute` of a uniform lane into a `v_readlane`, which gives none.
+pub(super) fn execute(registers: &mut Registers, access: &Access, poison: Option<u32>) {
     let (Some(address), Some(destination)) = (access.address, access.destination) else { return };
     let (size, exec, offset) = (registers.size, registers.exec(), access.offset as usize);
     // A swizzle's value is in its address field.
@@ -14,7 +15,7 @@ pub(super) fn execute(registers: &mut Registers, access: &Access) {
         [address, access.data[0].unwrap_or(address)].map(|first| &registers.vectors_from(first)[0]);
     let reach = size.lanes().min(access.crossbar_lanes.into()) - 1;
     let addressed = |lane: usize| lane & !reach | (addresses[lane] as usize).wrapping_add(offset) >> 2 & reach;
-    let read = |lane: usize| if is_set(exec, lane) { values[lane % 64] } else { 0 };
+    let read = |lane: usize| if is_set(exec, lane) { values[lane % 64] } else { poison.unwrap_or(0) };
 
     let mut results = [0; 64];
     match access.op.transfer {

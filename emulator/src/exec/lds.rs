@@ -81,15 +81,12 @@ impl Lds {
             return Ok(());
         }
         self.bank_conflicts += banks::conflicts::<N>(self.banks, addresses, lanes, usage != Use::Atomic);
-        let size = self.bytes.len() as u32;
         // Neighbouring lanes nearly always find the same records, so the last change is tried first.
         let mut before = [Record::SETTLED; N];
         let mut after = updated(before, usage, wave, 0).map_err(FaultKind::in_wave)?;
         for lane in active(lanes) {
             let address = addresses[lane] as u32;
-            let cell = self.bytes.get_mut(address as usize..).and_then(<[u8]>::first_chunk_mut);
-            let cell =
-                cell.ok_or_else(|| FaultKind::LdsOutOfBounds { address, bytes: N as u32, size }.in_lane(lane))?;
+            let cell = cell(&mut self.bytes, address, lane)?;
             if let Some(records) = self.records.get_mut(address as usize..).and_then(<[_]>::first_chunk_mut::<N>) {
                 if records.map(|record| record.0) != before.map(|record| record.0) {
                     before = *records;
@@ -101,6 +98,18 @@ impl Lds {
         }
         Ok(())
     }
+
+    /// The bytes of one lane of an access that has been through [`Self::access`].
+    pub(super) fn cell<const N: usize>(&mut self, addresses: &Addresses, lane: usize) -> Step<&mut [u8; N]> {
+        cell(&mut self.bytes, addresses[lane] as u32, lane)
+    }
+}
+
+#[inline(always)]
+fn cell<const N: usize>(bytes: &mut [u8], address: u32, lane: usize) -> Step<&mut [u8; N]> {
+    let size = bytes.len() as u32;
+    let cell = bytes.get_mut(address as usize..).and_then(<[u8]>::first_chunk_mut);
+    cell.ok_or_else(|| FaultKind::LdsOutOfBounds { address, bytes: N as u32, size }.in_lane(lane))
 }
 
 #[inline]

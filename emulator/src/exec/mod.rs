@@ -1,13 +1,16 @@
 //! Execution, from the grid down: `schedule` runs `block`s, which run `wave`s, which run instructions.
 
 mod access;
+mod alignment;
 mod arguments;
 mod banks;
 mod block;
+mod coherence;
 mod crossbar;
 mod dispatch;
 mod global;
 mod indexing;
+mod lane_order;
 mod lds;
 mod progress;
 mod registers;

@@ -1,5 +1,6 @@
 //! The order in which blocks and waves run.
 
+use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
@@ -26,7 +27,7 @@ fn parallel(dispatch: &Dispatch<'_>) -> Result<Counters> {
     let take =
         || (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed)).filter(|&number| number < dispatch.blocks);
     let work = |_| {
-        let mut block = Block::new(dispatch);
+        let mut block = Block::new(dispatch, None);
         progress.join();
         let outcome = std::iter::from_fn(take).try_for_each(|number| {
             block.start(number);
@@ -53,11 +54,11 @@ fn parallel(dispatch: &Dispatch<'_>) -> Result<Counters> {
 
 /// Bursts and turns have lengths of every scale, so some waves get far ahead while others stop between two instructions.
 fn hostile(dispatch: &Dispatch<'_>, mut random: Rng, resident: u32) -> Result<Counters> {
-    let progress = Progress::default();
+    let (progress, ledger) = (Progress::default(), dispatch.launch.check_coherence.then(RefCell::default));
     let mut waiting: Vec<u64> = (0..dispatch.blocks).collect();
     random.shuffle(&mut waiting);
     let admit = |number| {
-        let mut block = Block::new(dispatch);
+        let mut block = Block::new(dispatch, ledger.as_ref());
         block.start(number);
         progress.join();
         block

@@ -14,12 +14,14 @@ pub(super) struct VectorUnit {
     /// The sources that cannot be read straight from a register.
     staged: [[Vector; 2]; MAX_SOURCES],
     results: [Results; 2],
+    /// See [`Sources::poison`].
+    poison: Option<u32>,
 }
 
 impl VectorUnit {
-    pub(super) fn new() -> Box<Self> {
+    pub(super) fn new(poison: Option<u32>) -> Box<Self> {
         let results = [const { Results { words: [[0; 64]; 2], flags: [0; 64] } }; 2];
-        Box::new(Self { staged: [[[0; 64]; 2]; MAX_SOURCES], results })
+        Box::new(Self { staged: [[[0; 64]; 2]; MAX_SOURCES], results, poison })
     }
 
     #[inline]
@@ -39,7 +41,7 @@ impl VectorUnit {
     #[inline(always)]
     fn compute(&mut self, registers: &Registers, alu: &VectorAlu, slot: usize) -> u64 {
         let (size, exec) = (registers.size, registers.exec());
-        let mut sources = Sources { size, exec, words: [[&LANE_INDICES; 2]; MAX_SOURCES] };
+        let mut sources = Sources { size, exec, poison: self.poison, words: [[&LANE_INDICES; 2]; MAX_SOURCES] };
         let (mut written, mut dpp) = (exec, alu.dpp.as_deref());
         for ((source, staged), words) in alu.sources.iter().zip(&mut self.staged).zip(&mut sources.words) {
             let count = source.ty.words();
@@ -54,7 +56,7 @@ impl VectorUnit {
                 }
                 (Operand::Vector(first), Some(dpp)) => {
                     for (from, to) in registers.vectors_from(first).iter().zip(&mut staged[..count]) {
-                        written = dpp.gather(size, exec, from, to);
+                        written = dpp.gather(size, exec, self.poison, from, to);
                     }
                 }
                 (Operand::LaneIndex, _) => staged[0] = LANE_INDICES,

@@ -7,7 +7,7 @@ use super::vector::VectorUnit;
 use super::{Step, indexing};
 use crate::FaultKind;
 use crate::code::Function;
-use crate::isa::{Action, Flow, Indexed, Instruction, Operand, Part, ScalarAlu, ScalarLoad, VectorAlu, sgpr};
+use crate::isa::{Action, Flow, Indexed, Instruction, Operand, ScalarAlu, VectorAlu, sgpr};
 use crate::lanes::active;
 use crate::ops::{Condition, Control, MAX_SOURCES};
 
@@ -109,9 +109,11 @@ impl<'a> Wave<'a> {
                     let alu = if alu.indexed != Indexed::NONE { &indexing::scalar(registers, alu)? } else { alu };
                     scalar(registers, alu);
                 }
-                Action::ScalarLoad(load) => scalar_load(registers, &mut context.memories, load)?,
-                Action::Access(access) => context.memories.execute(&mut self.state, access)?,
-                Action::Control(Flow { control: Control::Nothing, .. }) => {}
+                Action::ScalarLoad(load) => context.memories.scalar_load(&mut self.state, load)?,
+                Action::Access(access) => context.memories.execute(&mut self.state, instruction.address, access)?,
+                Action::Control(Flow { control: Control::Nothing, .. }) => {
+                    context.memories.fence(self.state.index, instruction)
+                }
                 Action::Control(flow) => match self.control(context.dispatch, instruction, flow)? {
                     true => continue,
                     false => break,
@@ -203,20 +205,4 @@ fn scalar(registers: &mut Registers, alu: &ScalarAlu) {
     if alu.op.signature.flag {
         registers.scc = scc;
     }
-}
-
-fn scalar_load(registers: &mut Registers, memories: &mut Memories<'_>, load: &ScalarLoad) -> Step {
-    let index = load.index.map_or(0, |index| registers.read(index, false));
-    let address =
-        registers.read(load.base, true).wrapping_add(index).wrapping_add_signed(load.offset.unwrap_or(0).into());
-    // The hardware ignores the low bits of the address.
-    let (bytes, alignment) = (usize::from(load.bytes), load.bytes.min(4));
-    let mut words = [[0; 4]; 16];
-    let loaded = memories.global.read(address & !u64::from(alignment - 1), &mut words.as_flattened_mut()[..bytes]);
-    loaded.map_err(FaultKind::in_wave)?;
-    let part = Part { start: 0, bits: 8 * alignment };
-    for (register, word) in registers.scalars[load.destination.into()..].iter_mut().zip(&words[..bytes.div_ceil(4)]) {
-        *register = part.extract(u32::from_le_bytes(*word), load.signed);
-    }
-    Ok(())
 }

@@ -110,7 +110,9 @@ impl Dpp {
     }
 
     /// Fills `to` with what each lane reads of `from`, and returns the lanes that the instruction writes.
-    pub(crate) fn gather(&self, size: WaveSize, exec: u64, from: &Vector, to: &mut Vector) -> u64 {
+    ///
+    /// AMD does not define what the rows that a broadcast does not reach read. They get `poison`, if there is any.
+    pub(crate) fn gather(&self, size: WaveSize, exec: u64, poison: Option<u32>, from: &Vector, to: &mut Vector) -> u64 {
         for lane in 0..size.lanes() {
             to[lane] = from[usize::from(self.sources[lane] % 64)];
         }
@@ -118,6 +120,10 @@ impl Dpp {
         if exec != size.all() && !self.fetch_inactive {
             let unreadable = active(exec).filter(|&lane| !is_set(exec, self.sources[lane].into()));
             valid &= !unreadable.map(|lane| 1 << lane).sum::<u64>();
+        }
+        if let (Some(poison), DppControl::RowBroadcast15 | DppControl::RowBroadcast31) = (poison, self.control) {
+            active(!self.in_range).for_each(|lane| to[lane] = poison);
+            valid |= !self.in_range;
         }
         if !self.bound_ctrl {
             return exec & self.enabled & valid;

@@ -1,11 +1,13 @@
 //! Decoded instructions, in one form for every processor.
 
+mod caches;
 mod decode;
 mod dpp;
 mod opcodes;
 mod operand;
 mod print;
 
+pub(crate) use caches::Fence;
 pub(crate) use decode::Decoder;
 pub(crate) use dpp::{Dpp, DppControl};
 pub(crate) use operand::{Destination, Indexed, Operand, Part, Rest, Source, View, sgpr};
@@ -143,7 +145,7 @@ impl Access {
     }
 }
 
-/// Cache controls. They change nothing here, and are kept to be printed.
+/// Cache controls. They change no result here, but the check of coherence follows them.
 #[derive(Clone, Copy, Default)]
 enum CachePolicy {
     #[default]

@@ -24,7 +24,9 @@ pub(super) fn define(t: &mut Table) {
     });
     define("v_permlane64_b32", &[WORD, OLD], Target::ActiveLanes, |s, results| {
         let [source, old] = [s.words[0][0], s.words[1][0]];
-        results.words[0] = if s.size.lanes() == 64 { std::array::from_fn(|lane| source[lane ^ 32]) } else { *old };
+        // The hardware reads an inactive lane's register, but LLVM does not keep a value there.
+        let read = |lane: usize| s.poison.filter(|_| !is_set(s.exec, lane)).unwrap_or(source[lane]);
+        results.words[0] = if s.size.lanes() == 64 { std::array::from_fn(|lane| read(lane ^ 32)) } else { *old };
     });
     define("v_permlane16_b32", &[WORD, WORD, WORD, OLD, CONTROL], Target::ActiveLanes, permute::<0>);
     define("v_permlanex16_b32", &[WORD, WORD, WORD, OLD, CONTROL], Target::ActiveLanes, permute::<16>);
@@ -71,13 +73,15 @@ fn permute_by_lane<const ACROSS: usize>(sources: &Sources<'_>, results: &mut Res
     }
 }
 
-/// Swaps the destination's odd groups of `LANES` lanes with the source's even ones.
+/// Swaps the destination's odd groups of `LANES` lanes with the source's even ones. AMD's pseudocode does not
+/// cover inactive lanes, so without `fi` or `bound_ctrl` they give poison, if there is any.
 fn swap_rows<const LANES: usize>(sources: &Sources<'_>, results: &mut Results) {
     let [source, destination, control, ..] = sources.words.map(|[low, _]| low);
     results.words = [*destination, *source];
+    let read = |values, lane, old| fetch(sources.exec, control[0], values, lane, sources.poison.unwrap_or(old));
     for even in (0..64).filter(|lane| lane & LANES == 0) {
         let odd = even | LANES;
-        results.words[0][odd] = fetch(sources.exec, control[0], source, even, destination[odd]);
-        results.words[1][even] = fetch(sources.exec, control[0], destination, odd, source[even]);
+        results.words[0][odd] = read(source, even, destination[odd]);
+        results.words[1][even] = read(destination, odd, source[even]);
     }
 }

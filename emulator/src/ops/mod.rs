@@ -88,6 +88,8 @@ pub(crate) enum Target {
 pub(crate) struct Sources<'a> {
     pub(crate) size: WaveSize,
     pub(crate) exec: u64,
+    /// If set, what a lane gets from a lane for which the hardware or the compiler promises no value.
+    pub(crate) poison: Option<u32>,
     /// The low and high words of each source.
     pub(crate) words: [[&'a Vector; 2]; MAX_SOURCES],
 }

@@ -3,6 +3,8 @@
 //! Each expression is compiled with operands that differ between lanes, and again with uniform ones, which gives scalar
 //! code. Unoptimised code adds calls, scratch memory and flat addresses.
 
+mod memory_model;
+
 use std::fmt::Write;
 use std::fs;
 use std::process::Command;

@@ -1,0 +1,73 @@
+//! What instructions ask of the caches. It follows the code sequences of the memory model in LLVM's AMDGPUUsage.
+
+use super::{Access, Action, CachePolicy, Instruction};
+use crate::ops::Transfer;
+use crate::processor::Processor::{self, Gfx10, Gfx11, Gfx12, Gfx90a, Gfx942, Gfx950};
+
+/// gfx12's `SCOPE_SE`, which LLVM gives to a block that spans two compute units.
+const SCOPE_SE: u8 = 1;
+
+/// gfx12's `SCOPE_DEV`, the agent.
+const SCOPE_DEV: u8 = 2;
+
+/// One instruction's part in a release or an acquire at agent scope.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Fence {
+    /// It waits for all the wave's vector memory instructions that return data.
+    pub(crate) awaits_loads: bool,
+    /// It waits for all those that do not.
+    pub(crate) awaits_stores: bool,
+    /// It starts to write back the L2 cache.
+    pub(crate) writes_back: bool,
+    /// It invalidates the caches that lie between a compute unit's own and the point where the agent is coherent.
+    pub(crate) invalidates_outer: bool,
+    /// It invalidates the compute unit's own vector cache.
+    pub(crate) invalidates_inner: bool,
+}
+
+impl Instruction {
+    pub(crate) fn fence(&self) -> Fence {
+        let (Action::Control(flow), nothing) = (&self.action, Fence::default()) else { return Fence::default() };
+        let (processor, count) = (self.processor, flow.immediate.unwrap_or(0));
+        let wait = |awaits_loads, awaits_stores| Fence { awaits_loads, awaits_stores, ..nothing };
+        let invalidate =
+            |invalidates_outer, invalidates_inner| Fence { invalidates_outer, invalidates_inner, ..nothing };
+        match (self.mnemonic, flow.cache) {
+            ("s_waitcnt", _) if processor <= Gfx10 => {
+                let is_zero = count & 0xc00f == 0;
+                wait(is_zero, is_zero && processor.is_cdna())
+            }
+            ("s_waitcnt", _) if processor == Gfx11 => wait(count >> 10 == 0, false),
+            ("s_waitcnt" | "s_wait_idle", _) => wait(true, true),
+            ("s_waitcnt_vmcnt" | "s_wait_loadcnt", _) => wait(count == 0, false),
+            ("s_waitcnt_vscnt" | "s_wait_storecnt", _) => wait(false, count == 0),
+            ("s_wait_loadcnt_dscnt", _) => wait(count >> 8 == 0, false),
+            ("s_wait_storecnt_dscnt", _) => wait(false, count >> 8 == 0),
+            ("buffer_wbl2", CachePolicy::Bits([_, _, sc1])) => Fence { writes_back: sc1, ..nothing },
+            ("buffer_wbinvl1" | "buffer_wbinvl1_vol", _) => invalidate(true, true),
+            ("buffer_inv", CachePolicy::Bits([sc0, _, sc1])) => invalidate(sc1, sc0 || sc1),
+            ("buffer_gl1_inv", _) => invalidate(true, false),
+            ("buffer_gl0_inv", _) => invalidate(false, true),
+            ("inv" | "wbinv", CachePolicy::Scoped { scope, .. }) => invalidate(scope >= SCOPE_DEV, scope >= SCOPE_SE),
+            _ => nothing,
+        }
+    }
+}
+
+impl Access {
+    /// Whether LLVM encodes an atomic access of agent scope, or of system scope, in this way. On some processors a
+    /// plain store or an atomic of narrower scope has the same encoding.
+    pub(crate) fn has_agent_scope(&self, processor: Processor) -> bool {
+        let [glc, _, dlc_or_sc1] = match self.cache {
+            CachePolicy::Bits(bits) => bits,
+            CachePolicy::Scoped { scope, .. } => return scope >= SCOPE_DEV,
+            CachePolicy::None => return false,
+        };
+        match (&self.op.transfer, processor) {
+            (Transfer::Load { .. } | Transfer::Store { .. }, Gfx942 | Gfx950) => dlc_or_sc1,
+            (Transfer::Load { .. }, Gfx10) => glc && dlc_or_sc1,
+            (Transfer::Load { .. }, Gfx90a | Gfx11 | Gfx12) => glc,
+            _ => true,
+        }
+    }
+}
