@@ -5,7 +5,7 @@ use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use wavekit::Device;
+use wavekit::{Device, DeviceSpec};
 use wavekit_check::{Effort, Plan, endurance, large, suite};
 
 use crate::terminal;
@@ -43,6 +43,11 @@ impl Selftest {
         let (mut out, start) = (stdout(), Instant::now());
         writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
+        // The emulator checks the order of lanes and the traffic between blocks only under hostile schedules.
+        let device = &match device.spec() {
+            DeviceSpec::Emulator(target) => Device::hostile_emulator(target, self.seed)?,
+            _ => device.clone(),
+        };
         let (summary, passed) = match self.endure {
             Some(seconds) => self.endure(device, seconds)?,
             None => self.run_plan(device)?,
