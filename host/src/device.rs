@@ -81,7 +81,7 @@ impl Device {
             #[cfg(feature = "cuda")]
             DeviceSpec::Cuda(index) => Ok(Self::new(spec, backend::cuda::Cuda::open(index)?)),
             #[cfg(feature = "emulator")]
-            DeviceSpec::Emulator(target) => Ok(Self::new(spec, backend::emulator::Emulator::open(target, None)?)),
+            DeviceSpec::Emulator(target) => Self::emulator_with(target, None, |launch| launch),
             #[allow(unreachable_patterns, reason = "it depends on the features")]
             _ => Err(Error::LeftOut { spec, feature: spec.feature() }),
         }
@@ -103,7 +103,21 @@ impl Device {
     /// ```
     #[cfg(feature = "emulator")]
     pub fn hostile_emulator(target: Target, seed: u64) -> Result<Self> {
-        Ok(Self::new(DeviceSpec::Emulator(target), backend::emulator::Emulator::open(target, Some(seed))?))
+        Self::emulator_with(target, Some(seed), |launch| launch)
+    }
+
+    /// Opens an emulator that passes each [`wavekit_emulator::Launch`] through `options`, which can turn checks off.
+    /// With a seed it is [hostile](Self::hostile_emulator).
+    ///
+    /// ```
+    /// use wavekit::{Device, Target};
+    ///
+    /// let allows_races = Device::emulator_with(Target::Gfx942, Some(7), |launch| launch.check_coherence(false))?;
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    #[cfg(feature = "emulator")]
+    pub fn emulator_with(target: Target, seed: Option<u64>, options: backend::emulator::LaunchOptions) -> Result<Self> {
+        Ok(Self::new(DeviceSpec::Emulator(target), backend::emulator::Emulator::open(target, seed, options)?))
     }
 
     fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {

@@ -14,6 +14,22 @@ fn every_operation_survives_hostile_schedules() {
     }
 }
 
+/// An empty segment starts at its neighbour's first element, which it must not read while another block sorts in place.
+#[test]
+fn an_empty_segment_does_not_race_with_its_neighbour() -> Result<()> {
+    let offsets = wavekit_check::cut::offsets(0, &[[0, 40].repeat(300), [0, 3, 0, 40].repeat(100)].concat());
+    let data = Vec::from_iter((0..offsets[offsets.len() - 1] as u32).rev());
+    let mut expected = data.clone();
+    offsets.windows(2).for_each(|ends| expected[ends[0] as usize..ends[1] as usize].sort());
+    for (seed, &target) in (0..).zip(Target::AMD) {
+        let stream = Device::hostile_emulator(target, seed)?.stream()?;
+        let (mut keys, offsets) = (stream.upload(&data)?, stream.upload(&offsets)?);
+        stream.sort(&mut keys).segments(&offsets).run()?;
+        assert_eq!(stream.download(&keys)?, expected);
+    }
+    Ok(())
+}
+
 /// At their full size they need a GPU. This keeps their formulas right.
 #[test]
 fn the_large_cases_pass_in_miniature() -> Result<()> {
@@ -56,7 +72,8 @@ fn overlapping_segments_stay_within_their_buffers() -> Result<()> {
     const LEN: u32 = 20_000;
     let mut rng = fastrand::Rng::with_seed(0);
     for &target in Target::AMD {
-        let stream = Device::hostile_emulator(target, 0)?.stream()?;
+        // Blocks whose segments overlap do race.
+        let stream = Device::emulator_with(target, Some(0), |launch| launch.check_coherence(false))?.stream()?;
         let data = Kind::Bits.generate::<u32>(LEN as usize + 1, 0);
         let (mut buffer, mut indices) = (stream.upload(&data)?, stream.zeros(LEN as usize)?);
         let offsets = stream.upload(&(0..40).map(|_| rng.u32(..LEN + 100)).collect::<Vec<_>>())?;

@@ -21,7 +21,11 @@ pub(crate) struct Emulator {
     objects: Mutex<Objects>,
     /// The seed of the next launch, if schedules are hostile.
     seed: Option<AtomicU64>,
+    options: LaunchOptions,
 }
+
+/// Changes the options of every launch.
+pub(crate) type LaunchOptions = fn(emu::Launch) -> emu::Launch;
 
 /// What handles stand for. A stream needs no state.
 #[derive(Default)]
@@ -41,7 +45,7 @@ impl Objects {
 }
 
 impl Emulator {
-    pub(crate) fn open(target: Target, seed: Option<u64>) -> Result<Self> {
+    pub(crate) fn open(target: Target, seed: Option<u64>, options: LaunchOptions) -> Result<Self> {
         if !Target::AMD.contains(&target) {
             return Err(Error::UnknownTarget { text: target.to_string() });
         }
@@ -60,6 +64,7 @@ impl Emulator {
             properties,
             objects: Mutex::default(),
             seed: seed.map(AtomicU64::new),
+            options,
         })
     }
 
@@ -143,7 +148,7 @@ impl Backend for Emulator {
                 let launch = emu::Launch::new(shape.grid, shape.block)
                     .dynamic_lds_bytes(shape.shared_bytes)
                     .schedule(self.schedule());
-                self.machine.launch(&kernel, &launch, &arguments.each().collect::<Vec<_>>()).map(drop)
+                self.machine.launch(&kernel, &(self.options)(launch), &arguments.each().collect::<Vec<_>>()).map(drop)
             }
             Command::Record(event) => {
                 self.objects().events.insert(event, Instant::now());
