@@ -59,6 +59,17 @@ pub enum Error {
     #[non_exhaustive]
     SharedMemory { kernel: String, bytes: u64, limit: u64 },
 
+    /// On some path, an AMD kernel uses a register before its load is complete, or reaches a barrier with an LDS access
+    /// in flight. It would give wrong results on a GPU from time to time.
+    #[error("`{kernel}` lacks a wait on {target}, at {address:#x} `{instruction}`: {cause}")]
+    #[non_exhaustive]
+    MissingWait { kernel: String, target: crate::Target, address: u64, instruction: String, cause: String },
+
+    /// The check for missing waits could not read the code object, or could not follow a kernel to its end.
+    #[error("cannot check the waits of the code for {target}: {cause}")]
+    #[non_exhaustive]
+    Unchecked { target: crate::Target, cause: String },
+
     /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]

@@ -25,6 +25,7 @@ mod resources;
 mod target;
 mod toolchain;
 mod unit;
+mod verify;
 
 pub use assembly::{Instruction, assemble, disassemble};
 pub use build::Build;

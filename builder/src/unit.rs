@@ -8,7 +8,7 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result, Target, codegen, llvm, prepare};
+use crate::{Error, Result, Target, codegen, llvm, prepare, verify};
 
 /// What rustc made of a crate. It serves every target of one [family](Target::family).
 #[doc(hidden)]
@@ -83,7 +83,7 @@ impl Unit {
                 let alone = |kernel: &String| self.source.only(&[kernel])?.prepare(target)?.build().map(drop);
                 kernels.iter().try_for_each(alone).and(Err(error))
             }
-            (outcome, _) => outcome,
+            (outcome, _) => outcome.and_then(|image| verify::check(&image, target).map(|()| image)),
         }
     }
 }

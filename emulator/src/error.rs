@@ -172,6 +172,26 @@ pub enum FaultKind {
         /// The wave that came first, unless there were several.
         other_wave: Option<u32>,
     },
+    /// An instruction reads or overwrites a register before the wait for the load into it.
+    #[error("use of a register before the wait for the load at {load:#x}")]
+    LoadInFlight {
+        /// The address of the load.
+        load: u64,
+    },
+    /// A wave reached a barrier without waiting for one of its LDS accesses, which other waves may then overtake.
+    #[error("barrier before the wait for the LDS access at {access:#x}")]
+    LdsInFlight {
+        /// The address of the instruction that is in flight.
+        access: u64,
+    },
+    /// An instruction shares a register with an earlier one, and follows it too closely for the processor.
+    #[error("hazard with the instruction at {earlier:#x}, which needs {remedy} in between")]
+    Hazard {
+        /// The address of the earlier instruction.
+        earlier: u64,
+        /// What must come between the two, such as "2 wait states".
+        remedy: &'static str,
+    },
     /// Every resident block is waiting for something that none of them will do.
     #[error("no progress")]
     NoProgress,

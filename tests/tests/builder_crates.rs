@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use wavekit_builder::{Error, Target};
 use wavekit_tests::{cached_build, flaws, root};
 
+const FEATURES: &str = "abi_unadjusted, core_intrinsics, link_llvm_intrinsics";
+
 const SORT: &str = "
     wavekit_kernels::kernel! {
         #[threads(64)]
@@ -31,7 +33,7 @@ fn write_crate(name: &str, wavekit: &Path, source: &str) -> PathBuf {
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::write(
         folder.join("src/lib.rs"),
-        format!("#![no_std]\n#![feature(core_intrinsics)] extern crate wavekit_kernels;\n{source}"),
+        format!("#![no_std]\n#![feature({FEATURES})] extern crate wavekit_kernels;\n{source}"),
     )
     .unwrap();
     folder
@@ -210,4 +212,30 @@ fn a_stamp_follows_its_own_kernels_and_nothing_else() {
     assert_eq!(original[0], changed[0]);
     assert_ne!(original[1], changed[1]);
     assert_ne!(original[1], original[2]);
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn the_check_of_waits_passes_instructions_that_are_not_emulated() {
+    let declarations = "unsafe extern \"unadjusted\" {
+        #[link_name = \"llvm.amdgcn.s.memtime\"] fn clock() -> u64;
+        #[link_name = \"llvm.amdgcn.cubeid\"] fn cube_face(x: f32, y: f32, z: f32) -> f32;
+    }";
+    let folder = crate_that_computes("not emulated", declarations, "cube_face(*x, clock() as f32, *x.add(1))");
+    for target in [Target::Gfx942, Target::Gfx10_3GenericWave64, Target::Gfx700] {
+        cached_build(&folder, target).run().unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn a_kernel_whose_waits_cannot_be_checked_is_refused() {
+    // An export is for graphics, and is counted in a way that the check does not know.
+    let declaration = "unsafe extern \"unadjusted\" {
+        #[link_name = \"llvm.amdgcn.exp.f32\"]
+        fn export(target: u32, channels: u32, r: f32, g: f32, b: f32, a: f32, done: bool, valid: bool);
+    }";
+    let folder = crate_that_computes("unchecked", declaration, "{ export(0, 15, *x, *x, *x, *x, true, true); 0.0 }");
+    let error = cached_build(folder, Target::Gfx11Generic).run().map(drop).unwrap_err();
+    assert!(matches!(error, Error::Unchecked { .. }) && error.to_string().contains("`guilty` at 0x"), "{error}");
 }

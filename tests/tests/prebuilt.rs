@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use wavekit::Target;
-use wavekit_emulator::CodeObject;
+use wavekit_emulator::{CodeObject, verify};
 use wavekit_tests::{flaws, listing, prebuilt_images, root};
 
 #[test]
@@ -15,6 +15,19 @@ fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
         assert!(!images.is_empty(), "{target} has no modules");
         for (module, image) in images {
             found.extend(flaws(&image).iter().map(|flaw| format!("{target}/{module}: {flaw}")));
+        }
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+/// The builder has checked their wait counters.
+#[test]
+fn no_path_has_a_hazard() {
+    let mut found = Vec::new();
+    for &target in Target::AMD {
+        for (module, image) in prebuilt_images(target) {
+            let violations = verify::hazards(&image).unwrap();
+            found.extend(violations.iter().map(|violation| format!("{target}/{module}: {violation}")));
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));

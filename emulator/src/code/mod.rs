@@ -4,6 +4,7 @@ mod descriptor;
 mod elf;
 mod function;
 mod metadata;
+mod reader;
 
 use std::fmt;
 use std::ops::Range;
@@ -14,10 +15,15 @@ use elf::Elf;
 pub use function::Instruction;
 pub(crate) use function::{Function, Functions};
 pub(crate) use metadata::KernelMetadata;
+pub(crate) use reader::{Disassemble, Reader};
 
+use crate::lanes::WaveSize;
 use crate::memory::Region;
 use crate::processor::Processor;
 use crate::{Error, Result};
+
+/// The processor that is read as RDNA 2, with the corrections in `isa::gfx7`.
+const GFX7: &str = "gfx700";
 
 /// A loaded code object (an `.hsaco` file). Cloning it is cheap, and it works with any [`Machine`](crate::Machine).
 #[derive(Clone)]
@@ -27,17 +33,25 @@ pub(crate) struct Image {
     pub(crate) processor: Processor,
     pub(crate) region: Region,
     pub(crate) functions: Functions,
-    target: String,
+    pub(crate) target: String,
     kernels: Vec<(KernelMetadata, Descriptor)>,
 }
 
-impl CodeObject {
-    /// Loads a linked code object of version 4 or later.
-    pub fn load(bytes: &[u8]) -> Result<Self> {
+impl Image {
+    /// Loads a code object to check it without running it, and returns whether it is for gfx700.
+    pub(crate) fn load_to_read(bytes: &[u8]) -> Result<(Self, bool)> {
+        let image =
+            Self::load(bytes, |name| if name == GFX7 { Some(Processor::Gfx10) } else { Processor::named(name) })?;
+        let is_gfx7 = image.target == GFX7;
+        Ok((image, is_gfx7))
+    }
+
+    /// `processor` looks up the name of the target.
+    pub(crate) fn load(bytes: &[u8], processor: fn(&str) -> Option<Processor>) -> Result<Self> {
         let Elf { region, metadata, symbols, functions } =
             Elf::load(bytes).map_err(|error| Error::InvalidCodeObject(error.to_string()))?;
         let target = metadata.processor().to_owned();
-        let processor = Processor::named(&target).ok_or_else(|| Error::UnsupportedTarget(target.clone()))?;
+        let processor = processor(&target).ok_or_else(|| Error::UnsupportedTarget(target.clone()))?;
 
         let describe = |kernel: KernelMetadata| {
             let invalid = |what| Error::InvalidCodeObject(format!("kernel `{}` has {what}", kernel.name));
@@ -52,7 +66,19 @@ impl CodeObject {
             Ok((kernel, Descriptor::parse(processor, offset as u64, &bytes)))
         };
         let kernels = metadata.kernels.into_iter().map(describe).collect::<Result<_>>()?;
-        Ok(Self(Arc::new(Image { processor, region, functions: Functions::new(functions), target, kernels })))
+        Ok(Self { processor, region, functions: Functions::new(functions), target, kernels })
+    }
+
+    /// Each kernel's name, with the address at which it starts and the size of its waves.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, (u64, WaveSize))> {
+        self.kernels.iter().map(|(kernel, descriptor)| (&*kernel.name, (descriptor.entry, descriptor.wave_size)))
+    }
+}
+
+impl CodeObject {
+    /// Loads a linked code object of version 4 or later.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(Arc::new(Image::load(bytes, Processor::named)?)))
     }
 
     /// LLVM's name for the processor that the code is for, such as `gfx942` or `gfx11-generic`.

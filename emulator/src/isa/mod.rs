@@ -3,6 +3,8 @@
 mod caches;
 mod decode;
 mod dpp;
+mod effects;
+pub(crate) mod gfx7;
 mod opcodes;
 mod operand;
 mod print;
@@ -10,6 +12,7 @@ mod print;
 pub(crate) use caches::Fence;
 pub(crate) use decode::Decoder;
 pub(crate) use dpp::{Dpp, DppControl};
+pub(crate) use effects::{Class, Counter, Dependency, Effects, Registers, Request, Role, Use, Valu, ValuKind};
 pub(crate) use operand::{Destination, Indexed, Operand, Part, Rest, Source, View, sgpr};
 
 use crate::ops::{Control, MemoryOp, ScalarOp, VectorOp};
@@ -24,6 +27,19 @@ pub(crate) struct Instruction {
     processor: Processor,
     /// Empty if the opcode is unknown.
     mnemonic: &'static str,
+}
+
+impl Instruction {
+    /// The offset of the instruction that follows.
+    pub(crate) fn end(&self) -> u64 {
+        u64::from(self.address) + u64::from(self.bytes)
+    }
+
+    /// The offset that `s_branch` or `s_cbranch_*` goes to.
+    pub(crate) fn branch_target(&self) -> Option<u64> {
+        let Action::Control(Flow { control: Control::Branch(_), immediate, .. }) = self.action else { return None };
+        Some(self.end().wrapping_add_signed(4 * i64::from(immediate? as i16)))
+    }
 }
 
 /// What counts the instruction.

@@ -10,7 +10,7 @@ use std::fs;
 use std::process::Command;
 
 use half::f16;
-use wavekit_emulator::{CodeObject, Launch, Machine};
+use wavekit_emulator::{CodeObject, Launch, Machine, verify};
 
 const THREADS: usize = 2048;
 
@@ -156,7 +156,11 @@ fn compile(flags: &[&str], text: &str) -> CodeObject {
         .output()
         .expect("clang++-22, which `cargo xtask peers` installs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    CodeObject::load(&fs::read(object).unwrap()).unwrap()
+    let image = fs::read(object).unwrap();
+    // The runs check the paths that they take, and this the others.
+    let violations = [verify::waits(&image, |_| None), verify::hazards(&image)].map(Result::unwrap).concat();
+    assert!(violations.is_empty(), "{}", violations.iter().map(|found| format!("{found}\n")).collect::<String>());
+    CodeObject::load(&image).unwrap()
 }
 
 /// Random bits, small numbers, and values at the edges of the type.

@@ -28,7 +28,7 @@ const A0: u32 = 256;
 
 pub(crate) struct Decoder {
     processor: Processor,
-    wave_size: WaveSize,
+    pub(crate) wave_size: WaveSize,
     opcodes: &'static Opcodes,
     /// One more than the highest vector register met so far.
     pub(crate) vgprs: usize,
