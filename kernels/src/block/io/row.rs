@@ -169,6 +169,24 @@ impl Row {
         })
     }
 
+    /// Whether the row is made of whole, aligned vectors.
+    pub(crate) fn is_aligned(self) -> bool {
+        self.vectors
+    }
+
+    /// The same as [`load_within`](Self::load_within), with no code for rows that are not aligned.
+    ///
+    /// # Safety
+    ///
+    /// The vectors must lie wholly within the row, which must be [aligned](Self::is_aligned).
+    pub(crate) unsafe fn load_aligned<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
+        // SAFETY: the caller vouches for the vectors and their alignment.
+        with_element!(self.format.bytes(), E => unsafe {
+            let vectors = starts.map(|start| self.at::<E>(start).cast::<Vector<E>>().read());
+            array::from_fn(|item| vectors[item / VECTOR].0[item % VECTOR].align())
+        })
+    }
+
     /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.
     pub(crate) fn present<const V: usize>(self, starts: [u32; V]) -> u32 {
         if self.len >= VECTOR as u32

@@ -13,14 +13,27 @@ pub(super) const MASKED: f32 = f32::NEG_INFINITY;
 
 /// A bit for each of a thread's values, set unless the value is -inf or NaN.
 pub(super) fn unmasked(values: &[f32; ITEMS]) -> u32 {
-    // Any infinity or NaN leaves this sum of products not finite. That takes a quarter of the instructions of the mask.
-    let probe = values.as_chunks().0.iter().fold(0.0, |sum, &[a, b]| arch::multiply_add(a, b, sum));
-    if probe.is_finite() {
+    if are_finite(ITEMS / 2, |pair| (values[2 * pair], values[2 * pair + 1])) {
         return u32::MAX;
     }
-    // Pinned, or the comparisons would be moved out of the branch.
-    let floor = f32::from_bits(arch::pin(MASKED.to_bits()));
+    let floor = pinned_floor();
     mask(values, |value| value > floor)
+}
+
+/// Whether `count` pairs of numbers are all finite, at one instruction for each pair. Huge numbers may also give false.
+pub(super) fn are_finite(count: usize, pair: impl Fn(usize) -> (f32, f32)) -> bool {
+    // Any infinity or NaN leaves a sum of products not finite. Two sums take half as long as one to wait for.
+    let (mut sum, mut other) = (0.0, 0.0);
+    for number in 0..count {
+        let (a, b) = pair(number);
+        (sum, other) = (other, arch::multiply_add(a, b, sum));
+    }
+    (sum + other).is_finite()
+}
+
+/// [`MASKED`], pinned so that comparisons with it stay in the rare branch that needs them.
+pub(super) fn pinned_floor() -> f32 {
+    f32::from_bits(arch::pin(MASKED.to_bits()))
 }
 
 /// The ordinal of a merit that is neither NaN nor -0. A greater merit has a lesser ordinal.

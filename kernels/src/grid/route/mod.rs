@@ -19,15 +19,18 @@ use wavekit_shared::selection::{Room, TeamSize};
 use self::groups::Groups;
 use self::merit::MASKED;
 use self::score::{Score, Softmax};
-use crate::block::io::row::Row;
+use crate::block::io::row::{self, Row};
 use crate::block::ordinal::{Entry, NONE};
 use crate::block::radix_select::shortlist::Goal;
-use crate::block::team::{ITEMS, Team, VECTORS, pad, repeat, vector_bests};
+use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, pad, repeat, vector_bests};
 use crate::grid::common::entry::entry_points;
-use crate::{Key, Max, Sum, arch};
+use crate::{Key, Max, Sum, arch, wave};
 
 /// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 80 registers.
 const ROUTING_THREADS: u32 = 768;
+
+/// Experts nearly fill a team if every thread has at least this many whole vectors of them, as with 256, 384 or 896 experts.
+const WHOLE_VECTORS: usize = VECTORS * 3 / 4;
 
 entry_points! {
     #[threads(
@@ -106,8 +109,14 @@ impl Router {
     /// Returns the length of the list, and the function that scores the token's logits.
     fn shortlist(self) -> (u32, Score) {
         let Self { team, groups, k, .. } = self;
-        let (starts, mut present) = groups.vectors(self.logits);
-        let (score, merits) = self.merits(starts, present);
+        let (softmax, merits, mut present) = match self.biased_sigmoid_merits() {
+            Some((merits, present)) => (Softmax::UNIT, merits, present),
+            None => {
+                let (starts, present) = groups.vectors(self.logits);
+                let (softmax, merits) = self.merits(starts, present);
+                (softmax, merits, present)
+            }
+        };
         let mut ordinals = merits.map(merit::ordinal);
         pad(&mut ordinals, present, u32::MAX);
 
@@ -129,14 +138,48 @@ impl Router {
         // SAFETY: nothing else uses the list.
         let shortlist =
             unsafe { goal.shortlist_within(team, ordinals, present, (best, window.high), seat, team.list(0)) };
-        (shortlist.count, score)
+        (shortlist.count, if self.has(SOFTMAX) { Score::Softmax(softmax) } else { Score::Sigmoid })
     }
 
-    /// The token's score function, and the merits of this thread's experts, whose vectors begin at `starts`.
-    fn merits(self, starts: [u32; VECTORS], present: u32) -> (Score, [f32; ITEMS]) {
+    /// A faster way to the same bits as [`merits`](Self::merits) gives, for a sigmoid with a bias, as DeepSeek-V3 and Kimi K2
+    /// have. It also returns a bit for each item that is an expert.
+    ///
+    /// It returns `None` unless the experts are aligned and nearly fill the team. Most addresses are then constant offsets,
+    /// which leaves the registers to load the biases together with the logits, and to test both at once.
+    fn biased_sigmoid_merits(self) -> Option<([f32; ITEMS], u32)> {
+        let Self { team, logits, bias, .. } = self;
+        let fills = logits.len >= team.size.0 * (WHOLE_VECTORS * VECTOR) as u32;
+        if !wave::all(self.biased & !self.has(SOFTMAX) & fills & logits.is_aligned() & bias.is_aligned()) {
+            return None;
+        }
+        let mut starts: [_; VECTORS] = row::striped(0, team.thread, team.size.0);
+        let mut present = u32::MAX;
+        for vector in WHOLE_VECTORS..VECTORS {
+            present &= if starts[vector] < logits.len { u32::MAX } else { !(0xf << (vector * VECTOR)) };
+            starts[vector] = starts[vector].min(logits.len - VECTOR as u32);
+        }
+        // SAFETY: both rows are aligned, and each vector lies within them or was clamped to their last.
+        let (mut biases, mut logits): ([_; ITEMS], [_; ITEMS]) = unsafe {
+            // Without the pin, these loads would be moved to after the wait for the logits.
+            (bias.load_aligned(starts).map(arch::pin).map(f32::from_bits), self.widen(logits.load_aligned(starts)))
+        };
+        if !merit::are_finite(ITEMS, |item| (logits[item], biases[item])) {
+            // A bias of -inf masks an expert whatever its score is, as long as that is not NaN.
+            let floor = merit::pinned_floor();
+            for item in 0..ITEMS {
+                let counts = (logits[item] > floor) & (biases[item] > floor);
+                logits[item] = if counts { logits[item] } else { 0.0 };
+                biases[item] = if counts { biases[item] } else { MASKED };
+            }
+        }
+        Some((array::from_fn(|item| Score::Sigmoid.of(logits[item]) + biases[item]), present))
+    }
+
+    /// The denominator of any softmax, and the merits of this thread's experts, whose vectors begin at `starts`.
+    fn merits(self, starts: [u32; VECTORS], present: u32) -> (Softmax, [f32; ITEMS]) {
         let mut values = self.widen(self.logits.load(starts));
         let mut unmasked = merit::unmasked(&values);
-        let mut score = if self.has(SOFTMAX) { Score::Softmax(Softmax::UNIT) } else { Score::Sigmoid };
+        let mut softmax = Softmax::UNIT;
         // Each step below works in place. Pinning their conditions keeps them from being joined into the arms of one branch,
         // across which AMD's compiler would hold the logits in 32 more registers.
         let when = |condition: bool| arch::pin(condition.into()) != 0;
@@ -144,10 +187,10 @@ impl Router {
         // Renormalising cancels the softmax's denominator, so only a bias still needs it then.
         if self.has(SOFTMAX) && (self.biased || !self.has(RENORMALIZE)) {
             pad(&mut values, present & unmasked, MASKED);
-            score = Score::Softmax(Softmax::of(self.team, &values));
-            if self.biased {
-                values = values.map(|logit| score.of(logit));
-            }
+            softmax = Softmax::of(self.team, &values);
+        }
+        if when(self.biased && self.has(SOFTMAX)) {
+            values = values.map(|logit| Score::Softmax(softmax).of(logit));
         }
         if when(self.biased && !self.has(SOFTMAX)) {
             values = values.map(|logit| Score::Sigmoid.of(logit));
@@ -163,7 +206,7 @@ impl Router {
             values = values.map(|logit| logit + 0.0);
         }
         pad(&mut values, unmasked, MASKED);
-        (score, values)
+        (softmax, values)
     }
 
     /// Puts the `count` listed experts in order of merit, and syncs. Returns where they are, in shared memory.
