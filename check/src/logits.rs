@@ -1,4 +1,5 @@
-//! Logits that break routers: those whose scores underflow, saturate or round to the same number, and those that are not finite.
+//! Logits that break routers: those whose scores underflow, saturate or round to the same number, and those that are
+//! not finite.
 
 use fastrand::Rng;
 

@@ -55,8 +55,8 @@ pub struct HardRouteCase {
 }
 
 impl HardRouteCase {
-    /// Routers with few experts and with many, with no groups, with groups of whole vectors and of part ones, and with so many
-    /// groups that a token takes several waves.
+    /// Routers with few experts and with many, with no groups, with groups of whole vectors and of part ones, and with
+    /// so many groups that a token takes several waves.
     pub const SHAPES: [Router; 5] = [
         Router::sigmoid(8, 2),
         Router { groups: 10, kept: 4, ..Router::sigmoid(60, 6) },

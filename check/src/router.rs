@@ -54,7 +54,8 @@ impl Router {
 
     /// Checks one token's result.
     ///
-    /// Returns false if rounding could have changed the ids, which takes a bias. They must then be right up to that rounding.
+    /// Returns false if rounding could have changed the ids, which takes a bias. They must then be right up to that
+    /// rounding.
     pub fn check(self, logits: &[f64], bias: &[f32], weights: &[f32], ids: &[u32]) -> Result<bool> {
         let distinct = ids.iter().enumerate().all(|(place, id)| !ids[..place].contains(id));
         ensure!(distinct && ids.iter().all(|&id| (id as usize) < self.experts), "the ids are invalid: {ids:?}");

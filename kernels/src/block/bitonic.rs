@@ -14,7 +14,8 @@ pub(crate) fn needs_tile<const N: usize>(rows: TileRows) -> bool {
     N.is_power_of_two() && rows.row_slots() > lanes::<N>(rows) * N as u32
 }
 
-/// Sorts the blocked words of each row. If `N` is not a power of two, a row must lie in a power of two of a wave's lanes.
+/// Sorts the blocked words of each row. If `N` is not a power of two, a row must lie in a power of two of a wave's
+/// lanes.
 pub(crate) fn sort<const N: usize>(words: &mut [u32; N], rows: TileRows, tile: Tile<u32, N>) {
     let (row_threads, lanes) = (rows.row_slots() / N as u32, lanes::<N>(rows));
     wave::sort_any_runs(words, rows.row_slots().min(lanes * N as u32), Ascending);

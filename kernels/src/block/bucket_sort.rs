@@ -167,7 +167,8 @@ impl<const N: usize> BucketSort<N> {
         total < OVERFLOW
     }
 
-    /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the next.
+    /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the
+    /// next.
     fn fix_up(self, words: &mut [u32; N], tile: Tile<u32, N>) {
         wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
         let (thread, place) = (block::thread(), self.rows.pinned().own_place::<N>());

@@ -30,7 +30,7 @@ impl<W: Word> Histogram<W> {
 
     /// # Safety
     ///
-    /// The launch must have [`HISTOGRAM_SHARED_BYTES`], and `W` bits for so many passes.
+    /// The launch must have [`HISTOGRAM_SHARED_BYTES`], and `W` a digit for each pass.
     pub(crate) unsafe fn new(passes: u32) -> Self {
         const { assert!(Self::MAX_TILES * tile_len(size_of::<W>()) / Self::COPIES < 1 << 16) };
         let counters = Self { passes, word: PhantomData };
@@ -52,7 +52,8 @@ impl<W: Word> Histogram<W> {
         block::sync();
         for pair in 0..self.passes.div_ceil(2) {
             let mut sums = [0; 2];
-            // SAFETY: between the barriers a thread has the counters of its own digit, and all access to the histogram is atomic.
+            // SAFETY: between the barriers a thread has the counters of its own digit, and all access to the histogram
+            // is atomic.
             unsafe {
                 self.for_own(pair, |word| {
                     let counts = word.replace(0);

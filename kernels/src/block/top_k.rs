@@ -6,8 +6,8 @@ use crate::{Item, Order};
 
 /// Makes the first `K` blocked items of a block of `THREADS` what a [`sort`](super::sort) would, for less work.
 ///
-/// `K`, `N` and `THREADS` are powers of two. The other items are as [`wave::top_k`] leaves them, and so are ties. A block
-/// of any other size traps.
+/// `K`, `N` and `THREADS` are powers of two. The other items are as [`wave::top_k`] leaves them, and so are ties. A
+/// block of any other size traps.
 ///
 /// ```no_run
 /// use wavekit_kernels::block::{self, Tile};

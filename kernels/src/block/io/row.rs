@@ -129,12 +129,14 @@ impl Row {
     /// Loads the vectors that begin at `starts`. Each start is a whole number of vectors into its piece of the row, or
     /// is `NONE`.
     ///
-    /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight together.
+    /// What lies beyond the row's end is replaced by other keys. That needs no branch, so all loads are in flight
+    /// together.
     pub(crate) fn load<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
         self.load_with(starts, |_, key| key)
     }
 
-    /// Maps each key that [`load`](Self::load) gives, with its number, so that it need not wait in a register for the rest.
+    /// Maps each key that [`load`](Self::load) gives, with its number, so that it need not wait in a register for the
+    /// rest.
     pub(crate) fn load_with<W: Ordinal, T, const V: usize, const N: usize>(
         self,
         starts: [u32; V],
@@ -198,7 +200,8 @@ impl Row {
         (0..V).fold(0, |present, vector| present | bits(vector) << (vector * VECTOR))
     }
 
-    /// The ordinals of the keys that [`load`](Self::load) gives, and which are present. The others get the last ordinal.
+    /// The ordinals of the keys that [`load`](Self::load) gives, and which are present. The others get the last
+    /// ordinal.
     pub(crate) fn ordinals<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> ([W; N], u32) {
         let (mut ordinals, present) = (self.ordinal(self.load(starts)), self.present(starts));
         pad(&mut ordinals, present, W::MAX);

@@ -68,7 +68,8 @@ impl<T: Item, const N: usize> Slots<T, N> {
     ///
     /// `first` must be a multiple of [`BATCH`] below `N`, and the slots filled.
     pub(crate) unsafe fn read_batch(self, first: usize) -> [T; BATCH] {
-        // SAFETY: the caller vouches for the slots. Items of two bytes fill theirs, so a batch of them is an aligned vector.
+        // SAFETY: the caller vouches for the slots. Items of two bytes fill theirs, so a batch of them is an aligned
+        // vector.
         unsafe {
             // The optimiser joins the reads of wider items by itself, but not those of half a word.
             if size_of::<[T; BATCH]>() == size_of::<Vector>() {
@@ -83,8 +84,8 @@ impl<T: Item, const N: usize> Slots<T, N> {
         self.at(self.first_of_wave() + self.number(width, 0), index as u32 * wave::SIZE * width)
     }
 
-    /// The slot that comes `offset` slots after `byte`, whatever their bits. The whole lines of a constant offset cost no
-    /// instruction.
+    /// The slot that comes `offset` slots after `byte`, whatever their bits. The whole lines of a constant offset cost
+    /// no instruction.
     pub(crate) fn after(self, byte: u32, offset: u32) -> *mut T {
         let (lines, byte) = (offset * Self::SLOT_BYTES / LINE_BYTES, byte + offset * Self::SLOT_BYTES % LINE_BYTES);
         let twist = (byte / (LINE_BYTES / VECTOR_BYTES) + lines * VECTOR_BYTES) & VECTOR_BITS;

@@ -151,7 +151,8 @@ impl<C: Column, const N: usize> Stage<C, N> {
         move || positions.map(|position| unsafe { tile.at(first + position).read(0) })
     }
 
-    /// Brings each half of a column, or else of the keys, into the tile in turn, and joins what `read` takes from there.
+    /// Brings each half of a column, or else of the keys, into the tile in turn, and joins what `read` takes from
+    /// there.
     fn halves<W: Word>(&mut self, other: Option<C>, read: impl Fn() -> [u32; N]) -> [W; N] {
         let column = other.unwrap_or(self.keys);
         let fill = |stage: &mut Self, half| {

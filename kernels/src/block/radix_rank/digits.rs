@@ -11,7 +11,8 @@ use crate::{Item, arch};
 #[derive(Clone, Copy)]
 pub(crate) struct SortBits<W> {
     format: Format,
-    /// The bits that give an ordinal its direction, and an integer its sign. They are flipped last, four digits at a time.
+    /// The bits that give an ordinal its direction, and an integer its sign. They are flipped last, four digits at a
+    /// time.
     flip: W,
     mask: W,
 }

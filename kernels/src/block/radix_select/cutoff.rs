@@ -15,7 +15,8 @@ impl<W: Ordinal> Window<W> {
         Self { low: W::ZERO, high: W::MAX, before: 0, through: count }
     }
 
-    /// The last entry to keep, so that from `k` to `capacity` of these entries of `keys` are kept. Padding may be among them.
+    /// The last entry to keep, so that from `k` to `capacity` of these entries of `keys` are kept. Padding may be among
+    /// them.
     pub(crate) fn cutoff(
         mut self,
         team: Team,

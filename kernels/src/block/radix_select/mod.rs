@@ -42,7 +42,8 @@ pub(crate) struct Window<W> {
 }
 
 impl<W: Ordinal> Window<W> {
-    /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond them.
+    /// Shrinks the window to the bucket with the `k`th word. If no bucket has it, the result is all that lies beyond
+    /// them.
     pub(crate) fn narrow(self, team: Team, words: &impl Words<W>, k: u32) -> Self {
         let shift = (W::BITS - self.high.wrapping_sub(self.low).leading_zeros()).saturating_sub(team.counter_bits());
         team.clear_counters();

@@ -54,8 +54,8 @@ impl<W: Ordinal> Shortlist<W> {
         team.set_counters(array::from_fn(|bucket| first + counts[..bucket].iter().sum::<u32>()), total);
 
         let table = team.tile().cast::<Entry<W>>();
-        // SAFETY: the counters now hold where each bucket starts, and the list's end. Each entry has its own slot in its
-        // bucket, and the table is read only after the sync.
+        // SAFETY: the counters now hold where each bucket starts, and the list's end. Each entry has its own slot in
+        // its bucket, and the table is read only after the sync.
         unsafe {
             let spans = each(entries, [0; _], |item, entry| {
                 let (bucket, slot) = unpack(dealt[item]);
@@ -109,7 +109,8 @@ fn each<W: Ordinal, T: Copy, const N: usize>(
 /// Sorts the team's entries, and then looks up where each went.
 fn sorted_places<W: Ordinal, const N: usize>(team: Team, entries: [Entry<W>; N]) -> [u32; N] {
     let (mut sorted, table) = (entries.map(Entry::or_padding), team.tile().cast::<Entry<W>>());
-    // SAFETY: the sort uses the tile only if the team is the block. Between the syncs, each thread writes its own slots.
+    // SAFETY: the sort uses the tile only if the team is the block. Between the syncs, each thread writes its own
+    // slots.
     unsafe {
         let tile = Tile::new(team.tile());
         // Hiding the length keeps the network a loop.

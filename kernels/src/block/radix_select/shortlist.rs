@@ -52,8 +52,8 @@ impl<W: Ordinal> Shortlist<W> {
 impl<W: Ordinal> Goal<W> {
     /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
     ///
-    /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the last
-    /// ordinal. `start_of` gives the index at which a vector starts.
+    /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the
+    /// last ordinal. `start_of` gives the index at which a vector starts.
     ///
     /// # Safety
     ///

@@ -63,7 +63,8 @@ impl Team {
         (row.min(rows - 1), row < rows)
     }
 
-    /// The same team, such that what is derived from it is computed from here on, and not kept in registers from earlier.
+    /// The same team, such that what is derived from it is computed from here on, and not kept in registers from
+    /// earlier.
     pub(crate) fn pinned(self) -> Self {
         Self { thread: arch::pin(self.thread), ..self }
     }

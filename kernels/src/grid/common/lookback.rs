@@ -49,8 +49,8 @@ pub(in crate::grid) struct Link {
 impl Link {
     /// # Safety
     ///
-    /// `memory` must have been zeroed for this launch and for so many `tiles`, with room for the words of what is passed.
-    /// The `number` tickets before this one must be those of the same row.
+    /// `memory` must have been zeroed for this launch and for this many `tiles`, with room for the words of what is
+    /// passed. The `number` tickets before this one must be those of the same row.
     pub(in crate::grid) unsafe fn new(memory: *mut u8, tiles: u32, ticket: u32, number: u32) -> Self {
         Self { nodes: memory.wrapping_add(TICKET_BYTES).cast(), tiles, first: ticket - number, number }
     }

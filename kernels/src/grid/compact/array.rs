@@ -176,7 +176,7 @@ impl<const N: usize> Stripe<N> {
     /// `from` must have `len` elements.
     unsafe fn load<T: Item>(self, from: *const T, fill: T) -> [T; N] {
         let rest = (self.len - self.start) as usize;
-        // SAFETY: so many are left from the tile's start.
+        // SAFETY: `rest` elements are left from the tile's start.
         unsafe { block::load_guarded(from.add(self.start as usize), rest, fill, Arrangement::WaveStriped) }
     }
 

@@ -5,7 +5,8 @@ mod rows;
 
 use crate::{Combine, Operator, arch};
 
-/// Combines numbers of heads, each with the place of the last. A *head* is an item that does not tie with the one before it.
+/// Combines numbers of heads, each with the place of the last. A *head* is an item that does not tie with the one
+/// before it.
 fn heads_and_last() -> impl Operator<(u32, u32)> {
     Combine((0, 0), |a: (u32, u32), b: (u32, u32)| (a.0 + b.0, a.1.max(b.1)))
 }

@@ -8,7 +8,8 @@ use wavekit_shared::word::Word;
 use super::Fold;
 use crate::{Combine, Item, Operator, Sum, arch, fold_kernel};
 
-/// Defines each kernel, for items of a type that must have the declared size, with the fold that it makes of its options.
+/// Defines each kernel, for items of a type that must have the declared size, with the fold that it makes of its
+/// options.
 macro_rules! folds {
     ($($name:ident: $type:ty = $fold:expr;)*) => {
         const _: () = assert!(

@@ -13,8 +13,8 @@ use crate::grid::common::tiles::Tiling;
 
 /// Declares a kernel that reduces and scans whole arrays, rows and segments of your own type, with your own operator.
 ///
-/// The host runs it with `Stream::reduce_with` and `Stream::scan_with` of the `wavekit` crate. An item has 1 to 16 bytes.
-/// The host refuses a kernel that was built with another version of this crate than its own.
+/// The host runs it with `Stream::reduce_with` and `Stream::scan_with` of the `wavekit` crate. An item has 1 to 16
+/// bytes. The host refuses a kernel that was built with another version of this crate than its own.
 ///
 /// Items are combined in order, and grouped in the same way in every run and on every device.
 ///
@@ -64,8 +64,8 @@ pub(super) struct Launch<T> {
 ///
 /// # Safety
 ///
-/// The operands must hold the rows. The chain must be zero, with room for as many words a node as an item has bytes, and
-/// the plan whole.
+/// The operands must hold the rows. The chain must be zero, with room for as many words a node as an item has bytes,
+/// and the plan whole.
 pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl Fold<T>, slots: Slots<T, N>) {
     const { assert!(matches!(size_of::<T>(), 1..=abi::MAX_ITEM_BYTES), "an item has 1 to 16 bytes") };
     assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));

@@ -23,7 +23,8 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         }
     }
 
-    /// Reduces runs of several rows. The lanes take the wave's rows in turn, so that the totals are written side by side.
+    /// Reduces runs of several rows. The lanes take the wave's rows in turn, so that the totals are written side by
+    /// side.
     ///
     /// # Safety
     ///

@@ -8,8 +8,8 @@ use crate::block::io::transfer;
 use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Operator, arch, wave};
 
-/// A tile as one thread sees it. The items stay in their slots, so that few registers are needed and many blocks can wait
-/// at once.
+/// A tile as one thread sees it. The items stay in their slots, so that few registers are needed and many blocks can
+/// wait at once.
 #[derive(Clone, Copy)]
 pub(super) struct Folder<T, F, const N: usize> {
     pub(super) launch: Launch<T>,
@@ -64,7 +64,8 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         }
     }
 
-    /// Memory then stays busy while this block computes or waits, and the block that gets there waits less for its items.
+    /// Memory then stays busy while this block computes or waits, and the block that gets there waits less for its
+    /// items.
     fn prefetch(self) {
         let (Launch { input, ahead, input_len, .. }, run) = (self.launch, self.share.input);
         if ahead > 0 && run.len > 0 && run.first + ahead < input_len {

@@ -53,7 +53,8 @@ impl Groups {
         self.kept * self.seating.group_vectors()
     }
 
-    /// Where this thread's vectors of `logits` start, and a bit for each of their items that is an expert of that group.
+    /// Where this thread's vectors of `logits` start, and a bit for each of their items that is an expert of that
+    /// group.
     pub(super) fn vectors(self, logits: Row) -> ([u32; VECTORS], u32) {
         if !self.is_padded() {
             let starts = row::striped(0, self.team.thread, self.team.size.0);
@@ -78,7 +79,8 @@ impl Groups {
         seat - self.seating.group_of(seat / VECTOR as u32) * padding
     }
 
-    /// Takes the experts of the groups that are not kept out of `present`, and gives the best ordinal left in each vector.
+    /// Takes the experts of the groups that are not kept out of `present`, and gives the best ordinal left in each
+    /// vector.
     ///
     /// `worth` gives a group's ordinal from those of its best two experts. The counters and the tile may be used again
     /// after the next sync.
@@ -97,8 +99,8 @@ impl Groups {
         let (worths, verdicts) = (team.counter(0), team.list(0));
         let rounded = seating.groups.next_multiple_of(PLACES as u32);
 
-        // SAFETY: the tile has room for two ordinals a vector, and later for a verdict a group. There is a counter for each
-        // group, too. Each has one writer, and syncs come between that and its readers.
+        // SAFETY: the tile has room for two ordinals a vector, and later for a verdict a group. There is a counter for
+        // each group, too. Each has one writer, and syncs come between that and its readers.
         let dropped: [u32; VECTORS] = unsafe {
             for (vector, &two) in twos.iter().enumerate() {
                 two_of(self.number(vector as u32)).write(two);

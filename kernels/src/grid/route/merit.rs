@@ -1,7 +1,7 @@
 //! Merits, the numbers by which experts are chosen.
 //!
-//! With a bias, an expert's merit is its score plus its bias. Without one, the merit is the logit itself. Scores would give
-//! the same order if they were exact, but in `f32` the sigmoids of 18 and of 30 are both 1.
+//! With a bias, an expert's merit is its score plus its bias. Without one, the merit is the logit itself. Scores would
+//! give the same order if they were exact, but in `f32` the sigmoids of 18 and of 30 are both 1.
 
 use wavekit_shared::word::Word;
 
@@ -41,8 +41,8 @@ pub(super) fn ordinal(merit: f32) -> u32 {
     flip_positive(merit.to_bits())
 }
 
-/// The ordinal of the sum of a group's two greatest merits, given theirs. A masked second expert adds nothing, so that it
-/// does not cost the first its place.
+/// The ordinal of the sum of a group's two greatest merits, given theirs. A masked second expert adds nothing, so that
+/// it does not cost the first its place.
 pub(super) fn of_group(best: u32, second: u32) -> u32 {
     let [best, second] = [best, second].map(|ordinal| f32::from_bits(flip_positive(ordinal)));
     ordinal(if second > MASKED { best + second } else { best })

@@ -1,10 +1,11 @@
 //! Routing each token of a mixture-of-experts layer to its best `k` experts, with one team of threads for a token.
 //!
-//! The team turns the token's logits into [`merit`]s, drops the worst [`groups`] of experts, and finds the best `k` that
-//! remain by the radix select of top-k. The weights are then worked out afresh from the logits of those `k` (see [`score`]).
+//! The team turns the token's logits into [`merit`]s, drops the worst [`groups`] of experts, and finds the best `k`
+//! that remain by the radix select of top-k. The weights are then worked out afresh from the logits of those `k` (see
+//! [`score`]).
 //!
-//! For example, DeepSeek-V3 has 256 experts, so a team of 8 threads holds 32 logits each. It keeps 4 of the 8 groups, lists
-//! at most 24 of the 128 experts in them, puts the list in order, and writes the first 8.
+//! For example, DeepSeek-V3 has 256 experts, so a team of 8 threads holds 32 logits each. It keeps 4 of the 8 groups,
+//! lists at most 24 of the 128 experts in them, puts the list in order, and writes the first 8.
 
 mod groups;
 mod merit;
@@ -29,7 +30,8 @@ use crate::{Key, Max, Sum, arch, wave};
 /// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 80 registers.
 const ROUTING_THREADS: u32 = 768;
 
-/// Experts nearly fill a team if every thread has at least this many whole vectors of them, as with 256, 384 or 896 experts.
+/// Experts nearly fill a team if every thread has at least this many whole vectors of them, as with 256, 384 or 896
+/// experts.
 const WHOLE_VECTORS: usize = VECTORS * 3 / 4;
 
 entry_points! {
@@ -94,7 +96,8 @@ impl Router {
     unsafe fn run(self, own: bool, weights: *mut f32, ids: *mut u32) {
         let (count, score) = self.shortlist();
         let chosen = self.order(count, score);
-        // SAFETY: at least `k` experts were listed, a team has at least `k / 2` threads, and the caller vouches for the rest.
+        // SAFETY: at least `k` experts were listed, a team has at least `k / 2` threads, and the caller vouches for the
+        // rest.
         unsafe {
             if self.k <= self.team.size.0 {
                 self.finish::<1>(chosen, score, own, weights, ids);
@@ -130,8 +133,9 @@ impl Router {
         let goal = Goal { k, capacity, len: team.size.keys(), idle_bits: 0, holders, bound: u32::MAX };
         let (best, mut window) = goal.window(team, bests);
         if !self.biased {
-            // The best logits may lie on both sides of zero. Most of their range of ordinals is then taken by tiny numbers,
-            // so one histogram tells little. More of them are much cheaper on the vectors' bests than on all the logits.
+            // The best logits may lie on both sides of zero. Most of their range of ordinals is then taken by tiny
+            // numbers, so one histogram tells little. More of them are much cheaper on the vectors' bests than on all
+            // the logits.
             window = window.refine(team, &bests, k, k + k / 2, 0);
         }
         let seat = |vector| groups.seat(vector);
@@ -141,11 +145,11 @@ impl Router {
         (shortlist.count, if self.has(SOFTMAX) { Score::Softmax(softmax) } else { Score::Sigmoid })
     }
 
-    /// A faster way to the same bits as [`merits`](Self::merits) gives, for a sigmoid with a bias, as DeepSeek-V3 and Kimi K2
-    /// have. It also returns a bit for each item that is an expert.
+    /// A faster way to the same bits as [`merits`](Self::merits) gives, for a sigmoid with a bias, as DeepSeek-V3 and
+    /// Kimi K2 have. It also returns a bit for each item that is an expert.
     ///
-    /// It returns `None` unless the experts are aligned and nearly fill the team. Most addresses are then constant offsets,
-    /// which leaves the registers to load the biases together with the logits, and to test both at once.
+    /// It returns `None` unless the experts are aligned and nearly fill the team. Most addresses are then constant
+    /// offsets, which leaves the registers to load the biases together with the logits, and to test both at once.
     fn biased_sigmoid_merits(self) -> Option<([f32; ITEMS], u32)> {
         let Self { team, logits, bias, .. } = self;
         let fills = logits.len >= team.size.0 * (WHOLE_VECTORS * VECTOR) as u32;
@@ -180,8 +184,8 @@ impl Router {
         let mut values = self.widen(self.logits.load(starts));
         let mut unmasked = merit::unmasked(&values);
         let mut softmax = Softmax::UNIT;
-        // Each step below works in place. Pinning their conditions keeps them from being joined into the arms of one branch,
-        // across which AMD's compiler would hold the logits in 32 more registers.
+        // Each step below works in place. Pinning their conditions keeps them from being joined into the arms of one
+        // branch, across which AMD's compiler would hold the logits in 32 more registers.
         let when = |condition: bool| arch::pin(condition.into()) != 0;
 
         // Renormalising cancels the softmax's denominator, so only a bias still needs it then.
@@ -217,8 +221,8 @@ impl Router {
         let (list, logits) = (team.list(0), team.counter(0).cast::<Logits>());
         let (chosen, entries) =
             (list.cast::<Choice>(), list.wrapping_add(2 * team.list_len() as usize).cast::<Entries>());
-        // SAFETY: the counters are free, and the tile has room for the entries behind both lists. Each pair and each place
-        // has one writer, and syncs come between that and its readers.
+        // SAFETY: the counters are free, and the tile has room for the entries behind both lists. Each pair and each
+        // place has one writer, and syncs come between that and its readers.
         unsafe {
             team.share(pairs, |pair| {
                 let id =

@@ -1,10 +1,10 @@
 //! The sigmoid and the softmax: quickly for merits, and with care for weights.
 //!
-//! A weight is a ratio of scores that may each be far too small for `f32`. So a score is kept as `factor * e^exponent`, and
-//! the greatest exponent is subtracted before any power is taken, as in the log-sum-exp trick.
+//! A weight is a ratio of scores that may each be far too small for `f32`. So a score is kept as `factor * e^exponent`,
+//! and the greatest exponent is subtracted before any power is taken, as in the log-sum-exp trick.
 //!
-//! For example, the sigmoids of -200 and -201 both round to zero. As `1 * e^-200` and `1 * e^-201`, below a peak of -200,
-//! they are 1 and 0.368, which renormalise to 0.731 and 0.269.
+//! For example, the sigmoids of -200 and -201 both round to zero. As `1 * e^-200` and `1 * e^-201`, below a peak of
+//! -200, they are 1 and 0.368, which renormalise to 0.731 and 0.269.
 
 use core::f32::consts::{LN_2, LOG2_E};
 
@@ -81,8 +81,8 @@ pub(super) struct Numerator {
 impl Numerator {
     /// This number divided by `e^peak`, where `peak` is at least its exponent.
     ///
-    /// An error in an exponent becomes a relative error in the power, and near -100 one rounding is already 4e-6. So the
-    /// roundings of the difference and of its conversion to base 2 are recovered, and go into the factor.
+    /// An error in an exponent becomes a relative error in the power, and near -100 one rounding is already 4e-6. So
+    /// the roundings of the difference and of its conversion to base 2 are recovered, and go into the factor.
     pub(super) fn below(self, peak: f32) -> Share {
         /// What `LN_2` lacks of the true logarithm.
         const LN_2_REST: f32 = (core::f64::consts::LN_2 - LN_2 as f64) as f32;
@@ -102,8 +102,8 @@ impl Numerator {
     }
 }
 
-/// A number from 0 to 1, as a product of two that are near its square root. So it can be as small as 2⁻²⁵², and a large scale
-/// can still bring it back into the range of `f32`.
+/// A number from 0 to 1, as a product of two that are near its square root. So it can be as small as 2⁻²⁵², and a large
+/// scale can still bring it back into the range of `f32`.
 #[derive(Clone, Copy)]
 pub(super) struct Share {
     root: f32,

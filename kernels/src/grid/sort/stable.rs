@@ -227,7 +227,8 @@ where
         words
     }
 
-    /// Whether any two neighbours among the sorted words differ only in position. Words of padding do not differ at all.
+    /// Whether any two neighbours among the sorted words differ only in position. Words of padding do not differ at
+    /// all.
     fn has_ties(&self, words: [u32; N]) -> bool {
         let previous = self.mailbox.neighbours(words[0], words[N - 1]).0;
         let difference = |index: usize| words[index] ^ if index == 0 { previous } else { words[index - 1] };

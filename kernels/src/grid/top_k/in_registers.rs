@@ -173,7 +173,8 @@ impl Search {
         Some(Shortlist { count, ..above })
     }
 
-    /// Where one of this thread's vectors starts. The team's vectors go through the level, or through the listed chunks.
+    /// Where one of this thread's vectors starts. The team's vectors go through the level, or through the listed
+    /// chunks.
     fn start_of<W>(self, level: Level, above: Option<Shortlist<W>>, vector: u32) -> u32 {
         let Self { team, pyramid: Pyramid { chunk_bits, .. }, .. } = self;
         let Some(above) = above else { return (vector * team.size.0 + team.thread) * VECTOR as u32 };

@@ -77,7 +77,8 @@ impl<W: Ordinal> Shortlist<W> {
     ///
     /// # Safety
     ///
-    /// The list must still be the team's first, with `SLOTS` a thread, and the results must have `k` places for the row.
+    /// The list must still be the team's first, with `SLOTS` a thread, and the results must have `k` places for the
+    /// row.
     pub(super) unsafe fn finish<const SLOTS: usize>(self, team: Team, keys: Row, results: Results, row: u32, k: u32) {
         // SAFETY: the caller vouches for the list.
         let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };

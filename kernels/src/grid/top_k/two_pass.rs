@@ -191,7 +191,8 @@ fn keep<W: Ordinal>(reader: &Reader<impl Fn(u32) -> u32, AGAIN, { AGAIN * VECTOR
     count
 }
 
-/// Adds the row's first keys with these `ordinals` to a first list of `count`, until it has `wanted`. Returns its new length.
+/// Adds the row's first keys with these `ordinals` to a first list of `count`, until it has `wanted`. Returns its new
+/// length.
 fn fill_up<W: Ordinal>(team: Team, keys: Row, ordinals: RangeInclusive<W>, mut count: u32, wanted: u32) -> u32 {
     let (wanted, mut first) = (wanted.max(count), 0);
     while team.must(count < wanted && first < keys.len) {

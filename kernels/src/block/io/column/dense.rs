@@ -38,7 +38,8 @@ impl Column for Dense {
     unsafe fn load<W: Word, const N: usize>(self, _: Half, tile: Tile<u32, N>) {
         const { assert!(W::BITS == 32) };
         let part = Part::new(self, tile);
-        // SAFETY: the caller vouches for the column and the tile, and the sync parts the wave's reading from its writing.
+        // SAFETY: the caller vouches for the column and the tile, and the sync parts the wave's reading from its
+        // writing.
         unsafe {
             part.fill();
             if self.rows.len != self.rows.row_slots() {
@@ -156,7 +157,8 @@ impl<const N: usize> Part<N> {
         row * self.column.rows.len + place
     }
 
-    /// Whether each thread's elements are consecutive and start a vector. Single words would then conflict in their banks.
+    /// Whether each thread's elements are consecutive and start a vector. Single words would then conflict in their
+    /// banks.
     fn has_vectors(self) -> bool {
         let (len, pitch) = (self.column.rows.len, self.column.rows.row_slots());
         len == pitch || (len | pitch).is_multiple_of(V as u32)

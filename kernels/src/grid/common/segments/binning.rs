@@ -90,7 +90,8 @@ unsafe fn claim_place(class: Option<u32>, counters: *mut [u32; CLASSES]) -> u32 
     let peers = wave::matching_bits(class, NO_CLASS.count_ones());
     let of_wave =
         |class: u32| places.wrapping_add(class as usize).cast::<u32>().wrapping_add(thread / wave::SIZE as usize);
-    // SAFETY: each wave has a column of `places` until the first barrier, and each of the first threads a row until the next.
+    // SAFETY: each wave has a column of `places` until the first barrier, and each of the first threads a row until the
+    // next.
     unsafe {
         if wave::lane() <= NO_CLASS {
             of_wave(wave::lane()).write(0);

@@ -44,8 +44,8 @@ impl SegmentPlan {
 
     /// Calls `work` with each of the block's batches of segments in `classes`, and the start of this thread's segment.
     ///
-    /// That start is always in a segment of the batch, as other blocks may be writing the rest. It is `None` throughout a
-    /// wave that has no such element to read.
+    /// That start is always in a segment of the batch, as other blocks may be writing the rest. It is `None` throughout
+    /// a wave that has no such element to read.
     pub(in crate::grid) fn for_batches(self, classes: Range<u32>, items: usize, work: impl Fn(TileRows, Option<u64>)) {
         let (mut tile, tile_len) = (block::index(), block::threads() * items as u32);
         while let Ok(batch) = self.batch(tile, classes.clone(), tile_len) {
@@ -79,7 +79,8 @@ impl SegmentPlan {
         Err(tiles)
     }
 
-    /// The segment that has this thread's `items` slots of a batch: its number, if there is one, its start and its length.
+    /// The segment that has this thread's `items` slots of a batch: its number, if there is one, its start and its
+    /// length.
     pub(in crate::grid) fn segment_of_thread(self, batch: SegmentBatch, items: usize) -> (Option<u32>, u64, u32) {
         let row = (block::thread() * items as u32) >> batch.levels;
         // SAFETY: the header is written, and the lists have a place for every segment.

@@ -81,7 +81,7 @@ impl<W: Word + Item> Pass<W> {
         memory: *mut Memory,
     ) {
         let extent = Extent::<N>::new(tile);
-        // SAFETY: the caller vouches for the operands and the tables, and the radix_rank's steps are taken in order.
+        // SAFETY: the caller vouches for the operands and the tables, and the ranking's steps are taken in order.
         unsafe {
             let mut radix_rank = RadixRank::<W, N>::new(memory, extent);
             let mut first_place = 0;

@@ -30,7 +30,8 @@ pub(super) struct Status {
 impl Status {
     /// # Safety
     ///
-    /// `table` must have a word of that width for each digit of each tile, zero before pass 0 and since left to the passes.
+    /// `table` must have a word of that width for each digit of each tile, zero before pass 0 and since left to the
+    /// passes.
     pub(super) unsafe fn new(table: *mut u8, is_wide: bool, pass: u32, ticket: u32) -> Self {
         Self { table, is_wide, end_flag: END + pass % 2, ticket }
     }
@@ -49,7 +50,8 @@ impl Status {
     ///
     /// # Safety
     ///
-    /// The `earlier` tickets before this one, at least one, must be of the same row. The first must publish only its end.
+    /// The `earlier` tickets before this one, at least one, must be of the same row. The first must publish only its
+    /// end.
     pub(super) unsafe fn look_back<const BATCH: usize>(self, earlier: u32) -> u32 {
         // SAFETY: the caller's promises are passed on.
         unsafe {

@@ -160,7 +160,8 @@ impl Candidates {
         }
     }
 
-    /// Calls `cast` with the number of each of this thread's vectors of a tile, and a bit for each key that meets `cutoff`.
+    /// Calls `cast` with the number of each of this thread's vectors of a tile, and a bit for each key that meets
+    /// `cutoff`.
     fn vote<W: Ordinal>(self, first: u32, cutoff: Entry<W>, cast: impl Fn(u32, u32)) {
         let (Self { team, keys, .. }, last) = (self, first + (self.team.size.keys() - 1));
         // Most tiles are whole, and have all their ties on one side of the cutoff.
