@@ -36,7 +36,8 @@ pub fn run(
     streams.iter().try_for_each(|stream| stream.reserve_scratch(SCRATCH_BYTES))?;
     // This loads every module, and a driver sets memory aside for some.
     suite::extend(&mut report, &streams, &Plan::new(device, Effort::Quick, seed).cases(), |_| progress(Duration::ZERO));
-    let (free, start, mut rng, mut rounds) = (device.memory()?.free, Instant::now(), fastrand::Rng::with_seed(seed), 0);
+    let free_now = || device.trim().and_then(|()| device.memory()).map(|memory| memory.free);
+    let (free, start, mut rng, mut rounds) = (free_now()?, Instant::now(), fastrand::Rng::with_seed(seed), 0);
     while report.passed() && (rounds == 0 || start.elapsed() < duration) {
         run_out_of_memory(&device.stream()?).context("running out of memory")?;
         let mut cases = Plan::new(device, Effort::Random, rng.u64(..)).cases();
@@ -44,7 +45,7 @@ pub fn run(
         suite::extend(&mut report, &streams, &cases, |_| progress(start.elapsed()));
         rounds += 1;
     }
-    Ok(Endurance { report, rounds, lost_bytes: free as i128 - device.memory()?.free as i128 })
+    Ok(Endurance { report, rounds, lost_bytes: free as i128 - free_now()? as i128 })
 }
 
 /// Checks that what does not fit is refused, that nothing is lost by it, and that the next call works.

@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use crate::context::{Context, Owned};
-use crate::{Device, Error, Result, Slice, SliceMut};
+use crate::context::Context;
+use crate::memory::Allocation;
+use crate::{Error, Result, Slice, SliceMut, Stream};
 
 /// An array in device memory, made by [`Stream::upload`](crate::Stream::upload) or
 /// [`Stream::zeros`](crate::Stream::zeros).
 ///
-/// Operations take `&buffer`, `&mut buffer`, or a part of it. Dropping a buffer waits for the device to finish its
-/// work, so it is safe at any time, but keep buffers rather than remake them in a loop that must stay asynchronous.
+/// Operations take `&buffer`, `&mut buffer`, or a part of it. Dropping a buffer waits for nothing, and is safe at any
+/// time: its memory goes to the device's pool, which hands it out again only behind the work that still uses it.
+/// [`Device::trim`](crate::Device::trim) returns pooled memory to the driver.
 ///
 /// ```
 /// let stream = wavekit::Device::auto()?.stream()?;
@@ -26,21 +28,21 @@ use crate::{Device, Error, Result, Slice, SliceMut};
 pub struct Buffer<T> {
     context: Arc<Context>,
     /// `None` if there are no bytes to hold, which drivers refuse to allocate.
-    memory: Option<Owned>,
+    memory: Option<Allocation>,
     len: usize,
     element: PhantomData<T>,
 }
 
 impl<T: Pod> Buffer<T> {
-    /// Allocates memory that holds whatever it held before. Fill it before a user sees it.
-    pub(crate) fn uninit(device: &Device, len: usize) -> Result<Self> {
+    /// Allocates memory that holds whatever it held before. Fill it on `stream` before a user sees it.
+    pub(crate) fn uninit(stream: &Stream, len: usize) -> Result<Self> {
         let bytes = len as u128 * size_of::<T>() as u128;
         let memory = match isize::try_from(bytes) {
             Ok(0) => None,
-            Ok(bytes) => Some(Owned::memory(device.context(), bytes.cast_unsigned())?),
+            Ok(bytes) => Some(Allocation::buffer(stream, bytes.cast_unsigned())?),
             Err(_) => return Err(Error::OutOfMemory { place: "device", bytes }),
         };
-        Ok(Self { context: Arc::clone(device.context()), memory, len, element: PhantomData })
+        Ok(Self { context: Arc::clone(stream.device().context()), memory, len, element: PhantomData })
     }
 
     /// The number of elements.
@@ -55,9 +57,10 @@ impl<T: Pod> Buffer<T> {
 
     /// Borrows the whole buffer.
     pub fn as_slice(&self) -> Slice<'_, T> {
-        let address = self.memory.as_ref().map_or(0, |memory| memory.handle().0);
-        // SAFETY: the buffer owns these elements, and is borrowed for as long as the slice lives.
-        unsafe { Slice::at(&self.context, address, self.len) }
+        let (address, usage) = self.memory.as_ref().map(Allocation::parts).unzip();
+        // SAFETY: the buffer owns these elements, and is borrowed for as long as the slice lives. The slice notes each
+        // use, so the memory outlasts the work.
+        unsafe { Slice::at(&self.context, address.unwrap_or(0), self.len) }.noting(usage)
     }
 
     /// Borrows the whole buffer for writing.

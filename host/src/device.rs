@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
+use wavekit_shared::abi;
+
 use crate::backend::{self, Backend, Handle, Properties};
 use crate::context::Context;
 use crate::prebuilt::Prebuilt;
@@ -13,6 +15,9 @@ use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
 ///
 /// Clones are cheap and share their loaded kernels, and any thread may use them. Opening a GPU twice gives the same
 /// device twice, whereas each emulator that is opened is a new one.
+///
+/// A device closes when it and everything made from it have been dropped. Closing waits for all the work on the GPU, so keep
+/// the device for as long as other streams are busy.
 ///
 /// ```
 /// let device = wavekit::Device::auto()?;
@@ -30,8 +35,10 @@ pub struct Device {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Memory {
-    /// What no process has allocated.
+    /// What wavekit could allocate: the memory that no process holds, and that which is `pooled`.
     pub free: usize,
+    /// What has been dropped and is kept for reuse. Other libraries can have it only after [`Device::trim`].
+    pub pooled: usize,
     /// All of it.
     pub total: usize,
 }
@@ -120,9 +127,9 @@ impl Device {
         Ok(Self::new(DeviceSpec::Emulator(target), backend::emulator::Emulator::open(target, seed, options)?))
     }
 
-    fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {
+    pub(crate) fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {
         let prebuilt = Arc::new(Prebuilt::new(backend.properties()));
-        Self { context: Arc::new(Context { spec, backend: Box::new(backend) }), prebuilt }
+        Self { context: Context::new(spec, Box::new(backend)), prebuilt }
     }
 
     /// Opens every device in turn: AMD GPUs, NVIDIA GPUs, then an emulator for each target.
@@ -204,7 +211,41 @@ impl Device {
 
     /// How much memory the device has now.
     pub fn memory(&self) -> Result<Memory> {
-        self.context.backend.memory()
+        let (unallocated, pooled) = (self.context.backend.free_memory()?, self.context.pool.bytes());
+        let total = self.properties().memory_bytes;
+        Ok(Memory { free: (unallocated + pooled).min(total), pooled, total })
+    }
+
+    /// Gives the memory of dropped buffers and of outgrown scratch back to the driver, and unloads dropped modules.
+    ///
+    /// This waits for all the work on the device, other libraries' too, and so must not be called during a graph capture. It
+    /// happens by itself when memory runs out, when a new buffer finds nothing to reuse in a pool that holds over a quarter
+    /// of the device's memory, and when the device and everything made from it have been dropped.
+    ///
+    /// ```
+    /// let device = wavekit::Device::auto()?;
+    /// drop(device.stream()?.zeros::<u8>(1 << 20)?);
+    /// device.trim()?;
+    /// assert_eq!(device.memory()?.pooled, 0);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn trim(&self) -> Result<()> {
+        self.context.trim()
+    }
+
+    /// Loads every built-in kernel now, so that no later operation does.
+    ///
+    /// Otherwise each is loaded by the first call that needs it. A driver may wait for all the work on the device as it
+    /// loads one, and that call then blocks until other streams are done.
+    ///
+    /// ```no_run
+    /// let device = wavekit::Device::auto()?;
+    /// device.load_kernels()?;
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn load_kernels(&self) -> Result<()> {
+        // CUDA loads a module's kernels one by one, as they are looked up.
+        abi::symbols().try_for_each(|symbol| self.kernel(symbol.module, symbol.name).map(drop))
     }
 
     /// A built-in kernel. Its module is loaded on first use; after that this is two hash look-ups.

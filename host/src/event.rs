@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::Result;
 use crate::backend::{Handle, Scope};
 use crate::context::{Context, Owned};
+use crate::memory::Mark;
 
 /// A point in a stream's work, made by [`Stream::record`](crate::Stream::record). It happens when all the work queued
 /// before it is done.
@@ -22,19 +23,23 @@ use crate::context::{Context, Owned};
 #[derive(Debug)]
 pub struct Event {
     owned: Owned,
+    /// How far its stream has got when it happens. `None` if it was recorded in a graph capture.
+    mark: Option<Mark>,
     /// HIP reads an event's stream when the event is used, even if that stream has been destroyed. So the event keeps it.
     _stream: Option<Arc<Owned>>,
 }
 
 impl Event {
-    pub(crate) fn new(owned: Owned, stream: Option<Arc<Owned>>) -> Self {
-        Self { owned, _stream: stream }
+    pub(crate) fn new(owned: Owned, mark: Option<Mark>, stream: Option<Arc<Owned>>) -> Self {
+        Self { owned, mark, _stream: stream }
     }
 
     /// Blocks until the event has happened.
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the handle is a live event of this back end.
-        unsafe { self.owned.context().backend.synchronize(Scope::Event(self.owned.handle())) }
+        unsafe { self.owned.context().backend.synchronize(Scope::Event(self.owned.handle())) }?;
+        self.mark.iter().for_each(Mark::reach);
+        Ok(())
     }
 
     /// Blocks until both events have happened, and gives the device's time between them: zero if `earlier` was later.
@@ -45,6 +50,10 @@ impl Event {
         self.synchronize()?;
         // SAFETY: both handles are live events of this device.
         unsafe { context.backend.elapsed(start, self.owned.handle()) }
+    }
+
+    pub(crate) fn is_captured(&self) -> bool {
+        self.mark.is_none()
     }
 
     /// The event's handle, if it may be used in `context`.

@@ -8,6 +8,9 @@ use crate::{Device, Error, Key, Result};
 /// With fewer keys than this, copying them to a GPU and back takes longer than sorting them on the CPU.
 const MIN_KEYS_FOR_GPU: usize = 10_000;
 
+/// The most device memory that stays allocated between calls.
+const MAX_POOLED_BYTES: usize = 64 << 20;
+
 /// Sorts a slice of host memory, ascending, in the order of [`Key`].
 ///
 /// It sorts 10,000 keys or more on the GPU that [`Device::auto`] picks. For fewer, and where there is no GPU, it calls the
@@ -30,13 +33,22 @@ pub fn sort<K: Key>(keys: &mut [K]) -> Result<()> {
     if keys.len() >= MIN_KEYS_FOR_GPU
         && let Some(device) = gpu()?
     {
-        let stream = device.stream()?;
-        let mut buffer = stream.upload(keys)?;
-        stream.sort(&mut buffer).run()?;
-        return stream.read(&buffer, keys);
+        let outcome = sort_on(device, keys);
+        // Nobody else can trim this device.
+        if device.context().pool.bytes() > MAX_POOLED_BYTES {
+            return outcome.and(device.trim());
+        }
+        return outcome;
     }
     keys.sort_unstable_by(|&a, &b| compare(a, b));
     Ok(())
+}
+
+fn sort_on<K: Key>(device: &Device, keys: &mut [K]) -> Result<()> {
+    let stream = device.stream()?;
+    let mut buffer = stream.upload(keys)?;
+    stream.sort(&mut buffer).run()?;
+    stream.read(&buffer, keys)
 }
 
 /// The machine's GPU, if it has one. A failure to open it is not remembered, so the next call tries again.

@@ -11,7 +11,8 @@ use crate::{Device, Error, Result};
 
 /// Compiled kernels, loaded on a device.
 ///
-/// It is unloaded once it and its [`Kernel`]s have been dropped, which waits for the device to finish its work.
+/// Loading may wait for all the work on the device. Dropping waits for nothing: once the module and its [`Kernel`]s have
+/// been dropped, it is unloaded the next time that the device is [trimmed](Device::trim).
 ///
 /// ```no_run
 /// use wavekit::{Device, Launch, Module};
@@ -56,7 +57,8 @@ impl Module {
         let missing = || Error::NoKernel { name: name.into() };
         let symbol = CString::new(name).map_err(|_| missing())?;
         // SAFETY: the handle is a live module of this back end.
-        let function = unsafe { self.0.context().backend.kernel(self.0.handle(), &symbol) }?.ok_or_else(missing)?;
+        let function = self.0.context().with_room(|backend| unsafe { backend.kernel(self.0.handle(), &symbol) })?;
+        let function = function.ok_or_else(missing)?;
         let identity = Arc::new(Identity { name: name.into(), abi: OnceLock::new() });
         Ok(Kernel { identity, module: self.clone(), function })
     }

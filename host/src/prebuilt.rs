@@ -67,7 +67,10 @@ impl Prebuilt {
             entry.replace("_wide", "").replace("_long", ""),
         ];
         let kernel = names.iter().fold(loaded.module.kernel(entry), |found, name| {
-            found.or_else(|error| loaded.module.kernel(name).map_err(|_| error))
+            found.or_else(|error| match error {
+                Error::NoKernel { .. } => loaded.module.kernel(name).map_err(|_| error),
+                _ => Err(error),
+            })
         })?;
         loaded.kernels.insert(entry.into(), kernel.clone());
         Ok(kernel)

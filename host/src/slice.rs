@@ -8,6 +8,7 @@ use bytemuck::Pod;
 
 use crate::backend::Handle;
 use crate::context::Context;
+use crate::memory::Usage;
 use crate::{Device, Error, Result, Stream};
 
 /// Device memory that an operation may read: the device's `&[T]`.
@@ -16,6 +17,8 @@ pub struct Slice<'a, T> {
     context: &'a Context,
     /// The only stream that may use it, if its owner keeps track of that.
     lent_to: Option<Handle>,
+    /// Where to note the streams that use it, if it is part of a [`Buffer`](crate::Buffer).
+    usage: Option<&'a Usage>,
     address: u64,
     len: usize,
     element: PhantomData<T>,
@@ -40,7 +43,13 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     /// The device's address for the first element, to hand to another library.
+    ///
+    /// A [`Buffer`](crate::Buffer) may still be dropped while that library's work on it is queued. As wavekit cannot see
+    /// that work, it never reuses the memory, and frees it when the device is next [trimmed](Device::trim).
     pub fn as_ptr(&self) -> *const T {
+        if let Some(usage) = self.usage {
+            usage.escape();
+        }
         Handle(self.address).as_ptr()
     }
 
@@ -48,7 +57,12 @@ impl<'a, T: Pod> Slice<'a, T> {
     ///
     /// `len` elements at `address` must stay allocated in `context` for `'a`, and for any work queued in that time.
     pub(crate) unsafe fn at(context: &'a Context, address: u64, len: usize) -> Self {
-        Self { context, lent_to: None, address, len, element: PhantomData }
+        Self { context, lent_to: None, usage: None, address, len, element: PhantomData }
+    }
+
+    /// The same elements, with each use of them noted in `usage`.
+    pub(crate) fn noting(self, usage: Option<&'a Usage>) -> Self {
+        Self { usage, ..self }
     }
 
     /// The same elements, which no other stream may use.
@@ -103,18 +117,25 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     pub(crate) fn as_bytes(&self) -> Slice<'a, u8> {
-        let Self { context, lent_to, address, .. } = *self;
-        Slice { context, lent_to, address, len: self.size_in_bytes(), element: PhantomData }
+        let Self { context, lent_to, usage, address, .. } = *self;
+        Slice { context, lent_to, usage, address, len: self.size_in_bytes(), element: PhantomData }
     }
 
     pub(crate) fn size_in_bytes(&self) -> usize {
         self.len * size_of::<T>()
     }
 
-    /// The address of the first element, if `stream` may use it.
+    /// The address of the first element, if `stream` may use it. The memory then outlasts whatever is queued on that
+    /// stream while the slice lives.
     pub(crate) fn address_on(&self, stream: &Stream) -> Result<u64> {
         self.context.check_use("buffer", stream.device().context())?;
-        if self.lent_to.is_none_or(|only| only == stream.handle()) { Ok(self.address) } else { Err(Error::WrongStream) }
+        if self.lent_to.is_some_and(|only| only != stream.handle()) {
+            return Err(Error::WrongStream);
+        }
+        if let Some(usage) = self.usage {
+            usage.note(stream);
+        }
+        Ok(self.address)
     }
 }
 
@@ -129,7 +150,7 @@ impl<'a, T: Pod> SliceMut<'a, T> {
         unsafe { Slice::from_raw_parts(device, pointer, len).assume_exclusive() }
     }
 
-    /// The device's address for the first element, to hand to another library.
+    /// The device's address for the first element, to hand to another library. See [`Slice::as_ptr`].
     pub fn as_mut_ptr(&mut self) -> *mut T {
         self.0.as_ptr().cast_mut()
     }

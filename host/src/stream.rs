@@ -2,12 +2,13 @@
 
 use std::ffi::c_void;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytemuck::Pod;
 
 use crate::backend::{Command, Handle, Scope};
 use crate::context::Owned;
-use crate::scratch::{self, Given, Scratch};
+use crate::memory::{self, Scratch, Timeline};
 use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Slice, SliceMut};
 
 /// A queue of work that a device runs in order.
@@ -34,21 +35,29 @@ pub struct Stream {
     owned: Option<Arc<Owned>>,
     device: Device,
     scratch: Scratch,
+    timeline: Arc<Timeline>,
+    /// Whether other code could have begun a graph capture on it. If not, there is no need to ask the driver.
+    may_capture: AtomicBool,
 }
 
 impl Stream {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         let owned = Owned::stream(device.context())?;
-        let handle = owned.handle();
-        Ok(Self { owned: Some(Arc::new(owned)), ..Self::borrowed(device, handle) })
+        Ok(Self::with_handle(device, owned.handle(), Some(Arc::new(owned))))
     }
 
     pub(crate) fn borrowed(device: &Device, handle: Handle) -> Self {
-        Self { handle, owned: None, device: device.clone(), scratch: Scratch::default() }
+        Self::with_handle(device, handle, None)
+    }
+
+    fn with_handle(device: &Device, handle: Handle, owned: Option<Arc<Owned>>) -> Self {
+        let (device, may_capture) = (device.clone(), AtomicBool::new(owned.is_none()));
+        Self { handle, owned, device, scratch: Scratch::default(), timeline: Arc::default(), may_capture }
     }
 
     /// The `hipStream_t` or `CUstream`, to hand to another library. It is valid for as long as this stream lives.
     pub fn as_raw(&self) -> *mut c_void {
+        self.may_capture.store(true, Ordering::Relaxed);
         self.handle.as_ptr()
     }
 
@@ -58,17 +67,19 @@ impl Stream {
     }
 
     /// Allocates a buffer of `len` elements whose bytes are all zero.
+    ///
+    /// The zeroing is queued like any other work, so another stream must [wait](Self::wait) for it before using the buffer.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        let buffer = Buffer::uninit(&self.device, len)?;
+        let buffer = Buffer::uninit(self, len)?;
         let slice = buffer.as_slice();
-        // SAFETY: the bytes are the new buffer's, and dropping it waits for the device.
+        // SAFETY: the bytes are the new buffer's, whose memory outlasts the work on it.
         unsafe { self.zero(slice.address_on(self)?, slice.size_in_bytes()) }?;
         Ok(buffer)
     }
 
     /// Allocates a buffer and copies `data` into it.
     pub fn upload<T: Pod>(&self, data: &[T]) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::uninit(&self.device, data.len())?;
+        let mut buffer = Buffer::uninit(self, data.len())?;
         self.write(data, &mut buffer)?;
         Ok(buffer)
     }
@@ -76,31 +87,25 @@ impl Stream {
     /// Copies from the host to device memory of the same length.
     pub fn write<'a, T: Pod>(&self, from: &[T], to: impl Into<SliceMut<'a, T>>) -> Result<()> {
         let to = self.destination(to.into(), from.len())?;
-        if size_of_val(from) > 0 {
-            // SAFETY: the two sides have the same length, and `from` stays borrowed until the copy is over.
-            unsafe { self.enqueue(Command::Write { from: bytemuck::cast_slice(from), to }) }?;
-        }
-        self.synchronize()
+        // SAFETY: the two sides have the same length.
+        unsafe { memory::write(self, if size_of::<T>() == 0 { &[] } else { bytemuck::cast_slice(from) }, to) }
     }
 
     /// Copies device memory to the host, once the work queued so far is done.
     pub fn download<'a, T: Pod>(&self, from: impl Into<Slice<'a, T>>) -> Result<Vec<T>> {
         let from = from.into();
-        let mut data = bytemuck::try_zeroed_vec(from.len())
-            .map_err(|()| Error::OutOfMemory { place: "host", bytes: from.size_in_bytes() as u128 })?;
+        let mut data = memory::download_target(from.len())?;
         self.read(from, &mut data).map(|()| data)
     }
 
-    /// The same as [`download`](Self::download), into host memory of the same length.
+    /// The same as [`download`](Self::download), into host memory of the same length. That is faster, if the memory has
+    /// been used before.
     pub fn read<'a, T: Pod>(&self, from: impl Into<Slice<'a, T>>, to: &mut [T]) -> Result<()> {
         let slice = from.into();
         let from = slice.address_on(self)?;
         check_destination(to.len(), slice.len())?;
-        if size_of_val(to) > 0 {
-            // SAFETY: the two sides have the same length, and `to` stays borrowed until the copy is over.
-            unsafe { self.enqueue(Command::Read { from, to: bytemuck::cast_slice_mut(to) }) }?;
-        }
-        self.synchronize()
+        // SAFETY: the two sides have the same length.
+        unsafe { memory::read(self, from, if size_of::<T>() == 0 { &mut [] } else { bytemuck::cast_slice_mut(to) }) }
     }
 
     /// Queues a copy between device memory of the same length.
@@ -111,7 +116,7 @@ impl Stream {
         if bytes == 0 {
             return Ok(());
         }
-        // SAFETY: the slices have the same length and cannot overlap, and dropping a buffer waits for the device.
+        // SAFETY: the slices have the same length and cannot overlap, and their memory outlasts the work on it.
         unsafe { self.enqueue(Command::Copy { from, to, bytes }) }
     }
 
@@ -131,38 +136,42 @@ impl Stream {
         if shape.grid.contains(&0) {
             return Ok(());
         }
-        // SAFETY: the caller vouches for the kernel, and dropping a module or a buffer waits for the device.
+        // SAFETY: the caller vouches for the kernel, and modules and buffers outlast the work that uses them.
         unsafe { self.enqueue(Command::Launch { kernel: handle, shape, arguments }) }
     }
 
     /// Marks the end of the work queued so far.
     pub fn record(&self) -> Result<Event> {
         let event = Owned::event(self.device.context())?;
+        let mark = (!self.is_capturing()).then(|| self.timeline.mark());
         // SAFETY: the handle is a live event of this device.
         unsafe { self.enqueue(Command::Record(event.handle())) }?;
-        Ok(Event::new(event, self.owned.clone()))
+        Ok(Event::new(event, mark, self.owned.clone()))
     }
 
     /// Holds back work queued from now on until `event`, from any stream of this device, has happened.
     pub fn wait(&self, event: &Event) -> Result<()> {
-        let event = event.handle_in(self.device.context())?;
+        let handle = event.handle_in(self.device.context())?;
+        // Waiting for a captured event makes this stream join the capture.
+        self.may_capture.fetch_or(event.is_captured(), Ordering::Relaxed);
         // SAFETY: the handle is a live event of this device.
-        unsafe { self.enqueue(Command::Wait(event)) }
+        unsafe { self.enqueue(Command::Wait(handle)) }
     }
 
     /// Blocks until the work queued so far is done.
     pub fn synchronize(&self) -> Result<()> {
+        let end = self.timeline.mark();
         // SAFETY: the handle is a live stream of this back end.
         unsafe { self.device.context().backend.synchronize(Scope::Stream(self.handle)) }?;
-        self.scratch.free_outgrown();
+        end.reach();
         Ok(())
     }
 
     /// Grows the stream's scratch memory to at least `bytes` now, so that no later call that needs less allocates.
     ///
-    /// Operations share the scratch, grow it as they need, and say how much that is through their `scratch_bytes`. What it
-    /// outgrows is freed the next time that the host waits for the stream, and the rest with the stream. A call that is
-    /// given [scratch of its own](crate::Sort::scratch) leaves the stream's alone.
+    /// Operations share the scratch, grow it as they need, and say how much that is through their `scratch_bytes`. Growing
+    /// waits for nothing, and the stream holds at most three times the most that it has needed. A call that is given
+    /// [scratch of its own](crate::Sort::scratch) leaves the stream's alone.
     ///
     /// ```
     /// let stream = wavekit::Device::auto()?.stream()?;
@@ -187,18 +196,45 @@ impl Stream {
     /// Lends at least `bytes` to the work that `enqueue` queues: those that the caller has `given`, or else the stream's.
     pub(crate) fn with_scratch(
         &self,
-        given: Given<'_>,
+        given: Option<Slice<'_, u8>>,
         bytes: usize,
         enqueue: impl FnOnce(u64) -> Result<()>,
     ) -> Result<()> {
         match given {
-            Some(given) => enqueue(scratch::check(self, given, bytes)?),
+            Some(given) => enqueue(Scratch::check_given(self, given, bytes)?),
             None => self.scratch.with(self, bytes, enqueue),
         }
     }
 
     pub(crate) fn handle(&self) -> Handle {
         self.handle
+    }
+
+    pub(crate) fn timeline(&self) -> &Arc<Timeline> {
+        &self.timeline
+    }
+
+    /// Whether work that is queued now may go into a graph rather than run.
+    pub(crate) fn is_capturing(&self) -> bool {
+        // SAFETY: the handle is a live stream of this back end.
+        let ask = || unsafe { self.device.context().backend.is_capturing(self.handle) };
+        self.may_capture.load(Ordering::Relaxed) && ask().unwrap_or(true)
+    }
+
+    /// Reports the stream's progress, if an allocation has had to pass over memory that this stream may still be using.
+    pub(crate) fn report_if_asked(&self) {
+        if self.timeline.take_request() {
+            self.report();
+        }
+    }
+
+    /// Has the timeline told when the work queued so far is done, without the host waiting for it.
+    fn report(&self) {
+        let end = self.timeline.mark();
+        if !end.is_reached() && !self.is_capturing() {
+            // SAFETY: the stream is not capturing, so the command runs once. It touches no device memory.
+            unsafe { end.report_with(|command| self.enqueue(command)) };
+        }
     }
 
     /// The address of `to`, if a copy of `len` elements on this stream fills it.
@@ -210,9 +246,25 @@ impl Stream {
     /// # Safety
     ///
     /// The command's handles must be this device's, and the memory it touches must stay valid until it has run.
-    unsafe fn enqueue(&self, command: Command<'_>) -> Result<()> {
+    pub(crate) unsafe fn enqueue(&self, command: Command<'_>) -> Result<()> {
+        let touches_memory = command.touches_memory();
         // SAFETY: the handle is a live stream of this back end, and the caller vouches for the rest.
-        unsafe { self.device.context().backend.enqueue(self.handle, command) }
+        let outcome = unsafe { self.device.context().backend.enqueue(self.handle, command) };
+        if touches_memory {
+            self.timeline.advance();
+        }
+        outcome
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        self.scratch.release(self);
+        // Whatever else holds the timeline may be memory that this stream is still using.
+        if Arc::strong_count(&self.timeline) > 1 {
+            self.report();
+        }
+        self.timeline.close();
     }
 }
 

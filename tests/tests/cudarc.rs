@@ -1,8 +1,10 @@
-//! Working on `cudarc`'s streams and slices. This needs an NVIDIA GPU: `cargo test -p wavekit-tests --test cudarc`.
+//! Working on `cudarc`'s streams and slices. This needs an NVIDIA GPU:
+//! `cargo test -p wavekit-tests --test cudarc -- --test-threads 1`.
 
 use std::sync::Arc;
 
 use anyhow::Result;
+use cudarc::driver::sys::{CUgraphInstantiate_flags, CUstreamCaptureMode};
 use cudarc::driver::{CudaContext, CudaStream};
 use wavekit::{CudarcStream, Error};
 use wavekit_check::data::Kind;
@@ -50,5 +52,44 @@ fn another_context_and_the_per_thread_stream_are_refused() -> Result<()> {
     assert!(refusal.is_err_and(|error| error.to_string().contains("primary")));
     let refusal = CudarcStream::new(&CudaContext::new(0)?.per_thread_stream());
     assert!(refusal.is_err_and(|error| error.to_string().contains("per-thread")));
+    Ok(())
+}
+
+/// Large scratch comes from CUDA's stream-ordered allocator, which no other back end has.
+#[test]
+fn large_scratch_grows_while_another_stream_is_captured() -> Result<()> {
+    let cuda = CudaContext::new(0)?.new_stream()?;
+    let captured = CudarcStream::new(&cuda)?;
+    let (device, mut expected) = (captured.device(), Kind::Bits.generate::<u32>(1 << 24, 0));
+    device.load_kernels()?;
+    let stream = device.stream()?;
+    let (keys, mut sorted, mut copied) = (stream.upload(&expected)?, stream.zeros(1 << 24)?, stream.zeros(1 << 24)?);
+
+    cuda.begin_capture(CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL)?;
+    captured.copy(&sorted, &mut copied)?;
+    for len in [1 << 15, 1 << 22, 1 << 23, 1 << 24] {
+        stream.sort_into(keys.slice(..len)?, sorted.slice_mut(..len)?).run()?;
+        drop(stream.zeros::<u8>(len)?);
+    }
+    drop(keys);
+    stream.synchronize()?;
+    drop(stream);
+    let flags = CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
+    cuda.end_capture(flags)?.expect("the graph has work").launch()?;
+    expected.sort_unstable();
+    assert!(captured.download(&copied)? == expected);
+    Ok(())
+}
+
+/// This fills the GPU, so the tests of this file must run one at a time.
+#[test]
+fn memory_that_is_still_in_use_is_reclaimed_when_there_is_no_other() -> Result<()> {
+    let device = CudarcStream::new(&CudaContext::new(0)?.new_stream()?)?.device().clone();
+    let most = device.memory()?.free / 4 * 3;
+    for _ in 0..2 {
+        device.stream()?.reserve_scratch(most)?;
+        device.stream()?.zeros::<u8>(most)?;
+    }
+    assert!(matches!(device.stream()?.reserve_scratch(2 * most), Err(Error::OutOfMemory { .. })));
     Ok(())
 }

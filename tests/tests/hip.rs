@@ -94,6 +94,20 @@ fn an_event_works_after_its_stream_is_dropped() -> Result<()> {
 }
 
 #[test]
+fn nothing_is_loaded_after_loading_ahead() -> Result<()> {
+    let hip = Session::new(&[MI300]);
+    let stream = stream_on(0)?;
+    stream.device().load_kernels()?;
+    hip.take_calls();
+    sort_and_check(&stream, 0, 300)?;
+    let (mut scores, mut best) = (stream.zeros::<f64>(5000)?, stream.zeros(7)?);
+    stream.top_k(&scores, 7).indices(&mut best).run()?;
+    stream.scan(&mut scores, wavekit::Op::Sum).run()?;
+    assert!(!hip.take_calls().iter().any(|call| ["hipModuleLoadData", "hipModuleGetFunction"].contains(call)));
+    Ok(())
+}
+
+#[test]
 fn a_warm_sort_only_launches() -> Result<()> {
     let hip = Session::new(&[MI300]);
     let stream = stream_on(0)?;
@@ -152,8 +166,8 @@ fn a_second_device_leaves_the_current_one_alone() -> Result<()> {
     let (first, second) = (stream_on(0)?, stream_on(1)?);
     let free = |stream: &Stream| stream.device().memory().map(|memory| memory.free);
 
-    let mut keys = second.upload(&[1u8; 1000])?;
-    assert_eq!(free(&first)? - free(&second)?, 1000);
+    let mut keys = second.upload(&[1u8; 1024])?;
+    assert_eq!(free(&first)? - free(&second)?, 1024);
     sort_and_check(&second, 0, 100)?;
     let error = first.sort(&mut keys).run().unwrap_err();
     assert_eq!(error.to_string(), "the buffer belongs to hip:1, but was used on another device, hip:0");

@@ -37,32 +37,33 @@ fn workload(device: &Device) -> Result<()> {
 fn any_call_may_fail_and_the_device_still_works() -> Result<()> {
     let hip = Session::new(&["gfx942"]);
     workload(&open()?)?;
-    // Releases have nobody to report to, and asking for the current device cannot fail once there is one.
-    let silent = ["Destroy", "hipFree", "Unload", "hipDeviceSynchronize", "hipGetDevice"];
+    // Releases have nobody to report to. Asking for the current device or a capture mode cannot fail once there is a device.
+    let silent = ["Destroy", "hipFree", "Unload", "hipDeviceSynchronize", "HostFunc", "hipGetDevice", "CaptureMode"];
     let mut calls = hip.take_calls();
     calls.retain(|call| !silent.iter().any(|end| call.ends_with(end)));
     assert!(calls.contains(&"hipModuleLaunchKernel"));
+    // These are tried again after a lack of memory.
+    let repeated = ["hipMalloc", "Create", "hipModuleLoadData", "hipModuleGetFunction", "hipFuncGetAttribute"];
 
     for (position, &call) in calls.iter().enumerate() {
-        hip.inject(call, calls[..position].iter().filter(|&&earlier| earlier == call).count(), OUT_OF_MEMORY);
-        let error = match open() {
-            Err(error) => error,
-            Ok(device) => {
-                let error = workload(&device).expect_err(call);
-                assert!(hip.live().iter().all(|&kind| kind == "module"), "{call} leaked {:?}", hip.live());
-                workload(&device)?;
-                error
-            }
-        };
-        let expected = match error {
-            Error::OutOfMemory { bytes: 3, .. } => call == "hipMalloc",
-            Error::OutOfMemory { bytes: 0, .. } => error.to_string() == "out of device memory" && call != "hipMalloc",
-            Error::OutOfMemory { .. } => call == "hipModuleLoadData",
-            _ => false,
-        };
-        assert!(expected, "{call}: {error:?}");
-        assert_eq!(hip.take_last_error(), SUCCESS, "{call} left its error for the program to find");
-        assert_eq!(hip.live(), [""; 0], "{call}");
+        for code in [OUT_OF_MEMORY, LAUNCH_FAILURE] {
+            hip.inject(call, calls[..position].iter().filter(|&&earlier| earlier == call).count(), code);
+            let outcome = open().and_then(|device| {
+                let outcome = workload(&device);
+                assert!(hip.live().iter().all(|kind| ["module", "memory"].contains(kind)), "{call}: {:?}", hip.live());
+                workload(&device).expect(call);
+                outcome
+            });
+            let expected = match &outcome {
+                _ if code == OUT_OF_MEMORY && repeated.iter().any(|part| call.contains(part)) => outcome.is_ok(),
+                Err(Error::OutOfMemory { .. }) => code == OUT_OF_MEMORY,
+                Err(Error::Driver { call: named, code: LAUNCH_FAILURE, .. }) => call.starts_with(named),
+                _ => false,
+            };
+            assert!(expected, "{call}, {code}: {outcome:?}");
+            assert_eq!(hip.take_last_error(), SUCCESS, "{call} left its error for the program to find");
+            assert_eq!(hip.live(), [""; 0], "{call}");
+        }
     }
     Ok(())
 }
@@ -72,7 +73,8 @@ fn the_last_error_is_left_to_the_program() -> Result<()> {
     let hip = Session::new(&["gfx942"]);
     let device = open()?;
     let (stream, module) = (device.stream()?, Module::load(&device, &any_image(Target::Gfx942))?);
-    let fail = || assert!(module.kernel("absent").is_err() && stream.zeros::<u8>(1 << 40).is_err());
+    let (_held, total) = (stream.zeros::<u8>(1)?, device.memory()?.total);
+    let fail = || assert!(module.kernel("absent").is_err() && stream.zeros::<u8>(total).is_err());
     fail();
     assert_eq!(hip.take_last_error(), SUCCESS);
 

@@ -25,7 +25,8 @@ fn raw_memory_and_streams_are_used_in_place_and_stay_their_owners() -> Result<()
             device.stream_from_raw(theirs.as_raw()).sort_into(from, to).run()?;
         }
     }
-    let is_theirs = |call: &&str| ["Mem", "Malloc", "Free", "Stream"].iter().any(|part| call.contains(part));
+    let is_theirs =
+        |call: &&str| ["Mem", "Malloc", "Free", "StreamCreate", "StreamDestroy"].iter().any(|part| call.contains(part));
     assert_eq!(hip.take_calls().into_iter().find(is_theirs), None);
     assert_eq!(theirs.download(&sorted)?, [1, 2, 3]);
     Ok(())

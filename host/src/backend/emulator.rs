@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use wavekit_emulator::{self as emu, CodeObject, Machine, Schedule};
 
-use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
+use super::{Backend, Command, Freeing, Function, Handle, Kind, Properties, Scope};
 use crate::tuning::Tuning;
-use crate::{Error, Memory, Result, Target};
+use crate::{Error, Result, Target};
 
 /// The size of the emulated memory. Only what is written takes up the host's.
 const CAPACITY: usize = 8 << 30;
@@ -54,6 +54,8 @@ impl Emulator {
             driver: concat!("wavekit-emulator ", env!("CARGO_PKG_VERSION")).into(),
             target,
             is_integrated: false,
+            memory_bytes: CAPACITY,
+            freeing: Freeing::AtOnce,
             max_shared_bytes: if target == Target::Gfx950 { 160 << 10 } else { 64 << 10 },
             multiprocessors: 1,
             tuning: Tuning::EMULATED,
@@ -66,6 +68,13 @@ impl Emulator {
             seed: seed.map(AtomicU64::new),
             options,
         })
+    }
+
+    /// Claims to free memory as CUDA does.
+    #[cfg(test)]
+    pub(crate) fn freeing_in_order(mut self) -> Self {
+        self.properties.freeing = Freeing::InOrder;
+        self
     }
 
     fn schedule(&self) -> Schedule {
@@ -96,12 +105,17 @@ impl Backend for Emulator {
         &self.properties
     }
 
-    fn memory(&self) -> Result<Memory> {
-        Ok(Memory { free: CAPACITY - self.machine.allocated(), total: CAPACITY })
+    fn free_memory(&self) -> Result<usize> {
+        Ok(CAPACITY - self.machine.allocated())
     }
 
     fn allocate(&self, bytes: usize) -> Result<Handle> {
         self.machine.allocate(bytes).map(Handle).map_err(convert)
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Handle> {
+        // The emulator has none, as it copies any host memory at the same speed.
+        Err(Error::OutOfMemory { place: "pinned", bytes: bytes as u128 })
     }
 
     fn create_stream(&self) -> Result<Handle> {
@@ -155,8 +169,18 @@ impl Backend for Emulator {
                 Ok(())
             }
             Command::Wait(_) => Ok(()),
+            Command::Call { function, argument } => {
+                // SAFETY: the caller vouches for the call.
+                unsafe { function(argument) };
+                Ok(())
+            }
+            Command::Free(memory) => self.machine.free(memory.0),
         };
         outcome.map_err(convert)
+    }
+
+    unsafe fn is_capturing(&self, _: Handle) -> Result<bool> {
+        Ok(false)
     }
 
     unsafe fn synchronize(&self, _: Scope) -> Result<()> {
@@ -171,7 +195,7 @@ impl Backend for Emulator {
     unsafe fn release(&self, kind: Kind, handle: Handle) -> Result<()> {
         match kind {
             Kind::Memory => self.machine.free(handle.0).map_err(convert)?,
-            Kind::Stream => {}
+            Kind::Pinned | Kind::Stream => {}
             Kind::Event => {
                 self.objects().events.remove(&handle);
             }

@@ -13,12 +13,12 @@ pub(crate) mod emulator;
 #[cfg(feature = "hip")]
 pub(crate) mod hip;
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::time::Duration;
 
 use crate::argument::Packed;
 use crate::tuning::Tuning;
-use crate::{Launch, Memory, Result, Target};
+use crate::{Launch, Result, Target};
 
 /// A back end's name for a stream, event, module or kernel, or the device address of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,8 @@ impl Handle {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
     Memory,
+    /// Host memory that the device can copy to and from directly.
+    Pinned,
     Stream,
     Event,
     Module,
@@ -53,13 +55,54 @@ pub(crate) struct Function {
 
 /// Work for a stream. Addresses are the device's, and no length is zero.
 pub(crate) enum Command<'a> {
-    Zero { to: u64, bytes: usize },
-    Write { from: &'a [u8], to: u64 },
-    Read { from: u64, to: &'a mut [u8] },
-    Copy { from: u64, to: u64, bytes: usize },
-    Launch { kernel: Handle, shape: Launch, arguments: &'a Packed },
+    Zero {
+        to: u64,
+        bytes: usize,
+    },
+    Write {
+        from: &'a [u8],
+        to: u64,
+    },
+    Read {
+        from: u64,
+        to: &'a mut [u8],
+    },
+    Copy {
+        from: u64,
+        to: u64,
+        bytes: usize,
+    },
+    Launch {
+        kernel: Handle,
+        shape: Launch,
+        arguments: &'a Packed,
+    },
     Record(Handle),
     Wait(Handle),
+    /// Calls a function on one of the driver's threads. It must not call the driver.
+    Call {
+        function: unsafe extern "C" fn(*mut c_void),
+        argument: *mut c_void,
+    },
+    /// Frees memory from [`Backend::allocate_in_order`].
+    Free(Handle),
+}
+
+impl Command<'_> {
+    pub(crate) fn touches_memory(&self) -> bool {
+        !matches!(self, Self::Record(_) | Self::Wait(_) | Self::Call { .. } | Self::Free(_))
+    }
+}
+
+/// The cheapest way that a back end has to free memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Freeing {
+    /// Work is over as soon as it is queued, so there is nothing to wait for.
+    AtOnce,
+    /// Only by waiting for the whole device.
+    AfterDevice,
+    /// Memory from [`Backend::allocate_in_order`] is freed in a stream's order. For the rest, as `AfterDevice`.
+    InOrder,
 }
 
 /// What the host can wait for.
@@ -78,6 +121,8 @@ pub(crate) struct Properties {
     pub(crate) target: Target,
     /// Whether the GPU is part of the CPU's package and shares its memory.
     pub(crate) is_integrated: bool,
+    pub(crate) memory_bytes: usize,
+    pub(crate) freeing: Freeing,
     pub(crate) max_shared_bytes: u32,
     /// At least one. Only speed depends on it.
     pub(crate) multiprocessors: u32,
@@ -88,15 +133,27 @@ pub(crate) struct Properties {
 
 /// One open device. Any thread may call any method, and finds its own current device unchanged afterwards.
 ///
+/// Allocating, and waiting for a stream or an event, leave alone a graph capture on any other stream.
+///
 /// Every `unsafe` method requires that the handles it is given came from this device, are of the kind it expects, and
 /// have not been released.
 pub(crate) trait Backend: Send + Sync {
     fn properties(&self) -> &Properties;
 
-    fn memory(&self) -> Result<Memory>;
+    /// The bytes of device memory that no process has allocated.
+    fn free_memory(&self) -> Result<usize>;
 
     /// Allocates uninitialised memory, aligned to at least 256 bytes. `bytes` is not zero.
     fn allocate(&self, bytes: usize) -> Result<Handle>;
+
+    /// The same, for work that is queued on `stream` from now on. It is called only with [`Freeing::InOrder`], and not
+    /// while the stream is capturing.
+    unsafe fn allocate_in_order(&self, _stream: Handle, bytes: usize) -> Result<Handle> {
+        self.allocate(bytes)
+    }
+
+    /// Allocates uninitialised [pinned](Kind::Pinned) memory on the host.
+    fn allocate_pinned(&self, bytes: usize) -> Result<Handle>;
 
     fn create_stream(&self) -> Result<Handle>;
 
@@ -109,6 +166,9 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Queues a command. All the memory that it touches, on the host too, must stay valid until it has run.
     unsafe fn enqueue(&self, stream: Handle, command: Command<'_>) -> Result<()>;
+
+    /// Whether a graph capture has begun on the stream and not ended.
+    unsafe fn is_capturing(&self, stream: Handle) -> Result<bool>;
 
     unsafe fn synchronize(&self, scope: Scope) -> Result<()>;
 

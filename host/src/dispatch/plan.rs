@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
         launch: Launch,
         parameters: impl Parameters,
     ) -> Result<()> {
-        launch.check(self.stream.device().properties().max_shared_bytes)?;
+        launch.with_declared(kernel.shared_bytes()).check(self.stream.device().properties().max_shared_bytes)?;
         let (mut arguments, mut in_scratch) = (Packed::EMPTY, 0);
         parameters.flatten(&mut |scalar| match scalar {
             Scalar::Number { bits, bytes } => arguments.push(bits, bytes),

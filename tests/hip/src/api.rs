@@ -87,6 +87,7 @@ export! {
     }
 
     fn hipDeviceSynchronize() {
+        hip.forbid_in_capture()?;
         hip.drain_device()?;
     }
 
@@ -97,6 +98,7 @@ export! {
 
     fn hipMalloc(memory: *mut *mut c_void, bytes: usize) {
         require!(bytes > 0, hipError_t_hipErrorInvalidValue, "an empty allocation is a null pointer");
+        hip.forbid_unless_relaxed()?;
         let address = hip.current_gpu()?.machine.allocate(bytes);
         let address = address.map_err(|_| Refusal::Error(hipError_t_hipErrorOutOfMemory))? as usize;
         hip.memory.insert(address, hip.current(), ());
@@ -104,8 +106,22 @@ export! {
     }
 
     fn hipFree(memory: *mut c_void) {
+        hip.forbid_unless_relaxed()?;
         hip.memory.remove(memory.addr(), hip.current())?;
         hip.current_gpu()?.machine.free(memory as u64).expect("it was live");
+    }
+
+    fn hipHostMalloc(memory: *mut *mut c_void, bytes: usize, flags: c_uint) {
+        require!(flags == hipHostMallocDefault, hipError_t_hipErrorInvalidValue, "bad flags");
+        hip.forbid_unless_relaxed()?;
+        let mut pinned = vec![0xa5u8; bytes];
+        *memory = pinned.as_mut_ptr().cast();
+        hip.pinned.insert((*memory).addr(), hip.current(), pinned);
+    }
+
+    fn hipHostFree(memory: *mut c_void) {
+        hip.forbid_unless_relaxed()?;
+        hip.pinned.remove(memory.addr(), hip.current())?;
     }
 
     fn hipMemsetD8Async(to: hipDeviceptr_t, value: u8, bytes: usize, stream: hipStream_t) {
@@ -126,6 +142,9 @@ export! {
 
     fn hipStreamCreateWithFlags(stream: *mut hipStream_t, flags: c_uint) {
         require!([hipStreamDefault, hipStreamNonBlocking].contains(&flags), hipError_t_hipErrorInvalidValue, "bad flags");
+        // A stream's queue takes some of the device's memory.
+        let machine = &hip.current_gpu()?.machine;
+        (machine.allocated() < machine.capacity()).then_some(()).ok_or(Refusal::Error(hipError_t_hipErrorOutOfMemory))?;
         *stream = pointer(hip.create_stream());
     }
 
@@ -137,7 +156,26 @@ export! {
 
     fn hipStreamSynchronize(stream: hipStream_t) {
         hip.streams.get(stream.addr(), hip.current())?;
+        hip.allow_wait_for(stream.addr())?;
         hip.drain(stream.addr())?;
+    }
+
+    fn hipLaunchHostFunc(stream: hipStream_t, function: hipHostFn_t, argument: *mut c_void) {
+        let function = function.ok_or(Refusal::Misuse(hipError_t_hipErrorInvalidValue, "there is no function".into()))?;
+        hip.enqueue(stream, Work::Call { function, argument: Host(argument.cast()) })?;
+    }
+
+    fn hipStreamIsCapturing(stream: hipStream_t, status: *mut hipStreamCaptureStatus) {
+        hip.streams.get(stream.addr(), hip.current())?;
+        *status = match hip.capture_of(stream.addr()).map(|capture| &capture.graph) {
+            None => hipStreamCaptureStatus_hipStreamCaptureStatusNone,
+            Some(Some(_)) => hipStreamCaptureStatus_hipStreamCaptureStatusActive,
+            Some(None) => hipStreamCaptureStatus_hipStreamCaptureStatusInvalidated,
+        };
+    }
+
+    fn hipThreadExchangeStreamCaptureMode(mode: *mut hipStreamCaptureMode) {
+        *mode = mem::replace(&mut hip.thread().capture_mode, *mode);
     }
 
     fn hipStreamDestroy(stream: hipStream_t) {
@@ -157,6 +195,7 @@ export! {
 
     fn hipEventSynchronize(event: hipEvent_t) {
         let mark = hip.mark(event)?;
+        hip.allow_wait_for(mark.stream)?;
         hip.reach(&mark)?;
     }
 

@@ -1,6 +1,7 @@
 //! Streams and events. Work runs as late as it may: when something waits for it.
 
 use std::collections::VecDeque;
+use std::ffi::c_void;
 use std::slice;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -8,13 +9,15 @@ use std::time::Instant;
 use cubecl_hip_sys::*;
 use wavekit_emulator::Launch;
 
+use crate::capture::Capture;
 use crate::runtime::{Refusal, Result, Runtime, require};
 
 pub(crate) struct Queue {
     device: usize,
-    work: VecDeque<Work>,
+    pub(crate) work: VecDeque<Work>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Work {
     Fill { to: u64, value: u8, bytes: usize },
     Write { from: Host, to: u64, bytes: usize },
@@ -23,9 +26,11 @@ pub(crate) enum Work {
     Launch { function: usize, launch: Launch, arguments: Vec<Vec<u8>> },
     Record(Mark),
     Wait(Mark),
+    Call { function: unsafe extern "C" fn(*mut c_void), argument: Host },
 }
 
 /// Host memory, which HIP's caller must keep valid until the copy is over.
+#[derive(Clone)]
 pub(crate) struct Host(pub(crate) *mut u8);
 
 // SAFETY: HIP's caller lends the memory to whichever thread runs the copy.
@@ -37,7 +42,8 @@ pub(crate) type Event = Option<Mark>;
 /// A point in a stream, and when the stream got there.
 #[derive(Clone)]
 pub(crate) struct Mark {
-    stream: usize,
+    pub(crate) stream: usize,
+    is_captured: bool,
     reached: Arc<OnceLock<Instant>>,
 }
 
@@ -51,12 +57,20 @@ impl Runtime {
 
     pub(crate) fn enqueue(&mut self, stream: hipStream_t, work: Work) -> Result {
         self.streams.get(stream.addr(), self.current())?;
-        self.queue(stream.addr()).work.push_back(work);
+        if let (Work::Wait(Mark { is_captured: true, .. }), Some(capture)) = (&work, &mut self.capture) {
+            capture.streams.push(stream.addr());
+        }
+        match self.capture_of(stream.addr()) {
+            Some(Capture { graph: Some(graph), .. }) => graph.0.push(work),
+            Some(_) => return Err(Refusal::Error(hipError_t_hipErrorStreamCaptureInvalidated)),
+            None => self.queue(stream.addr()).work.push_back(work),
+        }
         Ok(())
     }
 
     pub(crate) fn record(&mut self, event: hipEvent_t, stream: hipStream_t) -> Result {
-        let mark = Mark { stream: stream.addr(), reached: Arc::default() };
+        let is_captured = self.capture_of(stream.addr()).is_some();
+        let mark = Mark { stream: stream.addr(), is_captured, reached: Arc::default() };
         self.enqueue(stream, Work::Record(mark.clone()))?;
         *self.events.get(event.addr(), self.current())? = Some(mark);
         Ok(())
@@ -92,7 +106,7 @@ impl Runtime {
         on_device.map(|(&stream, _)| stream).collect::<Vec<_>>().into_iter().try_for_each(|stream| self.drain(stream))
     }
 
-    fn queue(&mut self, stream: usize) -> &mut Queue {
+    pub(crate) fn queue(&mut self, stream: usize) -> &mut Queue {
         self.queues.get_mut(&stream).expect("a queue is never removed")
     }
 
@@ -115,6 +129,11 @@ impl Runtime {
             }
             Work::Record(mark) => {
                 mark.reached.get_or_init(Instant::now);
+                Ok(())
+            }
+            Work::Call { function, argument } => {
+                // SAFETY: HIP's caller vouches for the function and its argument.
+                unsafe { function(argument.0.cast()) };
                 Ok(())
             }
             Work::Wait(mark) => return self.reach(&mark).map(|()| true),

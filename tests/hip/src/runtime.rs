@@ -9,6 +9,7 @@ use std::thread::{self, ThreadId};
 use cubecl_hip_sys::*;
 use wavekit_emulator::Machine;
 
+use crate::capture::Capture;
 use crate::module::{Function, Module};
 use crate::queue::{Event, Queue};
 
@@ -75,6 +76,7 @@ pub(crate) struct Injection {
 pub(crate) struct Thread {
     device: usize,
     pub(crate) last_error: hipError_t,
+    pub(crate) capture_mode: hipStreamCaptureMode,
 }
 
 #[derive(Default)]
@@ -84,12 +86,14 @@ pub(crate) struct Runtime {
     threads: HashMap<ThreadId, Thread>,
 
     pub(crate) memory: Handles<()>,
+    pub(crate) pinned: Handles<Vec<u8>>,
     pub(crate) streams: Handles<()>,
     pub(crate) events: Handles<Event>,
     pub(crate) modules: Handles<Module>,
     pub(crate) functions: Handles<Function>,
     /// The work of each stream, which outlives the stream's handle.
     pub(crate) queues: BTreeMap<usize, Queue>,
+    pub(crate) capture: Option<Capture>,
     issued: usize,
 
     pub(crate) injection: Option<Injection>,
@@ -166,9 +170,13 @@ impl Runtime {
 
     /// What has been made and not released.
     pub(crate) fn live(&self) -> Vec<&'static str> {
-        let Self { memory, streams, events, modules, .. } = self;
-        let counts = [memory.0.len(), streams.0.len(), events.0.len(), modules.0.len()];
-        ["memory", "stream", "event", "module"].into_iter().zip(counts).flat_map(|(kind, n)| vec![kind; n]).collect()
+        let Self { memory, pinned, streams, events, modules, .. } = self;
+        let counts = [memory.0.len(), pinned.0.len(), streams.0.len(), events.0.len(), modules.0.len()];
+        ["memory", "pinned", "stream", "event", "module"]
+            .into_iter()
+            .zip(counts)
+            .flat_map(|(kind, n)| vec![kind; n])
+            .collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! A test's view of the shared library.
 
 use std::env::{self, consts};
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::mem;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -10,9 +10,13 @@ use std::thread;
 use cubecl_hip_sys::hipError_t;
 use libloading::Library;
 
+use crate::capture::{Capture, Graph};
 use crate::runtime::{DEFAULT_VERSION, Injection, Runtime};
 
 const VARIABLE: &str = "WAVEKIT_HIP_LIBRARY";
+
+/// The functions that wait for every stream of the device.
+const DEVICE_WAITS: [&str; 4] = ["hipDeviceSynchronize", "hipFree", "hipHostFree", "hipModuleUnload"];
 
 static TURN: Mutex<()> = Mutex::new(());
 // SAFETY: the library is this crate, which has no initialisers.
@@ -80,6 +84,36 @@ impl Session {
     /// The functions that were called since this was last asked, but for those that only read an error.
     pub fn take_calls(&self) -> Vec<&'static str> {
         mem::take(&mut self.runtime().calls)
+    }
+
+    /// The same as [`take_calls`](Self::take_calls), with only those that wait for the whole device.
+    pub fn take_device_waits(&self) -> Vec<&'static str> {
+        self.take_calls().into_iter().filter(|call| DEVICE_WAITS.contains(call)).collect()
+    }
+
+    /// Lets every stream of the current device finish, as it would in time, without the program waiting for it.
+    pub fn let_time_pass(&self) {
+        // SAFETY: this is the function's type.
+        let code = unsafe { LIBRARY.get::<unsafe extern "C" fn() -> hipError_t>("hipDeviceSynchronize").unwrap()() };
+        assert_eq!((code, self.runtime().calls.pop()), (0, Some("hipDeviceSynchronize")));
+    }
+
+    /// The bytes that are allocated on the current device.
+    pub fn allocated(&self) -> usize {
+        let device = self.current_device() as usize;
+        self.runtime().gpus[device].machine.allocated()
+    }
+
+    /// Captures what `work` queues on `stream`, in the global mode. It returns `None` if a call ended the capture.
+    pub fn capture<R>(&self, stream: *mut c_void, work: impl FnOnce() -> R) -> (Option<Graph>, R) {
+        self.runtime().capture = Some(Capture { streams: vec![stream.addr()], graph: Some(Graph::default()) });
+        let result = work();
+        (self.runtime().capture.take().and_then(|capture| capture.graph), result)
+    }
+
+    /// Queues a graph's work on `stream`.
+    pub fn launch(&self, graph: &Graph, stream: *mut c_void) {
+        self.runtime().queue(stream.addr()).work.extend(graph.0.iter().cloned());
     }
 
     /// The misuses since this was last asked, which are then forgiven.

@@ -17,8 +17,10 @@ fn signatures() {
         cuStreamWaitEvent(_ _ _) cuStreamSynchronize(_) cuStreamDestroy_v2(_) cuEventCreate(_ _) cuEventRecord(_ _)
         cuEventSynchronize(_) cuEventElapsedTime(_ _ _) cuEventDestroy_v2(_) cuModuleLoadDataEx(_ _ _ _ _)
         cuModuleGetFunction(_ _ _) cuModuleUnload(_) cuFuncGetAttribute(_ _ _) cuFuncSetAttribute(_ _ _)
-        cuLaunchKernel(_ _ _ _ _ _ _ _ _ _ _)
+        cuLaunchKernel(_ _ _ _ _ _ _ _ _ _ _) cuDeviceTotalMem_v2(_ _) cuMemHostAlloc(_ _ _) cuMemFreeHost(_)
+        cuLaunchHostFunc(_ _ _) cuStreamIsCapturing(_ _) cuThreadExchangeStreamCaptureMode(_)
     });
+    compare!("Rust", Ordered { cuMemAllocAsync(_ _ _) cuMemFreeAsync(_ _) });
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn constants() {
     same!(CUdevice_attribute:
         CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN
-        CU_DEVICE_ATTRIBUTE_INTEGRATED
+        CU_DEVICE_ATTRIBUTE_INTEGRATED CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED
     );
     same!(CUfunction_attribute:
         CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
@@ -44,6 +46,12 @@ fn constants() {
     );
     same!(CUstream_flags:
         CU_STREAM_NON_BLOCKING
+    );
+    same!(CUstreamCaptureStatus:
+        CU_STREAM_CAPTURE_STATUS_NONE
+    );
+    same!(CUstreamCaptureMode:
+        CU_STREAM_CAPTURE_MODE_RELAXED
     );
     same!(CUevent_flags:
         CU_EVENT_DEFAULT

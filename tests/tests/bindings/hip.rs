@@ -13,9 +13,10 @@ fn signatures() {
     compare!("C", Probe { hipGetErrorString(_) hipPeekAtLastError() hipGetLastError() hipGetDeviceCount(_) hipRuntimeGetVersion(_) });
     compare!("C", Api {
         hipGetDevicePropertiesR0600(_ _) hipGetDevice(_) hipSetDevice(_) hipDeviceSynchronize()
-        hipMemGetInfo(_ _) hipMalloc(_ _) hipFree(_) hipMemsetD8Async(_ _ _ _)
+        hipMemGetInfo(_ _) hipMalloc(_ _) hipFree(_) hipHostMalloc(_ _ _) hipHostFree(_) hipMemsetD8Async(_ _ _ _)
         hipMemcpyHtoDAsync(_ _ _ _) hipMemcpyDtoHAsync(_ _ _ _) hipMemcpyDtoDAsync(_ _ _ _)
         hipStreamCreateWithFlags(_ _) hipStreamWaitEvent(_ _ _) hipStreamSynchronize(_) hipStreamDestroy(_)
+        hipLaunchHostFunc(_ _ _) hipStreamIsCapturing(_ _) hipThreadExchangeStreamCaptureMode(_)
         hipEventCreate(_) hipEventRecord(_ _) hipEventSynchronize(_) hipEventElapsedTime(_ _ _) hipEventDestroy(_)
         hipModuleLoadData(_ _) hipModuleGetFunction(_ _ _) hipFuncGetAttribute(_ _ _) hipModuleUnload(_)
         hipModuleLaunchKernel(_ _ _ _ _ _ _ _ _ _ _)
@@ -32,6 +33,7 @@ fn the_layout_of_the_device_properties() {
                 (align_of::<$type>(), size_of::<$type>()),
                 (offset_of!($type, name), size_of_val(&zero.name)),
                 (offset_of!($type, multiProcessorCount), size_of_val(&zero.multiProcessorCount)),
+                (offset_of!($type, totalGlobalMem), size_of_val(&zero.totalGlobalMem)),
                 (offset_of!($type, integrated), size_of_val(&zero.integrated)),
                 (offset_of!($type, sharedMemPerBlock), size_of_val(&zero.sharedMemPerBlock)),
                 (offset_of!($type, gcnArchName), size_of_val(&zero.gcnArchName)),
@@ -52,6 +54,9 @@ fn constants() {
     assert_eq!(sys::hipErrorSharedObjectInitFailed, generated::hipError_t_hipErrorSharedObjectInitFailed);
     assert_eq!(sys::hipErrorNotFound, generated::hipError_t_hipErrorNotFound);
     assert_eq!(sys::hipStreamNonBlocking, generated::hipStreamNonBlocking);
+    assert_eq!(sys::hipStreamCaptureStatusNone, generated::hipStreamCaptureStatus_hipStreamCaptureStatusNone);
+    assert_eq!(sys::hipStreamCaptureModeRelaxed, generated::hipStreamCaptureMode_hipStreamCaptureModeRelaxed);
+    assert_eq!(sys::hipHostMallocDefault, generated::hipHostMallocDefault);
     assert_eq!(
         sys::HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
         generated::hipFunction_attribute_HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES

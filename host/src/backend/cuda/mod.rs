@@ -17,7 +17,7 @@ use std::time::Duration;
 use self::runtime::Runtime;
 use super::driver::{check_image, duration_from_millis, text};
 use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
-use crate::{DeviceSpec, Error, Memory, Result};
+use crate::{DeviceSpec, Error, Result};
 
 /// Starts the driver and counts its GPUs.
 pub(crate) fn count() -> Result<u32> {
@@ -63,6 +63,25 @@ impl Cuda {
         let _ = unsafe { (self.runtime.api.cuCtxPopCurrent_v2)(&mut theirs) };
         result
     }
+
+    /// Makes a call that the driver would otherwise answer by ending other streams' captures.
+    fn relaxed<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut mode = sys::CU_STREAM_CAPTURE_MODE_RELAXED;
+        // SAFETY: the pointer is to a local.
+        unsafe { call!(self.runtime, cuThreadExchangeStreamCaptureMode(&mut mode)) }?;
+        let result = work();
+        // SAFETY: as above. This puts back the thread's own mode, which is valid.
+        let _ = unsafe { (self.runtime.api.cuThreadExchangeStreamCaptureMode)(&mut mode) };
+        result
+    }
+
+    fn enter_relaxed<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.enter(|| self.relaxed(work))
+    }
+
+    fn ordered(&self) -> &sys::Ordered {
+        self.runtime.ordered.as_ref().expect("only a driver that has this allocator is asked for it")
+    }
 }
 
 impl Drop for Cuda {
@@ -77,19 +96,35 @@ impl Backend for Cuda {
         &self.properties
     }
 
-    fn memory(&self) -> Result<Memory> {
+    fn free_memory(&self) -> Result<usize> {
         let (mut free, mut total) = (0, 0);
         // SAFETY: the pointers are to locals.
         self.enter(|| unsafe { call!(self.runtime, cuMemGetInfo_v2(&mut free, &mut total)) })?;
-        Ok(Memory { free, total })
+        Ok(free)
     }
 
     fn allocate(&self, bytes: usize) -> Result<Handle> {
         let mut address = 0;
         // SAFETY: the pointer is to a local.
-        let outcome = self.enter(|| unsafe { call!(self.runtime, cuMemAlloc_v2(&mut address, bytes)) });
-        outcome.map_err(|error| error.asking_for(bytes))?;
-        Ok(Handle(address))
+        let outcome = self.enter_relaxed(|| unsafe { call!(self.runtime, cuMemAlloc_v2(&mut address, bytes)) });
+        outcome.map(|()| Handle(address)).map_err(|error| error.asking_for(bytes))
+    }
+
+    unsafe fn allocate_in_order(&self, stream: Handle, bytes: usize) -> Result<Handle> {
+        let mut address = 0;
+        let outcome = self.enter_relaxed(|| {
+            // SAFETY: the caller vouches for the stream, and the other pointer is to a local.
+            let status = unsafe { (self.ordered().cuMemAllocAsync)(&mut address, bytes, stream.as_ptr()) };
+            self.runtime.check("cuMemAllocAsync", status)
+        });
+        outcome.map(|()| Handle(address)).map_err(|error| error.asking_for(bytes))
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Handle> {
+        let mut address = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        self.enter_relaxed(|| unsafe { call!(self.runtime, cuMemHostAlloc(&mut address, bytes, 0)) })?;
+        Ok(Handle::from_ptr(address))
     }
 
     fn create_stream(&self) -> Result<Handle> {
@@ -184,13 +219,26 @@ impl Backend for Cuda {
                 }
                 Command::Record(event) => call!(self.runtime, cuEventRecord(event.as_ptr(), stream)),
                 Command::Wait(event) => call!(self.runtime, cuStreamWaitEvent(stream, event.as_ptr(), 0)),
+                Command::Call { function, argument } => {
+                    call!(self.runtime, cuLaunchHostFunc(stream, Some(function), argument))
+                }
+                Command::Free(memory) => self.relaxed(|| {
+                    self.runtime.check("cuMemFreeAsync", (self.ordered().cuMemFreeAsync)(memory.0, stream))
+                }),
             }
         })
     }
 
+    unsafe fn is_capturing(&self, stream: Handle) -> Result<bool> {
+        let mut status = sys::CU_STREAM_CAPTURE_STATUS_NONE;
+        // SAFETY: the caller vouches for the stream, and the other pointer is to a local.
+        self.enter(|| unsafe { call!(self.runtime, cuStreamIsCapturing(stream.as_ptr(), &mut status)) })?;
+        Ok(status != sys::CU_STREAM_CAPTURE_STATUS_NONE)
+    }
+
     unsafe fn synchronize(&self, scope: Scope) -> Result<()> {
         // SAFETY: the caller vouches for the handle.
-        self.enter(|| unsafe {
+        self.enter_relaxed(|| unsafe {
             match scope {
                 Scope::Device => call!(self.runtime, cuCtxSynchronize()),
                 Scope::Stream(stream) => call!(self.runtime, cuStreamSynchronize(stream.as_ptr())),
@@ -211,6 +259,7 @@ impl Backend for Cuda {
         self.enter(|| unsafe {
             match kind {
                 Kind::Memory => call!(self.runtime, cuMemFree_v2(handle.0)),
+                Kind::Pinned => call!(self.runtime, cuMemFreeHost(handle.as_ptr())),
                 Kind::Stream => call!(self.runtime, cuStreamDestroy_v2(handle.as_ptr())),
                 Kind::Event => call!(self.runtime, cuEventDestroy_v2(handle.as_ptr())),
                 Kind::Module => call!(self.runtime, cuModuleUnload(handle.as_ptr())),

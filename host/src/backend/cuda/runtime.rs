@@ -6,9 +6,9 @@ use std::ptr;
 
 use libloading::Library;
 
-use super::sys::{self, Api, CUresult};
-use crate::backend::Properties;
+use super::sys::{self, Api, CUresult, Ordered};
 use crate::backend::driver::{cause, text};
+use crate::backend::{Freeing, Properties};
 use crate::tuning::Tuning;
 use crate::{Error, Result, Target};
 
@@ -21,6 +21,7 @@ const OLDEST_FOR_CUBINS: c_int = 12_000;
 /// CUDA's driver, loaded. It is never unloaded, because it starts threads that outlive its callers.
 pub(super) struct Runtime {
     pub(super) api: Api,
+    pub(super) ordered: Option<Ordered>,
 }
 
 impl Runtime {
@@ -28,9 +29,10 @@ impl Runtime {
         // SAFETY: this loads NVIDIA's library, whose initialisers ask nothing of us.
         let library = unsafe { Library::new(NAME) }
             .map_err(|_| Error::NoDriver { api: "CUDA", reason: "libcuda was not found".into() })?;
+        let library = ManuallyDrop::new(library);
         // SAFETY: the library is CUDA's, and stays loaded.
-        let api = unsafe { Api::resolve(&ManuallyDrop::new(library)) };
-        Ok(Self { api: api.map_err(|error| Error::BadDriver { api: "CUDA", reason: cause(&error) })? })
+        let (api, ordered) = unsafe { (Api::resolve(&library), Ordered::resolve(&library).ok()) };
+        Ok(Self { api: api.map_err(|error| Error::BadDriver { api: "CUDA", reason: cause(&error) })?, ordered })
     }
 
     pub(super) fn check(&self, call: &'static str, status: CUresult) -> Result<()> {
@@ -71,10 +73,11 @@ impl Runtime {
             // SAFETY: the pointer is to a local.
             unsafe { call!(self, cuDeviceGetAttribute(&mut value, attribute, device)) }.map(|()| value.cast_unsigned())
         };
-        let (mut name, mut version) = ([0u8; 256], 0);
+        let (mut name, mut version, mut memory_bytes) = ([0u8; 256], 0, 0);
         // SAFETY: the pointers are to locals, and the length is that of `name`.
         unsafe {
             call!(self, cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as c_int, device))?;
+            call!(self, cuDeviceTotalMem_v2(&mut memory_bytes, device))?;
             call!(self, cuDriverGetVersion(&mut version))?;
         }
         let name = text(&name);
@@ -83,11 +86,14 @@ impl Runtime {
         if major < 8 {
             return Err(Error::UnsupportedGpu { name, architecture: format!("sm_{major}{minor}") });
         }
+        let has_pools = self.ordered.is_some() && attribute(sys::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? != 0;
         Ok(Properties {
             name,
             driver: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
             target: Target::Sm80,
             is_integrated: attribute(sys::CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0,
+            memory_bytes,
+            freeing: if has_pools { Freeing::InOrder } else { Freeing::AfterDevice },
             max_shared_bytes: attribute(sys::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
             multiprocessors: attribute(sys::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             tuning: Tuning::of(Target::Sm80),

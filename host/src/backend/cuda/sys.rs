@@ -1,4 +1,4 @@
-//! The part of CUDA's driver interface that wavekit uses, under CUDA's own names. All of it is in CUDA 11.0 and later.
+//! The part of CUDA's driver interface that wavekit uses, under CUDA's own names. `Api` is in CUDA 11.0 and later.
 //!
 //! `cudarc` has these too, but a library that depends on it fixes the CUDA version and the way of linking for the whole
 //! program. This file needs only `functions!`, so that a test can compile it beside `cudarc` and compare.
@@ -19,11 +19,14 @@ pub(crate) const CU_DEVICE_ATTRIBUTE_INTEGRATED: c_uint = 18;
 pub(crate) const CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: c_uint = 75;
 pub(crate) const CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: c_uint = 76;
 pub(crate) const CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: c_uint = 97;
+pub(crate) const CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED: c_uint = 115;
 pub(crate) const CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: c_uint = 1;
 pub(crate) const CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: c_uint = 8;
 pub(crate) const CU_JIT_ERROR_LOG_BUFFER: c_uint = 5;
 pub(crate) const CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES: c_uint = 6;
 pub(crate) const CU_STREAM_NON_BLOCKING: c_uint = 1;
+pub(crate) const CU_STREAM_CAPTURE_STATUS_NONE: c_uint = 0;
+pub(crate) const CU_STREAM_CAPTURE_MODE_RELAXED: c_uint = 2;
 pub(crate) const CU_EVENT_DEFAULT: c_uint = 0;
 
 pub(crate) type CUdevice = c_int;
@@ -33,6 +36,7 @@ pub(crate) type CUstream = *mut c_void;
 pub(crate) type CUevent = *mut c_void;
 pub(crate) type CUmodule = *mut c_void;
 pub(crate) type CUfunction = *mut c_void;
+pub(crate) type CUhostFn = Option<unsafe extern "C" fn(*mut c_void)>;
 
 functions! {
     /// The driver's functions.
@@ -43,6 +47,7 @@ functions! {
         fn cuDeviceGetCount(count: *mut c_int) -> CUresult;
         fn cuDeviceGet(device: *mut CUdevice, index: c_int) -> CUresult;
         fn cuDeviceGetName(name: *mut c_char, len: c_int, device: CUdevice) -> CUresult;
+        fn cuDeviceTotalMem_v2(bytes: *mut usize, device: CUdevice) -> CUresult;
         fn cuDeviceGetAttribute(value: *mut c_int, attribute: c_uint, device: CUdevice) -> CUresult;
 
         fn cuDevicePrimaryCtxRetain(context: *mut CUcontext, device: CUdevice) -> CUresult;
@@ -55,6 +60,8 @@ functions! {
         fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult;
         fn cuMemAlloc_v2(pointer: *mut CUdeviceptr, bytes: usize) -> CUresult;
         fn cuMemFree_v2(pointer: CUdeviceptr) -> CUresult;
+        fn cuMemHostAlloc(pointer: *mut *mut c_void, bytes: usize, flags: c_uint) -> CUresult;
+        fn cuMemFreeHost(pointer: *mut c_void) -> CUresult;
         fn cuMemsetD8Async(to: CUdeviceptr, value: c_uchar, bytes: usize, stream: CUstream) -> CUresult;
         fn cuMemcpyHtoDAsync_v2(to: CUdeviceptr, from: *const c_void, bytes: usize, stream: CUstream) -> CUresult;
         fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: CUdeviceptr, bytes: usize, stream: CUstream) -> CUresult;
@@ -63,6 +70,9 @@ functions! {
         fn cuStreamCreate(stream: *mut CUstream, flags: c_uint) -> CUresult;
         fn cuStreamWaitEvent(stream: CUstream, event: CUevent, flags: c_uint) -> CUresult;
         fn cuStreamSynchronize(stream: CUstream) -> CUresult;
+        fn cuLaunchHostFunc(stream: CUstream, function: CUhostFn, argument: *mut c_void) -> CUresult;
+        fn cuStreamIsCapturing(stream: CUstream, status: *mut c_uint) -> CUresult;
+        fn cuThreadExchangeStreamCaptureMode(mode: *mut c_uint) -> CUresult;
         fn cuStreamDestroy_v2(stream: CUstream) -> CUresult;
 
         fn cuEventCreate(event: *mut CUevent, flags: c_uint) -> CUresult;
@@ -91,5 +101,13 @@ functions! {
             parameters: *mut *mut c_void,
             extra: *mut *mut c_void
         ) -> CUresult;
+    }
+}
+
+functions! {
+    /// The stream-ordered allocator, which came with CUDA 11.2.
+    Ordered {
+        fn cuMemAllocAsync(pointer: *mut CUdeviceptr, bytes: usize, stream: CUstream) -> CUresult;
+        fn cuMemFreeAsync(pointer: CUdeviceptr, stream: CUstream) -> CUresult;
     }
 }

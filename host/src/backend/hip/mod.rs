@@ -29,7 +29,7 @@ use self::runtime::Runtime;
 use super::driver::{check_image, duration_from_millis};
 use super::{Backend, Command, Function, Handle, Kind, Properties, Scope};
 use crate::argument::Packed;
-use crate::{Error, Launch, Memory, Result};
+use crate::{Error, Launch, Result};
 
 /// Calls HIP and turns its status into a `Result` that names the call.
 macro_rules! call {
@@ -79,6 +79,19 @@ impl Hip {
         })
     }
 
+    /// The same as [`enter`](Self::enter), for calls that HIP would otherwise answer by ending other streams' captures.
+    fn enter_relaxed<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.enter(|| {
+            let mut mode = sys::hipStreamCaptureModeRelaxed;
+            // SAFETY: the pointer is to a local.
+            unsafe { call!(self.hipThreadExchangeStreamCaptureMode(&mut mode)) }?;
+            let result = work();
+            // SAFETY: as above. This puts back the thread's own mode, which is valid.
+            unsafe { (self.api.hipThreadExchangeStreamCaptureMode)(&mut mode) };
+            result
+        })
+    }
+
     fn images(&self) -> MutexGuard<'_, HashMap<Handle, Vec<u8>>> {
         self.images.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -110,18 +123,24 @@ impl Backend for Hip {
         &self.properties
     }
 
-    fn memory(&self) -> Result<Memory> {
+    fn free_memory(&self) -> Result<usize> {
         let (mut free, mut total) = (0, 0);
         // SAFETY: the pointers are to locals.
         self.enter(|| unsafe { call!(self.hipMemGetInfo(&mut free, &mut total)) })?;
-        Ok(Memory { free, total })
+        Ok(free)
     }
 
     fn allocate(&self, bytes: usize) -> Result<Handle> {
         let mut address = ptr::null_mut();
         // SAFETY: the pointer is to a local.
-        self.enter(|| unsafe { call!(self.hipMalloc(&mut address, bytes)) })
-            .map_err(|error| error.asking_for(bytes))?;
+        let outcome = self.enter_relaxed(|| unsafe { call!(self.hipMalloc(&mut address, bytes)) });
+        outcome.map(|()| Handle::from_ptr(address)).map_err(|error| error.asking_for(bytes))
+    }
+
+    fn allocate_pinned(&self, bytes: usize) -> Result<Handle> {
+        let mut address = ptr::null_mut();
+        // SAFETY: the pointer is to a local.
+        self.enter_relaxed(|| unsafe { call!(self.hipHostMalloc(&mut address, bytes, sys::hipHostMallocDefault)) })?;
         Ok(Handle::from_ptr(address))
     }
 
@@ -191,13 +210,22 @@ impl Backend for Hip {
                 Command::Launch { kernel, shape, arguments } => self.launch(stream, kernel, shape, arguments),
                 Command::Record(event) => call!(self.hipEventRecord(event.as_ptr(), stream)),
                 Command::Wait(event) => call!(self.hipStreamWaitEvent(stream, event.as_ptr(), 0)),
+                Command::Call { function, argument } => call!(self.hipLaunchHostFunc(stream, Some(function), argument)),
+                Command::Free(_) => unreachable!("this back end allocates nothing in order"),
             }
         })
     }
 
+    unsafe fn is_capturing(&self, stream: Handle) -> Result<bool> {
+        let mut status = sys::hipStreamCaptureStatusNone;
+        // SAFETY: the caller vouches for the stream, and the other pointer is to a local.
+        self.enter(|| unsafe { call!(self.hipStreamIsCapturing(stream.as_ptr(), &mut status)) })?;
+        Ok(status != sys::hipStreamCaptureStatusNone)
+    }
+
     unsafe fn synchronize(&self, scope: Scope) -> Result<()> {
         // SAFETY: the caller vouches for the handle.
-        self.enter(|| unsafe {
+        self.enter_relaxed(|| unsafe {
             match scope {
                 Scope::Device => call!(self.hipDeviceSynchronize()),
                 Scope::Stream(stream) => call!(self.hipStreamSynchronize(stream.as_ptr())),
@@ -218,6 +246,7 @@ impl Backend for Hip {
         self.enter(|| unsafe {
             match kind {
                 Kind::Memory => call!(self.hipFree(handle.as_ptr())),
+                Kind::Pinned => call!(self.hipHostFree(handle.as_ptr())),
                 Kind::Stream => call!(self.hipStreamDestroy(handle.as_ptr())),
                 Kind::Event => call!(self.hipEventDestroy(handle.as_ptr())),
                 Kind::Module => {

@@ -9,8 +9,8 @@ use libloading::Library;
 
 use super::install;
 use super::sys::{self, Api, Probe, hipError_t};
-use crate::backend::Properties;
 use crate::backend::driver::{cause, text};
+use crate::backend::{Freeing, Properties};
 use crate::tuning::Tuning;
 use crate::{DeviceSpec, Error, Result, Target};
 
@@ -117,6 +117,10 @@ impl Runtime {
             driver: version.to_string(),
             target,
             is_integrated: raw.integrated != 0,
+            memory_bytes: raw.totalGlobalMem,
+            // HIP has a stream-ordered allocator too, but it is reported to lose data on RDNA (ROCm/rocm-systems issues
+            // 10943 and 11693).
+            freeing: Freeing::AfterDevice,
             max_shared_bytes: u32::try_from(raw.sharedMemPerBlock).unwrap_or(u32::MAX),
             multiprocessors: raw.multiProcessorCount.max(1).cast_unsigned(),
             tuning: Tuning::of(target),

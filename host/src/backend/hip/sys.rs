@@ -17,6 +17,9 @@ pub(crate) const hipErrorSharedObjectInitFailed: hipError_t = 303;
 pub(crate) const hipErrorNotFound: hipError_t = 500;
 
 pub(crate) const hipStreamNonBlocking: c_uint = 1;
+pub(crate) const hipStreamCaptureStatusNone: c_uint = 0;
+pub(crate) const hipStreamCaptureModeRelaxed: c_uint = 2;
+pub(crate) const hipHostMallocDefault: c_uint = 0;
 pub(crate) const HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: c_uint = 1;
 
 pub(crate) const HIP_LAUNCH_PARAM_BUFFER_POINTER: usize = 1;
@@ -28,12 +31,14 @@ pub(crate) type hipStream_t = *mut c_void;
 pub(crate) type hipEvent_t = *mut c_void;
 pub(crate) type hipModule_t = *mut c_void;
 pub(crate) type hipFunction_t = *mut c_void;
+pub(crate) type hipHostFn_t = Option<unsafe extern "C" fn(*mut c_void)>;
 
 /// The layout that ROCm 6.0 fixed, with only the fields that we read.
 #[repr(C)]
 pub(crate) struct hipDeviceProp_tR0600 {
     pub(crate) name: [u8; 256],
-    _before: [u8; 40],
+    _before: [u8; 32],
+    pub(crate) totalGlobalMem: usize,
     pub(crate) sharedMemPerBlock: usize,
     _limits: [u8; 84],
     pub(crate) multiProcessorCount: c_int,
@@ -66,6 +71,8 @@ functions! {
         fn hipMemGetInfo(free: *mut usize, total: *mut usize) -> hipError_t;
         fn hipMalloc(pointer: *mut hipDeviceptr_t, bytes: usize) -> hipError_t;
         fn hipFree(pointer: hipDeviceptr_t) -> hipError_t;
+        fn hipHostMalloc(pointer: *mut *mut c_void, bytes: usize, flags: c_uint) -> hipError_t;
+        fn hipHostFree(pointer: *mut c_void) -> hipError_t;
         fn hipMemsetD8Async(to: hipDeviceptr_t, value: c_uchar, bytes: usize, stream: hipStream_t) -> hipError_t;
         fn hipMemcpyHtoDAsync(to: hipDeviceptr_t, from: *const c_void, bytes: usize, stream: hipStream_t) -> hipError_t;
         fn hipMemcpyDtoHAsync(to: *mut c_void, from: hipDeviceptr_t, bytes: usize, stream: hipStream_t) -> hipError_t;
@@ -74,6 +81,9 @@ functions! {
         fn hipStreamCreateWithFlags(stream: *mut hipStream_t, flags: c_uint) -> hipError_t;
         fn hipStreamWaitEvent(stream: hipStream_t, event: hipEvent_t, flags: c_uint) -> hipError_t;
         fn hipStreamSynchronize(stream: hipStream_t) -> hipError_t;
+        fn hipLaunchHostFunc(stream: hipStream_t, function: hipHostFn_t, argument: *mut c_void) -> hipError_t;
+        fn hipStreamIsCapturing(stream: hipStream_t, status: *mut c_uint) -> hipError_t;
+        fn hipThreadExchangeStreamCaptureMode(mode: *mut c_uint) -> hipError_t;
         fn hipStreamDestroy(stream: hipStream_t) -> hipError_t;
 
         fn hipEventCreate(event: *mut hipEvent_t) -> hipError_t;
