@@ -29,43 +29,26 @@
 compile_error!("wavekit needs at least one of its features `hip`, `cuda` and `emulator`");
 
 mod argument;
-mod backend;
-mod buffer;
-mod context;
 #[cfg(feature = "cudarc")]
 mod cudarc;
-mod device;
 mod dispatch;
 mod error;
-mod event;
 mod host_slice;
 mod key;
 mod launch;
-mod memory;
-mod module;
 mod ops;
 mod prebuilt;
-mod slice;
-mod spec;
-mod stream;
-mod target;
+mod runtime;
 mod tuning;
 
 pub use argument::{Argument, Arguments};
-pub use buffer::Buffer;
-pub use device::{Device, Memory};
 pub use dispatch::Offset;
 pub use error::{Error, ErrorKind, Result};
-pub use event::Event;
 pub use host_slice::sort;
 pub use key::Key;
 pub use launch::Launch;
-pub use module::{Kernel, Module};
 pub use ops::*;
-pub use slice::{Slice, SliceMut};
-pub use spec::DeviceSpec;
-pub use stream::Stream;
-pub use target::Target;
+pub use runtime::{Buffer, Device, DeviceSpec, Event, Kernel, Memory, Module, Slice, SliceMut, Stream, Target};
 
 #[cfg(feature = "cudarc")]
 pub use self::cudarc::{CudarcScope, CudarcStream};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ruzstd::decoding::StreamingDecoder;
 
-use crate::backend::Properties;
+use crate::runtime::backend::Properties;
 use crate::{Device, Error, Kernel, Module, Result};
 
 /// One file under `prebuilt/`.

@@ -1,10 +1,10 @@
 //! Our binding of HIP, against AMD's own library and header.
 
 #[macro_use]
-#[path = "../../host/src/backend/functions.rs"]
+#[path = "../../host/src/runtime/backend/functions.rs"]
 mod functions;
 
-#[path = "../../host/src/backend/hip/sys.rs"]
+#[path = "../../host/src/runtime/backend/hip/sys.rs"]
 #[allow(dead_code)]
 mod sys;
 

@@ -1,7 +1,7 @@
 //! Our bindings of HIP and CUDA, against bindings generated from the vendors' headers.
 
 #[macro_use]
-#[path = "../../../host/src/backend/functions.rs"]
+#[path = "../../../host/src/runtime/backend/functions.rs"]
 mod functions;
 
 /// Compares every function of a table with its namesake in `generated`. Each is listed with a `_` for each parameter.

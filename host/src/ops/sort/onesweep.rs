@@ -9,8 +9,8 @@ use wavekit_shared::tuning::{MAX_ROW_LEN, THREADS, tile_len};
 use super::block::BlockSort;
 use super::job::Job;
 use super::ping_pong::PingPong;
-use crate::backend::Properties;
 use crate::dispatch::{Binning, Input, Output, Plan, Shape};
+use crate::runtime::backend::Properties;
 use crate::{Launch, Result};
 
 /// All passes are counted in one reading of the keys, unless their histograms exceed both this many bytes and a 64th of the keys.

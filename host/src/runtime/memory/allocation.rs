@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Usage;
 use super::pool::{Block, Reuse, size_class};
-use crate::backend::{Command, Freeing, Handle, Kind};
-use crate::context::Context;
+use crate::runtime::backend::{Command, Freeing, Handle, Kind};
+use crate::runtime::context::Context;
 use crate::{Error, Result, Stream};
 
 /// Scratch of this size or more comes from the driver's stream-ordered allocator, if there is one. That allocator is slow

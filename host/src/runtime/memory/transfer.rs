@@ -10,7 +10,7 @@ use std::{slice, thread};
 use bytemuck::Pod;
 
 use super::lock;
-use crate::backend::{Backend, Command, Handle, Kind};
+use crate::runtime::backend::{Backend, Command, Handle, Kind};
 use crate::{Error, Result, Stream};
 
 /// Smaller transfers take a few milliseconds at most, and are left to the driver, which has no threads to start.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use wavekit_shared::abi;
 
-use crate::backend::{self, Backend, Handle, Properties};
-use crate::context::Context;
 use crate::prebuilt::Prebuilt;
+use crate::runtime::backend::{self, Backend, Handle, Properties};
+use crate::runtime::context::Context;
 use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
 
 /// An AMD GPU, an NVIDIA GPU or an emulated AMD GPU.

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use wavekit_shared::abi::{Hash, Stamp};
 
-use crate::backend::{Function, Handle};
-use crate::context::Owned;
+use crate::runtime::backend::{Function, Handle};
+use crate::runtime::context::Owned;
 use crate::{Device, Error, Result};
 
 /// Compiled kernels, loaded on a device.

@@ -62,7 +62,7 @@ impl Scratch {
 
 #[cfg(all(test, feature = "emulator"))]
 mod tests {
-    use crate::backend::emulator::Emulator;
+    use crate::runtime::backend::emulator::Emulator;
     use crate::{Device, DeviceSpec, Result, Target};
 
     /// The HIP library of the other tests cannot show this, as only the CUDA back end frees in a stream's order.

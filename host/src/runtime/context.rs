@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, Weak};
 use std::{fmt, ptr};
 
-use crate::backend::{Backend, Freeing, Handle, Kind};
-use crate::memory::{Pool, Staging, lock};
+use crate::runtime::backend::{Backend, Freeing, Handle, Kind};
+use crate::runtime::memory::{Pool, Staging, lock};
 use crate::{DeviceSpec, Error, Result};
 
 /// Every open context. A GPU that is opened twice has two pools, and running out of memory must empty both.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Mark, Timeline, lock};
 use crate::Result;
-use crate::backend::{Backend, Handle, Kind, Scope};
+use crate::runtime::backend::{Backend, Handle, Kind, Scope};
 
 /// The least and the greatest step between two size classes.
 const MIN_STEP: usize = 512;

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::Result;
-use crate::backend::Command;
+use crate::runtime::backend::Command;
 
 /// The progress of one stream, in commands that touch device memory.
 #[derive(Debug, Default)]

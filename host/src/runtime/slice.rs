@@ -6,9 +6,9 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 
-use crate::backend::Handle;
-use crate::context::Context;
-use crate::memory::Usage;
+use crate::runtime::backend::Handle;
+use crate::runtime::context::Context;
+use crate::runtime::memory::Usage;
 use crate::{Device, Error, Result, Stream};
 
 /// Device memory that an operation may read: the device's `&[T]`.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 
-use crate::context::Context;
-use crate::memory::Allocation;
+use crate::runtime::context::Context;
+use crate::runtime::memory::Allocation;
 use crate::{Error, Result, Slice, SliceMut, Stream};
 
 /// An array in device memory, made by [`Stream::upload`](crate::Stream::upload) or

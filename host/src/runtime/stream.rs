@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytemuck::Pod;
 
-use crate::backend::{Command, Handle, Scope};
-use crate::context::Owned;
-use crate::memory::{self, Scratch, Timeline};
+use crate::runtime::backend::{Command, Handle, Scope};
+use crate::runtime::context::Owned;
+use crate::runtime::memory::{self, Scratch, Timeline};
 use crate::{Arguments, Buffer, Device, Error, Event, Kernel, Launch, Result, Slice, SliceMut};
 
 /// A queue of work that a device runs in order.

@@ -9,8 +9,8 @@ use libloading::Library;
 
 use super::install;
 use super::sys::{self, Api, Probe, hipError_t};
-use crate::backend::driver::{cause, text};
-use crate::backend::{Freeing, Properties};
+use crate::runtime::backend::driver::{cause, text};
+use crate::runtime::backend::{Freeing, Properties};
 use crate::tuning::Tuning;
 use crate::{DeviceSpec, Error, Result, Target};
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Result;
-use crate::backend::{Handle, Scope};
-use crate::context::{Context, Owned};
-use crate::memory::Mark;
+use crate::runtime::backend::{Handle, Scope};
+use crate::runtime::context::{Context, Owned};
+use crate::runtime::memory::Mark;
 
 /// A point in a stream's work, made by [`Stream::record`](crate::Stream::record). It happens when all the work queued
 /// before it is done.

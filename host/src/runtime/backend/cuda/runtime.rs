@@ -7,8 +7,8 @@ use std::ptr;
 use libloading::Library;
 
 use super::sys::{self, Api, CUresult, Ordered};
-use crate::backend::driver::{cause, text};
-use crate::backend::{Freeing, Properties};
+use crate::runtime::backend::driver::{cause, text};
+use crate::runtime::backend::{Freeing, Properties};
 use crate::tuning::Tuning;
 use crate::{Error, Result, Target};
 
