@@ -1,5 +1,6 @@
 //! What instructions ask of the caches. It follows the code sequences of the memory model in LLVM's AMDGPUUsage.
 
+use super::effects::{Counter, Wait};
 use super::{Access, Action, CachePolicy, Instruction};
 use crate::ops::Transfer;
 use crate::processor::Processor::{self, Gfx10, Gfx11, Gfx12, Gfx90a, Gfx942, Gfx950};
@@ -27,29 +28,23 @@ pub(crate) struct Fence {
 
 impl Instruction {
     pub(crate) fn fence(&self) -> Fence {
-        let (Action::Control(flow), nothing) = (&self.action, Fence::default()) else { return Fence::default() };
-        let (processor, count) = (self.processor, flow.immediate.unwrap_or(0));
-        let wait = |awaits_loads, awaits_stores| Fence { awaits_loads, awaits_stores, ..nothing };
+        let nothing = Fence::default();
+        let Action::Control(flow) = &self.action else { return nothing };
         let invalidate =
             |invalidates_outer, invalidates_inner| Fence { invalidates_outer, invalidates_inner, ..nothing };
         match (self.mnemonic, flow.cache) {
-            ("s_waitcnt", _) if processor <= Gfx10 => {
-                let is_zero = count & 0xc00f == 0;
-                wait(is_zero, is_zero && processor.is_cdna())
-            }
-            ("s_waitcnt", _) if processor == Gfx11 => wait(count >> 10 == 0, false),
-            ("s_waitcnt" | "s_wait_idle", _) => wait(true, true),
-            ("s_waitcnt_vmcnt" | "s_wait_loadcnt", _) => wait(count == 0, false),
-            ("s_waitcnt_vscnt" | "s_wait_storecnt", _) => wait(false, count == 0),
-            ("s_wait_loadcnt_dscnt", _) => wait(count >> 8 == 0, false),
-            ("s_wait_storecnt_dscnt", _) => wait(false, count >> 8 == 0),
             ("buffer_wbl2", CachePolicy::Bits([_, _, sc1])) => Fence { writes_back: sc1, ..nothing },
             ("buffer_wbinvl1" | "buffer_wbinvl1_vol", _) => invalidate(true, true),
             ("buffer_inv", CachePolicy::Bits([sc0, _, sc1])) => invalidate(sc1, sc0 || sc1),
             ("buffer_gl1_inv", _) => invalidate(true, false),
             ("buffer_gl0_inv", _) => invalidate(false, true),
             ("inv" | "wbinv", CachePolicy::Scoped { scope, .. }) => invalidate(scope >= SCOPE_DEV, scope >= SCOPE_SE),
-            _ => nothing,
+            (mnemonic, _) => {
+                let wait = Wait::decode(self.processor, mnemonic, flow.immediate.unwrap_or(0));
+                let stores = if self.processor.is_cdna() { Counter::Load } else { Counter::Store };
+                let [awaits_loads, awaits_stores] = [Counter::Load, stores].map(|counter| wait.completes(counter, 0));
+                Fence { awaits_loads, awaits_stores, ..nothing }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::processor::Processor::{self, Gfx10, Gfx11, Gfx12};
 
 /// The counters of outstanding requests, as gfx12 has them. Before gfx12, `lgkmcnt` is the sum of `Lds` and `Scalar`,
-/// and `vmcnt` also counts samples and rays. RDNA's counter of stores guards neither registers nor LDS.
+/// and `vmcnt` also counts samples and rays. CDNA counts stores as loads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Counter {
     Load,
@@ -11,6 +11,8 @@ pub(crate) enum Counter {
     Scalar,
     Sample,
     Bvh,
+    /// It guards neither registers nor LDS, but a release waits for it.
+    Store,
 }
 
 /// The writes of the ALUs that `s_waitcnt_depctr`, which gfx12 calls `s_wait_alu`, can wait for. Each value is the
@@ -31,17 +33,17 @@ pub(crate) enum Dependency {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Wait {
     /// For each counter, the most requests that may still be outstanding.
-    limits: [u8; 5],
+    limits: [u8; 6],
     /// The operand of `s_waitcnt_depctr`.
     dependencies: u16,
 }
 
 impl Wait {
     const NO_LIMIT: u8 = u8::MAX;
-    const NOTHING: Self = Self { limits: [Self::NO_LIMIT; 5], dependencies: u16::MAX };
-    const EVERYTHING: Self = Self { limits: [0; 5], dependencies: 0 };
+    const NOTHING: Self = Self { limits: [Self::NO_LIMIT; 6], dependencies: u16::MAX };
+    const EVERYTHING: Self = Self { limits: [0; 6], dependencies: 0 };
 
-    pub(super) fn decode(processor: Processor, mnemonic: &str, operand: u16) -> Self {
+    pub(in crate::isa) fn decode(processor: Processor, mnemonic: &str, operand: u16) -> Self {
         let field = |start: u32, width: u32| operand >> start & ((1 << width) - 1);
         let (none, count) = (Self::NOTHING, field(0, 6));
         let lgkm = |count, width| none.with(Counter::Lds, count, width).with(Counter::Scalar, count, width);
@@ -53,7 +55,9 @@ impl Wait {
             ("s_waitcnt", _) => lgkm(field(8, 4), 4).with(Counter::Load, split_vmcnt, 6),
             ("s_waitcnt_lgkmcnt", _) => lgkm(count, 6),
             ("s_waitcnt_vmcnt" | "s_wait_loadcnt", _) => none.with(Counter::Load, count, 6),
-            ("s_wait_dscnt" | "s_wait_storecnt_dscnt", _) => none.with(Counter::Lds, count, 6),
+            ("s_waitcnt_vscnt" | "s_wait_storecnt", _) => none.with(Counter::Store, count, 6),
+            ("s_wait_dscnt", _) => none.with(Counter::Lds, count, 6),
+            ("s_wait_storecnt_dscnt", _) => none.with(Counter::Lds, count, 6).with(Counter::Store, field(8, 6), 6),
             ("s_wait_loadcnt_dscnt", _) => none.with(Counter::Lds, count, 6).with(Counter::Load, field(8, 6), 6),
             ("s_wait_kmcnt", _) => none.with(Counter::Scalar, field(0, 5), 5),
             ("s_wait_samplecnt", _) => none.with(Counter::Sample, count, 6),
