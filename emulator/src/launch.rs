@@ -16,6 +16,8 @@ pub struct Launch {
     pub(crate) block: [u32; 3],
     pub(crate) dynamic_lds_bytes: u32,
     pub(crate) schedule: Schedule,
+    pub(crate) check_waits: bool,
+    pub(crate) check_hazards: bool,
     pub(crate) check_lds: bool,
     pub(crate) check_alignment: bool,
     pub(crate) check_coherence: bool,
@@ -32,6 +34,8 @@ impl Launch {
             block,
             dynamic_lds_bytes: 0,
             schedule: Schedule::Parallel,
+            check_waits: true,
+            check_hazards: true,
             check_lds: true,
             check_alignment: true,
             check_coherence: true,
@@ -49,6 +53,18 @@ impl Launch {
     /// Chooses the order in which blocks and waves run. The default is [`Schedule::Parallel`].
     pub fn schedule(self, schedule: Schedule) -> Self {
         Self { schedule, ..self }
+    }
+
+    /// Whether it is a fault to use a register before the wait for its load, or to reach a barrier with an LDS access
+    /// in flight. It is by default.
+    pub fn check_waits(self, check_waits: bool) -> Self {
+        Self { check_waits, ..self }
+    }
+
+    /// Whether it is a fault to leave out CDNA's wait states, or the waits that RDNA 3 and 4 need between ALU
+    /// instructions. It is by default.
+    pub fn check_hazards(self, check_hazards: bool) -> Self {
+        Self { check_hazards, ..self }
     }
 
     /// Whether races on LDS and reads of unwritten LDS are faults, as they are by default.

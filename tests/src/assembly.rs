@@ -41,32 +41,70 @@ impl Gpu {
         Self::cdna().any(|gpu| gpu == self)
     }
 
+    /// The processor's barrier, with no wait for memory before it.
+    pub fn bare_barrier(self) -> &'static str {
+        if self.target == Target::Gfx12Generic { "s_barrier_signal -1\ns_barrier_wait -1" } else { "s_barrier" }
+    }
+
     /// Assembles a code object with one kernel, `test`, which takes a pointer.
     ///
     /// `body` starts with the pointer in `s[4:5]`, the block's index in `s2`, the thread's in `v0` and four times that
-    /// in `v10`. `BARRIER` is the processor's way to wait for the block.
+    /// in `v10`. `BARRIER` waits for the wave's accesses, and then for the block.
     pub fn code_object(self, body: &str) -> Vec<u8> {
-        let (target, is_gfx12) = (self.target, self.target == Target::Gfx12Generic);
-        let block_index = if is_gfx12 { "s_mov_b32 s2, ttmp9" } else { "" };
-        let body =
-            body.replace("BARRIER", if is_gfx12 { "s_barrier_signal -1\ns_barrier_wait -1" } else { "s_barrier" });
-        let mode = if self.is_cdna() { ".amdhsa_accum_offset 64" } else { ".amdhsa_wavefront_size32 1" };
+        self.code_object_of(&[("test".into(), body.into())])
+    }
+
+    /// The same with several kernels, each given by its name and its body.
+    pub fn code_object_of(self, kernels: &[(String, String)]) -> Vec<u8> {
+        let Self { target, lanes } = self;
+        let code: String = kernels.iter().map(|(name, body)| self.definition(name, body)).collect();
+        let metadata = kernels.iter().map(|(name, _)| {
+            format!(
+                "{{.name: {name}, .symbol: {name}.kd, .args: [{{.offset: 0, .size: 8, .value_kind: global_buffer}}],
+                .kernarg_segment_size: 8, .kernarg_segment_align: 8, .max_flat_workgroup_size: 256,
+                .group_segment_fixed_size: {LDS_BYTES}, .private_segment_fixed_size: 16,
+                .wavefront_size: {lanes}, .sgpr_count: 32, .vgpr_count: 128}}"
+            )
+        });
         let text = format!(
+            "{code}.amdgpu_metadata
+            {{amdhsa.version: [1, 2], amdhsa.target: amdgcn-amd-amdhsa--{target}, amdhsa.kernels: [{}]}}
+            .end_amdgpu_metadata",
+            metadata.collect::<Vec<_>>().join(", "),
+        );
+        let mut image = assemble(target, &text).unwrap_or_else(|error| panic!("{target}: {error}"));
+        if lanes == 64 {
+            kernels.iter().for_each(|(name, _)| clear_wave32(&mut image, name));
+        }
+        image
+    }
+
+    /// A kernel's code and its descriptor.
+    fn definition(self, name: &str, body: &str) -> String {
+        let block_index = if self.target == Target::Gfx12Generic { "s_mov_b32 s2, ttmp9" } else { "" };
+        let body = body.replace("BARRIER", &format!("s_waitcnt 0\n{}", self.bare_barrier()));
+        let mode = match self.target {
+            Target::Gfx700 => "",
+            _ if self.is_cdna() => ".amdhsa_accum_offset 64",
+            _ => ".amdhsa_wavefront_size32 1",
+        };
+        format!(
             ".text
-            .globl test
+            .globl {name}
             .p2align 8
-            .type test, @function
-            test:
+            .type {name}, @function
+            {name}:
                 s_load_dwordx2 s[4:5], s[0:1], 0
                 {block_index}
                 v_lshlrev_b32 v10, 2, v0
+                s_waitcnt 0
                 {body}
                 s_endpgm
-            .size test, . - test
+            .size {name}, . - {name}
 
             .rodata
             .p2align 6
-            .amdhsa_kernel test
+            .amdhsa_kernel {name}
                 .amdhsa_user_sgpr_kernarg_segment_ptr 1
                 .amdhsa_group_segment_fixed_size {LDS_BYTES}
                 .amdhsa_private_segment_fixed_size 16
@@ -74,22 +112,8 @@ impl Gpu {
                 .amdhsa_next_free_vgpr 128
                 .amdhsa_next_free_sgpr 32
                 {mode}
-            .end_amdhsa_kernel
-
-            .amdgpu_metadata
-            {{amdhsa.version: [1, 2], amdhsa.target: amdgcn-amd-amdhsa--{target}, amdhsa.kernels: [{{
-                .name: test, .symbol: test.kd, .args: [{{.offset: 0, .size: 8, .value_kind: global_buffer}}],
-                .kernarg_segment_size: 8, .kernarg_segment_align: 8, .max_flat_workgroup_size: 256,
-                .group_segment_fixed_size: {LDS_BYTES}, .private_segment_fixed_size: 16,
-                .wavefront_size: {lanes}, .sgpr_count: 32, .vgpr_count: 128}}]}}
-            .end_amdgpu_metadata",
-            lanes = self.lanes,
-        );
-        let mut image = assemble(target, &text).unwrap_or_else(|error| panic!("{target}: {error}"));
-        if self.lanes == 64 {
-            clear_wave32(&mut image);
-        }
-        image
+            .end_amdhsa_kernel\n"
+        )
     }
 
     /// Loads the kernel of [`Self::code_object`].
@@ -100,14 +124,18 @@ impl Gpu {
     /// Runs each piece of code in one wave with the lanes of `exec`, and returns what it leaves in `v2`.
     ///
     /// Each starts with its lane's index in `v0`, and that plus `0x100`, `0x200` and `0x300` in `v1`, `v2` and `v3`.
+    /// Each line is followed by a wait for its results.
     pub fn results(self, exec: u64, pieces: &[impl AsRef<str>]) -> Vec<Vec<u32>> {
-        let piece = |(index, piece): (usize, _)| {
+        let wait = if self.is_cdna() { "s_waitcnt 0\ns_nop 4" } else { "s_wait_idle" };
+        let piece = |(index, piece): (usize, &str)| {
+            let piece: String = piece.lines().map(|line| format!("{line}\n{wait}\n")).collect();
             format!(
                 "v_or_b32 v1, 0x100, v0
                 v_or_b32 v2, 0x200, v0
                 v_or_b32 v3, 0x300, v0
                 s_mov_b32 exec_lo, {low}
                 s_mov_b32 exec_hi, {high}
+                {wait}
                 {piece}
                 s_mov_b64 exec, -1
                 v_or_b32 v11, {offset}, v10
@@ -125,10 +153,10 @@ impl Gpu {
 }
 
 /// The assembler has one wave size for each target, but the code does not depend on it: only a bit of the descriptor does.
-fn clear_wave32(image: &mut [u8]) {
+fn clear_wave32(image: &mut [u8], kernel: &str) {
     let file = object::read::elf::ElfFile64::<object::LittleEndian>::parse(&*image).unwrap();
     // The first segment is mapped at its offset in the file.
-    let descriptor = file.symbol_by_name("test.kd").unwrap().address() as usize;
+    let descriptor = file.symbol_by_name(&format!("{kernel}.kd")).unwrap().address() as usize;
     image[descriptor + 57] &= !4;
 }
 

@@ -139,7 +139,10 @@ fn sharing_lds_is_not_always_a_race() {
         exchange(gpu, "ds_add_u32 v10, v0", "", "ds_max_u32 v10, v0"),
         exchange(gpu, "ds_write_b8 v10, v0", "", "ds_write_b8 v10, v0 offset:1"),
         // The lanes of one wave need no barrier.
-        gpu.kernel("ds_write_b32 v10, v0\nv_xor_b32 v11, 252, v10\nds_read_b32 v1, v11\nds_write_b32 v10, v1"),
+        gpu.kernel(
+            "ds_write_b32 v10, v0\nv_xor_b32 v11, 252, v10\nds_read_b32 v1, v11
+            s_waitcnt 0\nds_write_b32 v10, v1",
+        ),
     ];
     for kernel in kernels {
         run(&kernel, &blocks(1, 128), 0).unwrap();
@@ -157,10 +160,12 @@ fn a_write_after_several_waves_have_read() {
 #[test]
 fn a_signal_without_its_wait_orders_nothing() {
     let gpu = Gpu { target: Target::Gfx12Generic, lanes: 64 };
-    let kernel =
-        exchange(gpu, "ds_write_b32 v10, v0", "", "ds_read_b32 v1, v10\ns_barrier_signal -1\ns_barrier_wait -1");
+    let kernel = exchange(gpu, "ds_write_b32 v10, v0", "", "ds_read_b32 v1, v10\nBARRIER");
     assert!(matches!(fault(&kernel, &blocks(1, 128), 0).kind, FaultKind::LdsRace { .. }));
-    let early = gpu.kernel("ds_write_b32 v10, v0\ns_barrier_signal -1\nv_xor_b32 v10, 256, v10\nds_read_b32 v1, v10");
+    let early = gpu.kernel(
+        "ds_write_b32 v10, v0\ns_wait_dscnt 0
+        s_barrier_signal -1\nv_xor_b32 v10, 256, v10\nds_read_b32 v1, v10",
+    );
     let launches = (0..16).map(|seed| blocks(1, 128).schedule(Schedule::Hostile { seed, resident: 1 }));
     assert!(launches.filter(|launch| run(&early, launch, 0).is_err()).count() > 0);
     assert_eq!(fault(&gpu.kernel("s_barrier_wait -1"), &blocks(1, 128), 0).kind, FaultKind::NoProgress);
@@ -194,11 +199,12 @@ fn a_wait_for_a_flag_that_is_never_set() {
     let polls = [
         "global_load_dword v1, v10, s[4:5]\ns_sleep 1",
         "ds_write_b32 v10, v2\nBARRIER\nds_read_b32 v1, v10\nBARRIER",
-        "global_atomic_or v10, v2, s[4:5]\nv_mov_b32 v1, 0",
+        "global_atomic_or v10, v2, s[4:5]\nv_mov_b32 v1, 0\ns_nop 0",
     ];
     for (gpu, poll) in Gpu::all().zip(polls.into_iter().cycle()) {
         let kernel = gpu.kernel(&format!(
-            "v_mov_b32 v2, 0\n1: {poll}\nv_readfirstlane_b32 s8, v1\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 1b"
+            "v_mov_b32 v2, 0\n1: {poll}\ns_waitcnt 0
+            v_readfirstlane_b32 s8, v1\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 1b"
         ));
         for schedule in [Schedule::Parallel, Schedule::Hostile { seed: 1, resident: 2 }] {
             let fault = fault(&kernel, &blocks(5, 128).schedule(schedule).check_coherence(false), 128);

@@ -97,7 +97,9 @@ fn a_flat_address_may_be_in_a_different_memory_in_each_lane() {
         v_add_u32 v1, 5, v0
         flat_store_dword v[2:3], v1
         v_mov_b32 v11, 0
+        s_waitcnt 0
         ds_read_b32 v1, v11
+        s_waitcnt 0
         global_store_dword v11, v1, s[4:5] offset:4";
     assert_eq!(run(&Gpu::GFX942.kernel(body), &Launch::new([1, 1, 1], [2, 1, 1]), 2).unwrap().0, [5, 6]);
 }

@@ -12,12 +12,15 @@ const BLOCKS: u32 = 12;
 const TAKE_TICKET: &str = "
     v_mov_b32 v1, 1
     global_atomic_add v1, v10, v1, s[4:5] sc0
+    s_waitcnt 0
     v_readfirstlane_b32 s2, v1";
 
 /// Block `n` waits until word `n + 1` is `n`, which the block before it writes.
 const CHAIN: &str = "
+    s_nop 1
     v_lshlrev_b32 v11, 2, s2
     1: global_load_dword v1, v11, s[4:5] offset:4 sc1
+    s_waitcnt 0
     v_cmp_ne_u32 vcc, s2, v1
     s_cbranch_vccnz 1b
     v_add_u32 v1, 1, v1
@@ -70,8 +73,8 @@ fn a_long_wait_is_not_a_deadlock() {
 fn waves_interleave_between_any_two_instructions() {
     let launch = |seed| hostile(256, seed, 4).check_coherence(false);
     let total = |body: &str, seed| run(&Gpu::GFX942.kernel(body), &launch(seed), 1).unwrap().0[0];
-    let load_and_store =
-        "v_mov_b32 v11, 0\nglobal_load_dword v1, v11, s[4:5]\nv_add_u32 v1, 64, v1\nglobal_store_dword v11, v1, s[4:5]";
+    let load_and_store = "v_mov_b32 v11, 0\nglobal_load_dword v1, v11, s[4:5]\ns_waitcnt 0
+        v_add_u32 v1, 64, v1\nglobal_store_dword v11, v1, s[4:5]";
     let atomic = "v_mov_b32 v11, 0\nv_mov_b32 v1, 1\nglobal_atomic_add v11, v1, s[4:5]";
     assert!((0..8).any(|seed| total(load_and_store, seed) < 256 * BLOCKS));
     assert!((0..8).all(|seed| total(atomic, seed) == 256 * BLOCKS));
@@ -88,6 +91,7 @@ fn atomics_are_atomic_across_the_hosts_threads() {
             v_mov_b32 v3, 0
             global_atomic_add_x2 v11, v[2:3], s[4:5]
             ds_add_rtn_u32 v1, v11, v0
+            s_waitcnt 0
             global_atomic_umax v11, v1, s[4:5] offset:8";
         let (words, _) = run(&gpu.kernel(body), &Launch::new([500, 1, 1], [32, 1, 1]), 3).unwrap();
         assert_eq!(u64::from(words[1]) << 32 | u64::from(words[0]), 500 * 32 * u64::from(u32::MAX));
@@ -99,7 +103,7 @@ fn atomics_are_atomic_across_the_hosts_threads() {
 fn instructions_count_once_for_each_wave() {
     let body = "
         s_mov_b32 s8, 3
-        1: v_mov_b32 v1, s8
+        1: v_mov_b32 v1, v0
         ds_write_b32 v10, v1
         s_sub_u32 s8, s8, 1
         s_cmp_lg_u32 s8, 0
@@ -107,14 +111,14 @@ fn instructions_count_once_for_each_wave() {
         global_load_dword v1, v10, s[4:5]";
     for gpu in Gpu::all() {
         let kernel = gpu.kernel(body);
-        // The harness adds a scalar load, a shift and the end, and on gfx12 a move.
+        // The harness adds a scalar load, a shift, a wait and the end, and on gfx12 a move.
         let (waves, moves) = (5 * 100u64.div_ceil(gpu.lanes as u64), u64::from(gpu.target == Target::Gfx12Generic));
         for schedule in [Schedule::Parallel, Schedule::Hostile { seed: 0, resident: 2 }] {
             let (_, counters) = run(&kernel, &Launch::new([5, 1, 1], [100, 1, 1]).schedule(schedule), 100).unwrap();
             let Counters { vector, scalar, lds, memory, .. } = counters;
             assert_eq!(
                 [counters.waves, vector, scalar, lds, memory],
-                [1, 4, 11 + moves, 3, 2].map(|each| each * waves)
+                [1, 4, 12 + moves, 3, 2].map(|each| each * waves)
             );
         }
     }

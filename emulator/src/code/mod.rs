@@ -20,6 +20,7 @@ pub(crate) use reader::{Disassemble, Reader};
 use crate::lanes::WaveSize;
 use crate::memory::Region;
 use crate::processor::Processor;
+use crate::timing::Doubts;
 use crate::{Error, Result};
 
 /// The processor that is read as RDNA 2, with the corrections in `isa::gfx7`.
@@ -34,7 +35,7 @@ pub(crate) struct Image {
     pub(crate) region: Region,
     pub(crate) functions: Functions,
     pub(crate) target: String,
-    kernels: Vec<(KernelMetadata, Descriptor)>,
+    kernels: Vec<(KernelMetadata, Descriptor, Doubts)>,
 }
 
 impl Image {
@@ -63,7 +64,7 @@ impl Image {
             }
             let mut bytes = [0; 64];
             region.read(offset, &mut bytes);
-            Ok((kernel, Descriptor::parse(processor, offset as u64, &bytes)))
+            Ok((kernel, Descriptor::parse(processor, offset as u64, &bytes), Doubts::default()))
         };
         let kernels = metadata.kernels.into_iter().map(describe).collect::<Result<_>>()?;
         Ok(Self { processor, region, functions: Functions::new(functions), target, kernels })
@@ -71,7 +72,7 @@ impl Image {
 
     /// Each kernel's name, with the address at which it starts and the size of its waves.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, (u64, WaveSize))> {
-        self.kernels.iter().map(|(kernel, descriptor)| (&*kernel.name, (descriptor.entry, descriptor.wave_size)))
+        self.kernels.iter().map(|(kernel, descriptor, _)| (&*kernel.name, (descriptor.entry, descriptor.wave_size)))
     }
 }
 
@@ -168,6 +169,10 @@ impl Kernel {
 
     pub(crate) fn descriptor(&self) -> &Descriptor {
         &self.image.kernels[self.index].1
+    }
+
+    pub(crate) fn doubts(&self) -> &Doubts {
+        &self.image.kernels[self.index].2
     }
 }
 

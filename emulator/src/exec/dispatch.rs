@@ -7,6 +7,7 @@ use crate::isa::sgpr;
 use crate::lanes::WaveSize;
 use crate::memory::{self, POISON, Region, Regions, SCRATCH_DESCRIPTOR};
 use crate::processor::Processor;
+use crate::timing::{self, Watch};
 use crate::{Kernel, Launch, Schedule};
 
 const MAX_BLOCK_SIZE: u32 = 1024;
@@ -25,6 +26,7 @@ pub(crate) struct Dispatch<'a> {
     pub(super) wave_size: WaveSize,
     pub(super) default_float_mode: bool,
     pub(super) entry: (&'a Function, usize),
+    pub(super) watch: Option<Watch>,
     pub(super) blocks: u64,
     pub(super) lds_bytes: u32,
     pub(super) arguments: Region,
@@ -83,6 +85,7 @@ impl<'a> Dispatch<'a> {
             wave_size: descriptor.wave_size,
             default_float_mode: descriptor.default_float_mode,
             entry,
+            watch: timing::watch(kernel, launch),
             blocks,
             lds_bytes,
             arguments,

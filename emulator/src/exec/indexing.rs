@@ -3,8 +3,24 @@
 use super::Step;
 use super::registers::Registers;
 use crate::FaultKind;
-use crate::isa::{Destination, Indexed, Operand, ScalarAlu, Source, VectorAlu, sgpr};
+use crate::isa::{Action, Destination, Indexed, Operand, ScalarAlu, Source, VectorAlu, sgpr};
 use crate::ops::Origin;
+
+/// Whether a vector instruction has indexed operands.
+#[inline(always)]
+pub(super) fn applies(registers: &Registers, alu: &VectorAlu) -> bool {
+    registers.indexing || alu.indexed != Indexed::NONE
+}
+
+/// Any instruction with its actual registers, if some are indexed.
+#[inline]
+pub(super) fn resolve(registers: &mut Registers, action: &Action) -> Step<Option<Action>> {
+    Ok(match action {
+        Action::Vector(alu) if applies(registers, alu) => Some(Action::Vector(vector(registers, alu)?)),
+        Action::Scalar(alu) if alu.indexed != Indexed::NONE => Some(Action::Scalar(scalar(registers, alu)?)),
+        _ => None,
+    })
+}
 
 /// The instruction with its actual registers, for RDNA's `v_movrel*` and for CDNA's indexing mode.
 #[cold]

@@ -10,6 +10,7 @@ use crate::code::Function;
 use crate::isa::{Action, Flow, Indexed, Instruction, Operand, ScalarAlu, VectorAlu, sgpr};
 use crate::lanes::active;
 use crate::ops::{Condition, Control, MAX_SOURCES};
+use crate::timing::{Tracker, Watch};
 
 /// The message by which an RDNA wave gives up its registers early.
 const DEALLOCATE_VGPRS: u16 = 3;
@@ -20,6 +21,8 @@ pub(super) struct Wave<'a> {
     function: &'a Function,
     /// An index into the function's instructions.
     next: usize,
+    /// What the wave has begun and not waited for, if it may break a rule about that.
+    watch: Option<Watch>,
 }
 
 /// Everything that decides what a wave does next, other than its place in the code.
@@ -64,13 +67,14 @@ impl<'a> Wave<'a> {
     pub(super) fn new(dispatch: &Dispatch<'a>, index: u8) -> Self {
         let registers = Registers::new(dispatch.wave_size);
         let state = State { index, status: Status::Ended, registers, scratch: Vec::new() };
-        Self { state, function: dispatch.entry.0, next: 0 }
+        Self { state, function: dispatch.entry.0, next: 0, watch: None }
     }
 
     /// Makes this a new wave of the block at `position`.
     pub(super) fn start(&mut self, dispatch: &Dispatch<'a>, position: [u32; 3]) {
         self.state.status = Status::Running;
         self.state.registers.reset();
+        self.watch.clone_from(&dispatch.watch);
         self.enter(dispatch.entry);
         dispatch.initialise(&mut self.state, position);
     }
@@ -91,14 +95,16 @@ impl<'a> Wave<'a> {
     /// Runs at most `budget` instructions, and stops after a jump backwards, at a barrier, or at the end.
     pub(super) fn run(&mut self, context: &mut Context<'a>, budget: u32) -> Step {
         for _ in 0..budget {
+            if self.watch.is_some() {
+                self.check_timing()?;
+            }
             let instruction = self.instruction();
             let registers = &mut self.state.registers;
             context.executed[instruction.unit as usize] += 1;
             match &instruction.action {
                 Action::Vector(alu) => {
                     context.check_float_mode(alu)?;
-                    let is_indexed = registers.indexing || alu.indexed != Indexed::NONE;
-                    let alu = if is_indexed { &indexing::vector(registers, alu)? } else { alu };
+                    let alu = if indexing::applies(registers, alu) { &indexing::vector(registers, alu)? } else { alu };
                     context.vector_unit.execute(registers, alu);
                 }
                 Action::Dual(pair) => {
@@ -122,6 +128,20 @@ impl<'a> Wave<'a> {
             }
             self.next += 1;
         }
+        Ok(())
+    }
+
+    /// Faults if it is too early for the next instruction, and otherwise notes that it has been issued.
+    #[inline(never)]
+    fn check_timing(&mut self) -> Step {
+        let instruction = self.instruction();
+        let registers = &mut self.state.registers;
+        let effects = match indexing::resolve(registers, &instruction.action)? {
+            Some(action) => &instruction.effects(&action, registers.size),
+            None => &self.function.effects[self.next],
+        };
+        self.watch.check(effects).map_or(Ok(()), |fault| Err(fault.in_wave()))?;
+        self.watch.issue(effects);
         Ok(())
     }
 

@@ -10,11 +10,13 @@ pub(crate) mod paths;
 mod pending;
 mod sgpr;
 mod wait_states;
+mod watch;
 
 pub(crate) use counters::Scoreboard;
 use forwarding::Forwarding;
 use sgpr::SgprWrites;
 use wait_states::WaitStates;
+pub(crate) use watch::{Doubts, Watch, watch};
 
 use crate::FaultKind;
 use crate::code::Image;
