@@ -1,6 +1,7 @@
 //! Pairs of instructions that must not follow each other too closely.
 
 use wavekit_builder::Target;
+use wavekit_emulator::verify;
 use wavekit_tests::assembly::Gpu;
 
 use crate::planted::{Bug, Cases, Checks, GFX11, GFX12, GFX90A, GFX950};
@@ -103,6 +104,17 @@ fn an_early_use_of_a_transcendental_result() {
         needs(cases, GFX11, body, remedy, "s_waitcnt_depctr depctr_va_vdst(1)\ns_delay_alu 5\ns_nop 7", &[]);
         is_safe(cases, GFX12, &body.replace("WAIT", ""));
     });
+}
+
+#[test]
+fn rdna_3_5_waits_for_a_transcendental_result_by_itself() {
+    let mut image = GFX11.code_object("v_rcp_f32 v2, v0\nv_add_f32 v3, v2, v0");
+    assert_eq!(verify::hazards(&image).unwrap().len(), 1);
+    // The builder has no such target, so it is named in the metadata. The feature only pads the name.
+    let (old, new) = (b"gfx11-generic", b"gfx1150:xnack");
+    let name = image.windows(old.len()).position(|window| window == old).unwrap();
+    image[name..][..new.len()].copy_from_slice(new);
+    assert!(verify::hazards(&image).unwrap().is_empty());
 }
 
 #[test]
