@@ -2,31 +2,36 @@
 
 use std::collections::HashMap;
 use std::io::Read;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use ruzstd::decoding::StreamingDecoder;
+use wavekit_shared::bundle::Bundle;
 
 use crate::runtime::backend::Properties;
 use crate::{Device, Error, Kernel, Module, Result};
 
-/// One file under `prebuilt/`.
-struct Image {
-    target: &'static str,
-    /// Whether it is machine code that was assembled from another image's PTX.
-    is_assembled: bool,
-    module: &'static str,
-    zstd: &'static [u8],
-}
+/// The data crates that the features call for.
+static BUNDLES: &[&[Bundle]] = &[
+    #[cfg(any(feature = "hip", feature = "emulator"))]
+    wavekit_images_amd::BUNDLES,
+    #[cfg(feature = "cuda")]
+    wavekit_images_nvidia::BUNDLES,
+];
 
-static IMAGES: &[Image] = include!(concat!(env!("OUT_DIR"), "/prebuilt.rs"));
+/// One image, and where it lies in its bundle.
+struct Image {
+    bundle: &'static Bundle,
+    range: Range<usize>,
+}
 
 /// The built-in modules of one device, by name. Each has its own lock, so that loading one holds up no other.
 pub(crate) struct Prebuilt(HashMap<&'static str, (Images, Mutex<Option<Loaded>>)>);
 
 /// A module for the device's target, and the same assembled for its processor, which a driver need not compile.
 struct Images {
-    portable: &'static Image,
-    assembled: Option<&'static Image>,
+    portable: Image,
+    assembled: Option<Image>,
 }
 
 struct Loaded {
@@ -36,14 +41,14 @@ struct Loaded {
 
 impl Prebuilt {
     pub(crate) fn new(device: &Properties) -> Self {
-        let of = |target, is_assembled| {
-            IMAGES.iter().filter(move |image| (Some(image.target), image.is_assembled) == (target, is_assembled))
+        let module = |portable: Image| {
+            let name = portable.bundle.module;
+            let processor = device.assembled_for.as_deref();
+            let assembled =
+                processor.and_then(|processor| Image::all(processor, true).find(|image| image.bundle.module == name));
+            (name, (Images { portable, assembled }, Mutex::default()))
         };
-        let module = |portable: &'static Image| {
-            let assembled = of(device.assembled_for.as_deref(), true).find(|image| image.module == portable.module);
-            (portable.module, (Images { portable, assembled }, Mutex::default()))
-        };
-        Self(of(Some(device.target.name()), false).map(module).collect())
+        Self(Image::all(device.target.name(), false).map(module).collect())
     }
 
     /// Finds a kernel. A failure is not remembered, so the next call tries again.
@@ -60,18 +65,7 @@ impl Prebuilt {
         if let Some(kernel) = loaded.kernels.get(entry) {
             return Ok(kernel.clone());
         }
-        // TEMPORARY, until the kernels are rebuilt: some symbols differ between the host and the images.
-        let names = [
-            format!("{entry}_wide"),
-            entry.replace("top_k_", "top_k_long_"),
-            entry.replace("_wide", "").replace("_long", ""),
-        ];
-        let kernel = names.iter().fold(loaded.module.kernel(entry), |found, name| {
-            found.or_else(|error| match error {
-                Error::NoKernel { .. } => loaded.module.kernel(name).map_err(|_| error),
-                _ => Err(error),
-            })
-        })?;
+        let kernel = loaded.module.kernel(entry)?;
         loaded.kernels.insert(entry.into(), kernel.clone());
         Ok(kernel)
     }
@@ -81,18 +75,28 @@ impl Images {
     /// Not every GPU takes the machine code of others of its generation.
     fn load(&self, device: &Device) -> Result<Module> {
         let load = |image: &Image| Module::load(device, &image.unpack()?);
-        match self.assembled.map(load) {
-            None | Some(Err(Error::InvalidModule { .. })) => load(self.portable),
+        match self.assembled.as_ref().map(load) {
+            None | Some(Err(Error::InvalidModule { .. })) => load(&self.portable),
             Some(result) => result,
         }
     }
 }
 
 impl Image {
+    /// The images for a target, or else the machine code that was assembled from PTX for a processor.
+    fn all(target: &str, is_assembled: bool) -> impl Iterator<Item = Self> {
+        BUNDLES.iter().copied().flatten().filter_map(move |bundle| {
+            let (_, range) = bundle
+                .contents()
+                .find(|(image, _)| image.target == target && (image.format == "cubin") == is_assembled)?;
+            Some(Self { bundle, range })
+        })
+    }
+
     fn unpack(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut decoder = StreamingDecoder::new(self.zstd).map_err(Error::invalid_module)?;
-        decoder.read_to_end(&mut bytes).map_err(Error::invalid_module)?;
-        Ok(bytes)
+        let mut bytes = vec![0; self.range.end];
+        let mut decoder = StreamingDecoder::new(self.bundle.frame).map_err(Error::invalid_module)?;
+        decoder.read_exact(&mut bytes).map_err(Error::invalid_module)?;
+        Ok(bytes.split_off(self.range.start))
     }
 }

@@ -16,6 +16,8 @@
 pub mod abi;
 mod arithmetic;
 #[doc(hidden)]
+pub mod bundle;
+#[doc(hidden)]
 pub mod chain;
 #[doc(hidden)]
 pub mod codec;

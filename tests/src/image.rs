@@ -1,30 +1,33 @@
-//! The built-in modules, as they are in `host/prebuilt`.
+//! The built-in modules for AMD, as they are shipped.
 
-use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
 use ruzstd::decoding::StreamingDecoder;
 use wavekit::Target;
-
-use crate::root;
+use wavekit_images_amd::BUNDLES;
 
 /// The smallest of the built-in modules for `target`, unpacked: one for tests that do not care what is in it.
 pub fn any_image(target: Target) -> Vec<u8> {
-    unpack(&prebuilt_files(target).min_by_key(|path| path.metadata().unwrap().len()).unwrap())
+    let (_, frame, range) = packed(target).min_by_key(|(_, _, range)| range.len()).unwrap();
+    unpack(frame, range)
 }
 
 /// The name of each built-in module for `target`, and the module unpacked.
 pub fn prebuilt_images(target: Target) -> impl Iterator<Item = (String, Vec<u8>)> {
-    prebuilt_files(target).map(|path| (path.file_prefix().unwrap().display().to_string(), unpack(&path)))
+    packed(target).map(|(module, frame, range)| (module.into(), unpack(frame, range)))
 }
 
-fn prebuilt_files(target: Target) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(root().join("host/prebuilt").join(target.name())).unwrap().map(|entry| entry.unwrap().path())
+/// The name of each module, its frame, and where the image for `target` lies in that.
+fn packed(target: Target) -> impl Iterator<Item = (&'static str, &'static [u8], Range<usize>)> {
+    BUNDLES.iter().filter_map(move |bundle| {
+        let (_, range) = bundle.contents().find(|(image, _)| image.target == target.name())?;
+        Some((bundle.module, bundle.frame, range))
+    })
 }
 
-fn unpack(path: &Path) -> Vec<u8> {
-    let mut image = Vec::new();
-    StreamingDecoder::new(&*fs::read(path).unwrap()).unwrap().read_to_end(&mut image).unwrap();
-    image
+fn unpack(frame: &[u8], range: Range<usize>) -> Vec<u8> {
+    let mut images = Vec::new();
+    StreamingDecoder::new(frame).unwrap().read_to_end(&mut images).unwrap();
+    images[range].to_vec()
 }

@@ -1,11 +1,11 @@
 //! The machine code of the built-in kernels.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use wavekit::Target;
 use wavekit_emulator::{CodeObject, verify};
-use wavekit_tests::{flaws, listing, prebuilt_images, root};
+use wavekit_shared::abi;
+use wavekit_tests::{flaws, listing, prebuilt_images};
 
 #[test]
 fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
@@ -34,16 +34,15 @@ fn no_path_has_a_hazard() {
 }
 
 #[test]
-fn every_target_has_the_same_modules() {
-    let names = |folder: &str, kind: &str| {
-        let files = root().join("host/prebuilt").join(folder).read_dir().unwrap();
-        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
-        names.filter_map(|name| Some(name.strip_suffix(&format!(".{kind}.zst"))?.to_owned())).collect::<BTreeSet<_>>()
-    };
-    let code_objects = Target::AMD.iter().map(|target| (target.name(), "hsaco"));
-    for (folder, kind) in code_objects.chain([("sm_80", "cubin"), ("sm_90", "cubin")]) {
-        assert_eq!(names(folder, kind), names("sm_80", "ptx"), "{folder}");
-    }
+fn every_module_is_shipped_for_every_target() {
+    let bundles = wavekit_images_amd::BUNDLES.iter().chain(wavekit_images_nvidia::BUNDLES);
+    let shipped: BTreeSet<_> = bundles
+        .flat_map(|bundle| bundle.images.iter().map(|image| (bundle.module, image.target, image.format)))
+        .collect();
+    let nvidia = [("sm_80", "ptx"), ("sm_80", "cubin"), ("sm_90", "cubin")];
+    let kinds = Target::AMD.iter().map(|target| (target.name(), "hsaco")).chain(nvidia);
+    let wanted = kinds.flat_map(|(target, format)| abi::modules().map(move |(module, _)| (module, target, format)));
+    assert_eq!(shipped, wanted.collect());
 }
 
 #[test]
@@ -53,12 +52,4 @@ fn the_sort_uses_dpp_and_workgroup_memory() {
     for wanted in ["quad_perm:", "row_mirror", "ds_read", "ds_write"] {
         assert!(code.iter().any(|text| text.contains(wanted)), "there is no `{wanted}`");
     }
-}
-
-#[test]
-fn all_modules_together_are_under_8_mb() {
-    let entries = |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
-    let files = entries(root().join("host/prebuilt")).flat_map(entries);
-    let bytes: u64 = files.map(|file| file.metadata().unwrap().len()).sum();
-    assert!((1..8_000_000).contains(&bytes), "{bytes} bytes");
 }

@@ -2,9 +2,10 @@
 
 mod counts;
 mod cross;
-mod cubin;
+mod device;
 mod example;
 mod kernels;
+mod nightly;
 mod package;
 mod peers;
 mod setup;
@@ -21,7 +22,7 @@ enum Task {
     Setup,
     /// Sets up, then runs every test but those against peers.
     Test,
-    /// Rebuilds the kernels in `host/prebuilt`, or checks them.
+    /// Rebuilds the images whose source has changed, or checks or unpacks them.
     Kernels(kernels::Options),
     /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
     ClippyDevice,
@@ -32,6 +33,8 @@ enum Task {
         #[arg(required = true, allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<String>,
     },
+    /// Builds and runs `examples/own-kernel` with the nightly toolchain, or says why it cannot.
+    Nightly,
     /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
     Peers,
     /// Packages the published crates, then builds and runs a new project on them, and on a git URL of this checkout.
@@ -45,9 +48,10 @@ fn main() -> Result<()> {
         Task::Setup => setup::rust_src(),
         Task::Test => test(),
         Task::Kernels(options) => kernels::run(&options),
-        Task::ClippyDevice => kernels::clippy(),
+        Task::ClippyDevice => device::clippy(),
         Task::CrossCheck => cross::check(),
         Task::Example { arguments } => example::cargo(&arguments),
+        Task::Nightly => nightly::run(),
         Task::Peers => peers::run(),
         Task::Package => package::run(),
         Task::Counts(options) => counts::run(options),

@@ -15,6 +15,8 @@ const CRATES: &[&str] = &[
     "wavekit-check",
     "wavekit-cli",
     "wavekit-emulator",
+    "wavekit-images-amd",
+    "wavekit-images-nvidia",
     "wavekit-kernels",
     "wavekit-shared",
 ];
@@ -54,7 +56,7 @@ pub(crate) fn run() -> Result<()> {
         eprintln!("{name:>18} {bytes:>9} bytes");
         ensure!(bytes < MAX_BYTES, "{name} is too large to publish");
         shell::run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&home))?;
-        if ["wavekit", "wavekit-emulator", "wavekit-shared"].contains(name) {
+        if !["wavekit-builder", "wavekit-check", "wavekit-cli", "wavekit-kernels"].contains(name) {
             patches += &format!("{name}.path = \"../{name}-{VERSION}\"\n");
         }
     }
