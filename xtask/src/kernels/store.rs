@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
-use std::fs;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
