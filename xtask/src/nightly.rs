@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, iter};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
@@ -33,13 +33,16 @@ pub(crate) fn run() -> Result<()> {
     }
 
     let (programs, path) = (sysroot.join("bin"), env::var_os("PATH").unwrap_or_default());
-    let mut cargo = Command::new(programs.join("cargo"));
-    cargo.args(["run", "--quiet"]).current_dir(shell::root().join("examples/own-kernel"));
-    cargo.env("PATH", env::join_paths(iter::once(programs.clone()).chain(env::split_paths(&path)))?);
-    cargo.env("CARGO_TARGET_DIR", shell::root().join("target/nightly/target")).env("CARGO_PROFILE_DEV_DEBUG", "false");
-    let printed = shell::output(cargo.env("RUSTC", programs.join("rustc")).env_remove("CARGO"))?;
-    ensure!(printed.starts_with("Every eighth level"), "the example printed:\n{printed}");
-    print!("{printed}The example ran on {}", shell::output(Command::new(programs.join("rustc")).arg("--version"))?);
+    let path = env::join_paths(iter::once(programs.clone()).chain(env::split_paths(&path)))?;
+    for subcommand in ["run", "test"] {
+        let mut cargo = Command::new(programs.join("cargo"));
+        cargo.args([subcommand, "--quiet"]).current_dir(shell::root().join("examples/own-kernel"));
+        cargo
+            .env("CARGO_TARGET_DIR", shell::root().join("target/nightly/target"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        shell::run(cargo.env("PATH", &path).env("RUSTC", programs.join("rustc")).env_remove("CARGO"))?;
+    }
+    print!("The example passed on {}", shell::output(Command::new(programs.join("rustc")).arg("--version"))?);
     Ok(())
 }
 

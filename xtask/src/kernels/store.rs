@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+use walkdir::WalkDir;
 use wavekit_builder::Target;
 
 use super::{cubin, every_build, modules};
@@ -114,7 +117,7 @@ impl Store {
                 files.insert(path, frame);
             }
             files.insert("index.rs".into(), (index + "]\n").into_bytes());
-            shell::mirror(&shell::root().join("images").join(vendor).join("built"), &files)?;
+            mirror(&shell::root().join("images").join(vendor).join("built"), &files)?;
         }
         Ok(())
     }
@@ -136,4 +139,22 @@ impl Store {
         }
         Ok((entry + "    ] },\n", path, zstd::bulk::compress(&unpacked, COMPRESSION_LEVEL)?))
     }
+}
+
+/// Makes a folder hold just these files, and touches none that is already right.
+fn mirror(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        if !fs::read(&path).is_ok_and(|old| old == *bytes) {
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    for entry in WalkDir::new(folder) {
+        let path = entry?.into_path();
+        if path.is_file() && !files.keys().any(|name| folder.join(name) == path) {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
