@@ -115,7 +115,7 @@ macro_rules! pointers {
             const SIZE: usize = 8;
 
             fn encode(&self, stream: &Stream) -> Result<u64> {
-                self.as_slice().address_on(stream)
+                self.as_slice().trusted_address_on(stream)
             }
         }
 

@@ -48,6 +48,8 @@ fn sort_on<K: Key>(device: &Device, keys: &mut [K]) -> Result<()> {
     let stream = device.stream()?;
     let mut buffer = stream.upload(keys)?;
     stream.sort(&mut buffer).run()?;
+    // The driver gives up what was freed in a stream's order only at the next wait.
+    stream.release_scratch();
     stream.read(&buffer, keys)
 }
 

@@ -242,11 +242,12 @@ fn running_out_of_memory_first_reclaims_what_is_pending() -> Result<()> {
     let (total, again) = (stream.device().memory()?.total, open()?.stream()?);
     // Scratch is never written here, so it takes none of the host's memory.
     let drop_scratch = |device: &Device, bytes| device.stream()?.reserve_scratch(bytes);
+    let _kept = busy.zeros::<u8>(512)?;
     drop(busy.zeros::<u8>(1)?);
     drop_scratch(again.device(), total / 8)?;
     stream.reserve_scratch(total / 2)?;
     // There is room only if the old scratch goes, and both pools are emptied, and the size is not rounded up.
-    stream.reserve_scratch(total - 1)?;
+    stream.reserve_scratch(total - 513)?;
     assert_eq!(hip.allocated(), total - 1);
 
     let last = busy.zeros::<u8>(1)?;
@@ -254,6 +255,46 @@ fn running_out_of_memory_first_reclaims_what_is_pending() -> Result<()> {
     assert!(matches!(busy.zeros::<u8>(3), Err(Error::OutOfMemory { bytes: 3, .. })));
     drop(last);
     stream.device().stream().map(drop)
+}
+
+#[test]
+fn scratch_that_cannot_double_still_gets_room_to_grow() -> Result<()> {
+    let (hip, stream, _) = two_streams()?;
+    let total = stream.device().memory()?.total;
+    (0..10).try_for_each(|call| stream.reserve_scratch(total / 2 + call * MIB))?;
+    let waits = hip.take_device_waits().into_iter().filter(|&call| call == "hipDeviceSynchronize");
+    assert_eq!(waits.count(), 1);
+    Ok(())
+}
+
+#[test]
+fn short_lived_streams_do_not_fill_the_device_with_scratch() -> Result<()> {
+    let (hip, theirs, _) = two_streams()?;
+    let (total, mut ones) = (theirs.device().memory()?.total, theirs.upload(&[1u32; 70_000])?);
+    for _ in 0..20 {
+        // SAFETY: the stream is this device's, and outlives the loop.
+        let stream = unsafe { theirs.device().stream_from_raw(theirs.as_raw()) };
+        stream.reserve_scratch(total / 16)?;
+        stream.scan(&mut ones, Op::Max).run()?;
+        assert!(hip.allocated() < total / 2, "{} of {total}", hip.allocated());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_callers_scratch_is_no_new_buffer_until_its_work_is_done() -> Result<()> {
+    let (hip, stream, _) = two_streams()?;
+    let mut ones = stream.upload(&[1u32; 70_000])?;
+    let bytes = stream.scan(&mut ones, Op::Sum).scratch_bytes()?;
+    let mut scratch = stream.zeros::<u8>(bytes)?;
+    // SAFETY: no other stream has the scratch.
+    unsafe { stream.scan(&mut ones, Op::Sum).scratch(&mut scratch) }.run()?;
+    drop(scratch);
+
+    hip.take_calls();
+    let _new = stream.zeros::<u8>(bytes)?;
+    assert_eq!(allocations(&hip), 1);
+    Ok(())
 }
 
 #[test]

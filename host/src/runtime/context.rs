@@ -99,7 +99,8 @@ impl Owned {
 
     pub(crate) fn module(context: &Arc<Context>, image: &[u8]) -> Result<Self> {
         if context.pool.has_too_many_modules() {
-            context.trim()?;
+            // A capture may forbid the wait, which is no reason to refuse the module.
+            let _ = context.trim();
         }
         Ok(Self::new(context, Kind::Module, context.with_room(|backend| backend.load(image))?))
     }

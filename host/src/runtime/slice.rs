@@ -137,6 +137,12 @@ impl<'a, T: Pod> Slice<'a, T> {
         }
         Ok(self.address)
     }
+
+    /// The same, for a kernel that may take lengths or addresses from the memory without checking them.
+    pub(crate) fn trusted_address_on(&self, stream: &Stream) -> Result<u64> {
+        self.usage.inspect(|usage| usage.trust());
+        self.address_on(stream)
+    }
 }
 
 impl<'a, T: Pod> SliceMut<'a, T> {

@@ -206,6 +206,11 @@ impl Stream {
         }
     }
 
+    /// Gives up the stream's scratch, without waiting for the work that uses it.
+    pub(crate) fn release_scratch(&self) {
+        self.scratch.release(self);
+    }
+
     pub(crate) fn handle(&self) -> Handle {
         self.handle
     }
@@ -259,7 +264,7 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.scratch.release(self);
+        self.release_scratch();
         // Whatever else holds the timeline may be memory that this stream is still using.
         if Arc::strong_count(&self.timeline) > 1 {
             self.report();

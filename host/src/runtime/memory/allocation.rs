@@ -38,19 +38,21 @@ impl Allocation {
         let context = stream.device().context();
         check_size(context, bytes)?;
         let block = Self::reuse(stream, bytes).map(Ok).unwrap_or_else(|| {
-            if context.pool.has_too_much_memory(&*context.backend) && !stream.is_capturing() {
-                context.trim()?;
-            }
+            trim_if_too_full(stream);
             allocate(context, bytes, bytes, |bytes| context.backend.allocate(bytes))
         })?;
         Ok(Self::new(stream, block, Role::Buffer))
     }
 
     /// Allocates scratch that only `stream` will use: `wanted` bytes, or just those `needed` if memory is short.
-    pub(super) fn scratch(stream: &Stream, needed: usize, wanted: usize) -> Result<Self> {
+    pub(super) fn scratch(stream: &Stream, needed: usize, wanted: usize, is_first: bool) -> Result<Self> {
         let (context, backend) = (stream.device().context(), &stream.device().context().backend);
         if let Some(block) = Self::reuse(stream, wanted) {
             return Ok(Self::new(stream, block, Role::Scratch));
+        }
+        // Growing must not wait, but short-lived streams would each leave their scratch in the pool.
+        if is_first {
+            trim_if_too_full(stream);
         }
         if Self::is_ordered(stream, needed) {
             // SAFETY: the stream is a live one of this back end, which has that allocator, and is not capturing.
@@ -109,7 +111,19 @@ pub(super) fn check_size(context: &Context, bytes: usize) -> Result<()> {
     if bytes <= context.backend.properties().memory_bytes { Ok(()) } else { Err(Error::out_of_device_memory(bytes)) }
 }
 
-/// Gets a new block from the driver: the size class of `wanted` if that fits, or else `needed` once the pool is empty.
+/// Gives the pool back to the driver, if it keeps too much from other libraries.
+fn trim_if_too_full(stream: &Stream) {
+    let context = stream.device().context();
+    if context.pool.has_too_much_memory(&*context.backend) && !stream.is_capturing() {
+        // Another stream's capture may forbid the wait, which is no reason to refuse the allocation.
+        let _ = context.trim();
+    }
+}
+
+/// Gets a new block from the driver: the size class of `wanted` if that fits.
+///
+/// Otherwise it empties the pool, and asks for less. It still leaves room to grow if it can, or scratch that creeps up would
+/// empty the pool, and so wait for the device, at every call.
 fn allocate(
     context: &Context,
     needed: usize,
@@ -121,13 +135,13 @@ fn allocate(
         // Nothing is ever pooled, and with the exact size the emulator can catch any access past the end.
         return block(needed);
     }
-    match block(size_class(wanted)) {
-        Err(Error::OutOfMemory { .. }) => {
-            context.reclaim();
-            block(needed)
-        }
-        result => result,
+    let is_refused = |outcome: &Result<Block>| matches!(outcome, Err(Error::OutOfMemory { .. }));
+    let mut outcome = block(size_class(wanted));
+    if is_refused(&outcome) {
+        context.reclaim();
+        outcome = block(size_class(wanted.min(needed + needed / 4)));
     }
+    if is_refused(&outcome) { block(needed) } else { outcome }
 }
 
 impl Drop for Allocation {
@@ -143,9 +157,9 @@ impl Drop for Allocation {
             _ if self.usage.has_escaped() => Reuse::Never,
             // Other libraries cannot do with that allocator's memory all that they can with a buffer's.
             Role::OrderedScratch => Reuse::Never,
-            // Kernels trust what they find in scratch, and safe code could write to a new buffer from another stream.
-            Role::Scratch => Reuse::After(self.usage.pending()),
-            Role::Buffer => Reuse::InOrder(self.usage.pending()),
+            Role::Buffer if !self.usage.is_trusted() => Reuse::InOrder(self.usage.pending()),
+            // A kernel trusts what it finds here, and safe code could write to a new buffer from another stream.
+            Role::Buffer | Role::Scratch => Reuse::After(self.usage.pending()),
         };
         pool.put(self.block, reuse);
     }

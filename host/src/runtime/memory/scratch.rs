@@ -16,7 +16,7 @@ pub(crate) struct Scratch(Mutex<Option<Allocation>>);
 impl Scratch {
     /// The address of a caller's own scratch, if it will do in place of the stream's for a call that needs `bytes`.
     pub(crate) fn check_given(stream: &Stream, given: Slice<'_, u8>, bytes: usize) -> Result<u64> {
-        let address = given.address_on(stream)?;
+        let address = given.trusted_address_on(stream)?;
         if given.len() < bytes {
             Err(Error::ScratchTooSmall { needed: bytes, found: given.len() })
         } else if bytes > 0 && !address.is_multiple_of(ALIGNMENT) {
@@ -46,7 +46,7 @@ impl Scratch {
                 // Outgrown scratch that goes to the pool stays allocated, and doubling keeps the sum of it below the
                 // size of the new scratch. If the driver gets it back, smaller steps waste less.
                 let growth = if Allocation::is_ordered(stream, bytes) { held / 4 } else { held };
-                slot.insert(Allocation::scratch(stream, bytes, bytes.max(held + growth))?)
+                slot.insert(Allocation::scratch(stream, bytes, bytes.max(held + growth), held == 0)?)
             }
         };
         enqueue(allocation.address_on(stream))

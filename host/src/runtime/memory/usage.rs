@@ -14,6 +14,7 @@ pub(crate) struct Usage {
     /// The address of the timeline that was noted last, which saves taking the lock for each launch.
     latest: AtomicUsize,
     has_escaped: AtomicBool,
+    is_trusted: AtomicBool,
 }
 
 impl Usage {
@@ -37,6 +38,15 @@ impl Usage {
     /// Notes that work which wavekit cannot see may use the memory.
     pub(crate) fn escape(&self) {
         self.has_escaped.store(true, Relaxed);
+    }
+
+    /// Notes that a kernel may take lengths or addresses from the memory without checking them.
+    pub(crate) fn trust(&self) {
+        self.is_trusted.store(true, Relaxed);
+    }
+
+    pub(super) fn is_trusted(&self) -> bool {
+        self.is_trusted.load(Relaxed)
     }
 
     pub(super) fn has_escaped(&self) -> bool {
