@@ -73,9 +73,6 @@ pub(crate) fn prepare(bitcode: &[u8], target: Target) -> Result<(Vec<u8>, Vec<St
         } else {
             function.make_internal();
         }
-        if vendor == Vendor::Nvidia {
-            function.instructions().into_iter().try_for_each(|instruction| make_exact(&module, instruction))?;
-        }
     }
     if kernels.is_empty() {
         return Err(Error::NoKernel);
@@ -86,6 +83,9 @@ pub(crate) fn prepare(bitcode: &[u8], target: Target) -> Result<(Vec<u8>, Vec<St
         }
     }
 
+    if vendor == Vendor::Nvidia {
+        make_remainders_exact(&mut module, &machine)?;
+    }
     resources::place_shared(&module);
     module.run_passes("globaldce", &machine)?;
     Ok((module.bitcode(), kernels))
@@ -106,11 +106,20 @@ fn declare_bounds(module: &Module, kernel: &Function, vendor: Vendor) {
 }
 
 /// For NVIDIA, LLVM works out `x % y` from the rounded quotient, which makes `1e9f32 % 7.0` 48 where it should be 6.
-fn make_exact(module: &Module, instruction: Instruction) -> Result<()> {
-    if instruction.operation() == Operation::FloatRemainder {
-        let number = instruction.type_name();
-        let exact = module.function(&format!("wavekit_remainder_{number}"));
-        instruction.replace_by_call(&exact.ok_or_else(|| Error::llvm(format!("PTX has no exact `%` of {number}")))?);
+fn make_remainders_exact(module: &mut Module, machine: &Machine) -> Result<()> {
+    if remainders(module).iter().any(|remainder| remainder.type_name().starts_with('<')) {
+        module.run_passes("scalarizer", machine)?;
+    }
+    for remainder in remainders(module) {
+        // Only `f128` has no stand-in, and LLVM refuses all arithmetic on that.
+        if let Some(exact) = module.function(&format!("wavekit_remainder_{}", remainder.type_name())) {
+            remainder.replace_by_call(&exact);
+        }
     }
     Ok(())
+}
+
+fn remainders<'m>(module: &'m Module) -> Vec<Instruction<'m>> {
+    let instructions = module.definitions().into_iter().flat_map(|function| function.instructions());
+    instructions.filter(|instruction| instruction.operation() == Operation::FloatRemainder).collect()
 }

@@ -53,11 +53,6 @@ impl Unit {
         &self.stamp
     }
 
-    /// The names of its kernels.
-    pub fn kernels(&self) -> &[String] {
-        &self.kernels
-    }
-
     /// The image, which is built only if the cache has none with this stamp.
     pub fn image(&self) -> Result<Vec<u8>> {
         let folder = self.source.cache.join("images");
@@ -67,7 +62,8 @@ impl Unit {
                 let image = self.build()?;
                 write_whole(&folder, &path, &image).map_err(Error::io(path)).map(|()| image)
             }
-            cached => cached.map_err(Error::io(path)),
+            // The check is no part of the stamp, and may be stricter than when the image was built.
+            cached => self.checked(cached.map_err(Error::io(path))?),
         }
     }
 
@@ -83,8 +79,12 @@ impl Unit {
                 let alone = |kernel: &String| self.source.only(&[kernel])?.prepare(target)?.build().map(drop);
                 kernels.iter().try_for_each(alone).and(Err(error))
             }
-            (outcome, _) => outcome.and_then(|image| verify::check(&image, target).map(|()| image)),
+            (outcome, _) => self.checked(outcome?),
         }
+    }
+
+    fn checked(&self, image: Vec<u8>) -> Result<Vec<u8>> {
+        verify::check(&image, self.target).map(|()| image)
     }
 }
 

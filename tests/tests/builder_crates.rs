@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use wavekit_builder::{Error, Target};
 use wavekit_tests::{cached_build, flaws, root};
 
-const FEATURES: &str = "abi_unadjusted, core_intrinsics, link_llvm_intrinsics";
+const FEATURES: &str = "abi_unadjusted, core_intrinsics, portable_simd, link_llvm_intrinsics";
 
 const SORT: &str = "
     wavekit_kernels::kernel! {
@@ -178,6 +178,15 @@ fn an_undefined_symbol_is_refused_for_both_vendors() {
             assert_eq!(error.to_string(), format!("`guilty` uses `{symbol}`, which nothing defines"));
         }
     }
+}
+
+#[test]
+#[ignore = "needs rust-src: cargo xtask test"]
+fn the_remainder_of_a_vector_is_exact_in_ptx_too() {
+    let expression = "(*x.cast::<core::simd::f32x4>() % *x.add(4).cast::<core::simd::f32x4>()).to_array().iter().sum()";
+    let ptx = cached_build(crate_that_computes("vector", "", expression), Target::Sm80).run().unwrap();
+    let ptx = String::from_utf8(ptx).unwrap();
+    assert!(ptx.contains("rem.") && !ptx.contains("div.rn"), "{ptx}");
 }
 
 /// LLVM calls the first two errors fatal, and would end the process.

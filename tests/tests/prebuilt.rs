@@ -20,13 +20,13 @@ fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
-/// The builder has checked their wait counters.
 #[test]
-fn no_path_has_a_hazard() {
+fn no_path_lacks_a_wait_or_has_a_hazard() {
     let mut found = Vec::new();
     for &target in Target::AMD {
         for (module, image) in prebuilt_images(target) {
-            let violations = verify::hazards(&image).unwrap();
+            let mut violations = verify::waits(&image, |_| None).unwrap();
+            violations.extend(verify::hazards(&image).unwrap());
             found.extend(violations.iter().map(|violation| format!("{target}/{module}: {violation}")));
         }
     }

@@ -1,9 +1,11 @@
 //! From prepared bitcode to an image that a driver loads. This is where a build spends its time.
 
 mod ptx;
+mod recipe;
 mod waits;
 
-use crate::llvm::{self, Context, Machine};
+pub(crate) use self::recipe::recipe;
+use crate::llvm::{Context, Machine};
 use crate::target::Vendor;
 use crate::{Result, Target, resources, toolchain};
 
@@ -25,17 +27,4 @@ pub(crate) fn image(bitcode: &[u8], target: Target) -> Result<Vec<u8>> {
     }
     module.run_passes("always-inline,globaldce", &machine)?;
     toolchain::link(&module.emit(&machine)?)
-}
-
-/// All that decides what [`image`] makes of given bitcode: the toolchain's LLVM, its options, and this module's own code.
-///
-/// Comments are left out, so that editing one makes no image stale.
-pub(crate) fn recipe(target: Target) -> Result<String> {
-    let mends = match target.vendor() {
-        Vendor::Amd => concat!(include_str!("waits.rs"), include_str!("gfx11_trap.ll")),
-        Vendor::Nvidia => include_str!("ptx.rs"),
-    };
-    let lines = [include_str!("mod.rs"), mends].into_iter().flat_map(str::lines).map(str::trim);
-    let code: String = lines.filter(|line| !line.starts_with("//") && !line.starts_with(';')).collect();
-    Ok(format!("{} {:?} {:?} {code}", llvm::settings()?, target.processor(), toolchain::LINKER_FLAGS))
 }

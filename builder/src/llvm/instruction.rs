@@ -1,9 +1,22 @@
 //! The instructions of a function, as far as the builder tells them apart, and calls put before or in place of one.
 
-use std::ffi::c_uint;
+use std::ffi::{c_int, c_uint};
 
-use super::sys::{self, Ref};
+use super::sys::Ref;
 use super::{Context, Function, list, name_of, take_message};
+
+// LLVM's numbers for opcodes.
+const FLOAT_REMAINDER: c_int = 19;
+const LOAD: c_int = 27;
+const STORE: c_int = 28;
+const CALL: c_int = 45;
+const FENCE: c_int = 55;
+const COMPARE_EXCHANGE: c_int = 56;
+const READ_MODIFY_WRITE: c_int = 57;
+
+// Its numbers for orderings. Those that both acquire and release come after these.
+const ACQUIRE: c_int = 4;
+const RELEASE: c_int = 5;
 
 /// Valid until passes are run on its module, which takes the module mutably.
 pub(crate) struct Instruction<'m> {
@@ -50,18 +63,18 @@ impl Instruction<'_> {
         unsafe {
             let opcode = (api.LLVMGetInstructionOpcode)(self.raw);
             let ordering = match opcode {
-                sys::CALL => return Operation::Call(name_of(api, (api.LLVMGetCalledValue)(self.raw))),
-                sys::FLOAT_REMAINDER => return Operation::FloatRemainder,
-                sys::FENCE | sys::STORE | sys::READ_MODIFY_WRITE => (api.LLVMGetOrdering)(self.raw),
-                sys::COMPARE_EXCHANGE => (api.LLVMGetCmpXchgSuccessOrdering)(self.raw),
+                CALL => return Operation::Call(name_of(api, (api.LLVMGetCalledValue)(self.raw))),
+                FLOAT_REMAINDER => return Operation::FloatRemainder,
+                FENCE | STORE | READ_MODIFY_WRITE => (api.LLVMGetOrdering)(self.raw),
+                COMPARE_EXCHANGE => (api.LLVMGetCmpXchgSuccessOrdering)(self.raw),
                 // A sequentially consistent load also waits for what came before it.
-                sys::LOAD if (api.LLVMGetOrdering)(self.raw) > sys::RELEASE => sys::RELEASE,
+                LOAD if (api.LLVMGetOrdering)(self.raw) > RELEASE => RELEASE,
                 _ => return Operation::Other,
             };
             let scope = || self.context.scope((api.LLVMGetAtomicSyncScopeID)(self.raw));
             match ordering {
-                sys::RELEASE.. => Operation::Release(scope()),
-                sys::ACQUIRE if opcode == sys::FENCE => Operation::AcquireFence(scope()),
+                RELEASE.. => Operation::Release(scope()),
+                ACQUIRE if opcode == FENCE => Operation::AcquireFence(scope()),
                 _ => Operation::Other,
             }
         }

@@ -22,19 +22,6 @@ pub(super) const DEFAULT_CODE_MODEL: c_int = 0;
 pub(super) const ASSEMBLY_FILE: c_int = 0;
 pub(super) const OBJECT_FILE: c_int = 1;
 
-// Opcodes.
-pub(super) const FLOAT_REMAINDER: c_int = 19;
-pub(super) const LOAD: c_int = 27;
-pub(super) const STORE: c_int = 28;
-pub(super) const CALL: c_int = 45;
-pub(super) const FENCE: c_int = 55;
-pub(super) const COMPARE_EXCHANGE: c_int = 56;
-pub(super) const READ_MODIFY_WRITE: c_int = 57;
-
-// Orderings. Those that both acquire and release come after these.
-pub(super) const ACQUIRE: c_int = 4;
-pub(super) const RELEASE: c_int = 5;
-
 macro_rules! functions {
     ($(fn $name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {
         pub(super) struct Api {

@@ -13,12 +13,15 @@ const SAMPLE: usize = 4;
 
 /// Each changed module for one target, and a few of all the builds. The commit's hash seeds both draws.
 ///
-/// A module has changed if its images did in the last commit to change any, or in a commit that no remote has.
+/// A module has changed if its images did in the last commit to change any, or in a commit that is yet to be pushed.
 pub(super) fn choose() -> Result<Vec<(&'static str, Target)>> {
     let git = |arguments: &[&str]| shell::output(Command::new("git").current_dir(shell::root()).args(arguments));
     let files =
         |commits: &[&str]| git(&[&["log", "--name-only", "--format="], commits, &["--", "images/*.zst"]].concat());
-    let changed = files(&["-1"])? + &files(&["HEAD", "--not", "--remotes"])?;
+    let mut changed = files(&["-1"])?;
+    if !git(&["branch", "--remotes"])?.is_empty() {
+        changed += &files(&["HEAD", "--not", "--remotes"])?;
+    }
     let mut rng = fastrand::Rng::with_seed(u64::from_str_radix(&git(&["rev-parse", "HEAD"])?[..16], 16)?);
 
     let mut chosen = rng.choose_multiple(every_build(), SAMPLE);

@@ -75,10 +75,13 @@ impl Store {
         let mut images = BTreeMap::new();
         for bundle in wavekit_images_amd::BUNDLES.iter().chain(wavekit_images_nvidia::BUNDLES) {
             let unpacked = zstd::decode_all(bundle.frame)?;
+            // A frame that does not fit its entry in the index is not the one that was stamped, so it counts as missing.
+            if unpacked.len() != bundle.images.iter().map(|image| image.len).sum() {
+                continue;
+            }
             for (image, range) in bundle.contents() {
                 let key = Key { module: bundle.module, target: image.target, format: image.format };
-                let bytes = unpacked.get(range).with_context(|| format!("{key} is cut short"))?.to_vec();
-                images.insert(key, Image { stamp: image.stamp.into(), bytes });
+                images.insert(key, Image { stamp: image.stamp.into(), bytes: unpacked[range].to_vec() });
             }
         }
         Ok(Self(images))
@@ -109,14 +112,15 @@ impl Store {
             let bundles: Vec<_> =
                 modules().flat_map(|module| groups.iter().map(move |group| (module, group))).collect();
             let mut index = String::from("// Written by `cargo xtask kernels`.\n&[\n");
-            let mut files = BTreeMap::new();
+            let mut files = Vec::new();
             for (entry, path, frame) in
                 bundles.par_iter().map(|&(module, group)| self.pack(module, group)).collect::<Result<Vec<_>>>()?
             {
                 index += &entry;
-                files.insert(path, frame);
+                files.push((path, frame));
             }
-            files.insert("index.rs".into(), (index + "]\n").into_bytes());
+            // The stamps come last, so that an interruption leaves them stale.
+            files.push(("index.rs".into(), (index + "]\n").into_bytes()));
             mirror(&shell::root().join("images").join(vendor).join("built"), &files)?;
         }
         Ok(())
@@ -142,7 +146,7 @@ impl Store {
 }
 
 /// Makes a folder hold just these files, and touches none that is already right.
-fn mirror(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+fn mirror(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
     for (name, bytes) in files {
         let path = folder.join(name);
         if !fs::read(&path).is_ok_and(|old| old == *bytes) {
@@ -152,7 +156,7 @@ fn mirror(folder: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
     }
     for entry in WalkDir::new(folder) {
         let path = entry?.into_path();
-        if path.is_file() && !files.keys().any(|name| folder.join(name) == path) {
+        if path.is_file() && !files.iter().any(|(name, _)| folder.join(name) == path) {
             fs::remove_file(path)?;
         }
     }
