@@ -1,11 +1,10 @@
-//! The built-in modules for AMD, as they are shipped.
+//! The built-in modules, as they are shipped.
 
 use std::io::Read;
 use std::ops::Range;
 
 use ruzstd::decoding::StreamingDecoder;
 use wavekit::Target;
-use wavekit_images_amd::BUNDLES;
 
 /// The smallest of the built-in modules for `target`, unpacked: one for tests that do not care what is in it.
 pub fn any_image(target: Target) -> Vec<u8> {
@@ -20,8 +19,9 @@ pub fn prebuilt_images(target: Target) -> impl Iterator<Item = (String, Vec<u8>)
 
 /// The name of each module, its frame, and where the image for `target` lies in that.
 fn packed(target: Target) -> impl Iterator<Item = (&'static str, &'static [u8], Range<usize>)> {
-    BUNDLES.iter().filter_map(move |bundle| {
-        let (_, range) = bundle.contents().find(|(image, _)| image.target == target.name())?;
+    wavekit_images_amd::BUNDLES.iter().chain(wavekit_images_nvidia::BUNDLES).filter_map(move |bundle| {
+        let (_, range) =
+            bundle.contents().find(|(image, _)| image.target == target.name() && image.format != "cubin")?;
         Some((bundle.module, bundle.frame, range))
     })
 }
