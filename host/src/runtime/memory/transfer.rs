@@ -15,8 +15,9 @@ use crate::{Error, Result, Stream};
 
 /// Smaller transfers take a few milliseconds at most, and are left to the driver, which has no threads to start.
 const MIN_STAGED_BYTES: usize = 64 << 20;
-const CHUNK_BYTES: usize = 2 << 20;
-const MAX_THREADS: usize = 12;
+/// Each chunk costs several calls that the driver makes one at a time, so smaller ones are much slower.
+const CHUNK_BYTES: usize = 4 << 20;
+const MAX_THREADS: usize = 16;
 
 /// The handle that both drivers take to mean a different stream in each thread.
 const PER_THREAD_STREAM: Handle = Handle(2);

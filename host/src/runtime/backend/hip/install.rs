@@ -25,11 +25,14 @@ pub(super) fn find_library() -> Result<Library> {
     let chosen = env::var_os("ROCM_PATH").filter(|root| !root.is_empty()).map(|root| Path::new(&root).join("lib"));
     // A name with no folder makes the loader search the library path.
     let usual = [vec![PathBuf::new()], library_folders("/opt/rocm".as_ref())].concat();
-    [(chosen.as_slice(), &names[..]), (&usual, SUPPORTED), (&usual, OTHERS)]
+    // Distributions install ROCm 5 with other packages. Loading it takes tens of milliseconds, which only an AMD GPU repays.
+    let others = if matches!(has_kernel_driver(), Ok(false)) { &OTHERS[..1] } else { OTHERS };
+    [(chosen.as_slice(), &names[..]), (&usual, SUPPORTED), (&usual, others)]
         .into_iter()
         .find_map(|(folders, names)| load_first(folders, names))
         .unwrap_or_else(|| {
-            let reason = "libamdhip64 is not in $ROCM_PATH/lib, on the library path or under /opt/rocm".into();
+            let reason =
+                "no libamdhip64 of ROCm 6 or later is in $ROCM_PATH/lib, on the library path or under /opt/rocm".into();
             Err(Error::NoDriver { api: "HIP", reason })
         })
 }
