@@ -1,9 +1,9 @@
 //! Packaging the published crates, and using them as a stranger would.
 
+use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
-use std::{fs, str};
 
 use anyhow::{Context, Result, ensure};
 
@@ -77,9 +77,8 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(home: &'a Path) -> Result<Self> {
-        let libraries =
-            Command::new("rustc").args(["--print", "target-libdir"]).output().context("cannot start rustc")?;
-        let host = Path::new(str::from_utf8(&libraries.stdout)?.trim()).parent().context("rustc has no libraries")?;
+        let libraries = shell::output(Command::new("rustc").args(["--print", "target-libdir"]))?;
+        let host = Path::new(libraries.trim()).parent().context("rustc has no libraries")?;
         let rustlib = home.join("sysroot/lib/rustlib");
         fs::create_dir_all(&rustlib)?;
         symlink(host, rustlib.join(host.file_name().context("the host has no name")?))?;

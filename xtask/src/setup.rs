@@ -22,8 +22,8 @@ pub(crate) fn rust_src() -> Result<()> {
     // Beside its destination, so that one rename installs all of it.
     let scratch = tempfile::tempdir_in(parent)?;
     let prefix = scratch.path().join("env");
-    let rustc = Command::new("rustc").arg("--version").output().context("cannot start rustc")?;
-    let version = str::from_utf8(&rustc.stdout)?.split(' ').nth(1).context("rustc printed no version")?;
+    let rustc = shell::output(Command::new("rustc").arg("--version"))?;
+    let version = rustc.split(' ').nth(1).context("rustc printed no version")?;
 
     shell::run(micromamba(&prefix, &format!("rust-src={version}")).arg("--no-deps"))
         .context("neither rustup nor micromamba could install rust-src")?;
