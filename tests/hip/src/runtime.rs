@@ -26,6 +26,15 @@ pub(crate) fn wavekit_test_hip_runtime() -> MutexGuard<'static, Runtime> {
     RUNTIME.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Sets the calling thread's last error.
+///
+/// The library and a test each have their own copy of `std`, and the two number the same thread differently. So only the
+/// library's code may look up a thread's state.
+#[unsafe(no_mangle)]
+fn wavekit_test_hip_set_last_error(code: hipError_t) {
+    wavekit_test_hip_runtime().thread().last_error = code;
+}
+
 /// Why a call did not succeed.
 pub(crate) enum Refusal {
     /// Something that a correct program must be ready for.

@@ -62,7 +62,8 @@ impl Session {
 
     /// Leaves an error for the calling thread to find, as a failed call by the host program would.
     pub fn set_last_error(&self, code: hipError_t) {
-        self.runtime().thread().last_error = code;
+        // SAFETY: this is the function's type, and one run of the compiler made both the library and this code.
+        unsafe { LIBRARY.get::<fn(hipError_t)>("wavekit_test_hip_set_last_error").unwrap()(code) };
     }
 
     /// What the host program would get from `hipGetLastError`, which this calls.
