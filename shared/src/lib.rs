@@ -30,8 +30,6 @@ pub mod pitch;
 #[doc(hidden)]
 pub mod ragged;
 mod scan;
-#[doc(hidden)]
-pub mod selection;
 pub mod seq;
 #[doc(hidden)]
 pub mod tuning;

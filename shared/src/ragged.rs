@@ -3,7 +3,7 @@
 //! A short segment goes on the list of its *class*, the power of two that it is padded to. A long one is cut into tiles.
 //! In memory a [`Header`] comes first, then a table of [`LongTile`]s, then the classes' lists of segment numbers.
 
-use crate::tuning::MAX_ROW_LEN;
+use crate::tuning::sort::MAX_ROW_LEN;
 
 /// The base-2 logarithm of the smallest class. No thread holds more items, so none holds parts of two segments.
 pub const MIN_LEVELS: u32 = 5;

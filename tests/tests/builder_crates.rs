@@ -77,7 +77,7 @@ fn checkout(name: &str) -> PathBuf {
 #[ignore = "needs rust-src: cargo xtask test"]
 fn a_fold_that_was_built_for_other_shapes_is_refused() -> wavekit::Result<()> {
     let other = checkout("other shapes");
-    let path = other.join("shared/src/tuning.rs");
+    let path = other.join("shared/src/tuning/mod.rs");
     let shapes = fs::read_to_string(&path).unwrap();
     assert!(shapes.contains("..=4 => 32"));
     fs::write(path, shapes.replace("..=4 => 32", "..=4 => 16")).unwrap();

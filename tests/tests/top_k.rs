@@ -8,7 +8,7 @@ use wavekit_check::data::Kind;
 use wavekit_check::hard::Hard;
 use wavekit_check::top_k::{TopKCase, Writes};
 use wavekit_check::{Element, KeyType, Layout};
-use wavekit_shared::selection::{Quota, Room, Sampling, TeamSize};
+use wavekit_shared::tuning::top_k::{Quota, Room, Sampling, TeamSize};
 use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 
 /// A row length and `k` for each method, and the families of the kernels that it launches on gfx942.

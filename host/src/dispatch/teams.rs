@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wavekit_shared::selection::{Room, TeamSize};
+use wavekit_shared::tuning::top_k::{Room, TeamSize};
 
 use crate::Launch;
 

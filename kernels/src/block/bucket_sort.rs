@@ -14,7 +14,7 @@ use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
 use wavekit_shared::codec::Format;
-use wavekit_shared::tuning::RowSort;
+use wavekit_shared::tuning::sort::RowSort;
 
 use super::Tile;
 use super::mailbox::Mailbox;

@@ -1,6 +1,6 @@
 //! Small exchanges between a block's threads, through the shared memory that follows the tile of a row sort.
 
-use wavekit_shared::tuning::RowSort;
+use wavekit_shared::tuning::sort::RowSort;
 use wavekit_shared::word::Word;
 
 use crate::wave::{self, Group};

@@ -2,7 +2,7 @@
 
 use super::RowsIn;
 use crate::codec::Format;
-use crate::selection::Seating;
+use crate::tuning::route::Seating;
 use crate::{entries, signature};
 
 signature!(impl Seating { groups: u32, group_len: u32, inverse: u32 });
@@ -22,7 +22,7 @@ signature! {
         kept: u32,
         /// At most 32, and at most the experts of the groups that are kept.
         k: u32,
-        /// The bits of [`crate::selection::route`].
+        /// The bits of [`crate::tuning::route`].
         options: u32,
         scale: f32,
         team_size: u32,

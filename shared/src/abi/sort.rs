@@ -5,7 +5,7 @@ use super::segments::Segments;
 use super::{RowsIn, RowsOut};
 use crate::codec::Format;
 use crate::pitch::Pitch;
-use crate::tuning::RowSort;
+use crate::tuning::sort::RowSort;
 use crate::{entries, signature};
 
 signature!(impl Pitch { slots: u32, inverse: u32 });

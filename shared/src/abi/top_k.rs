@@ -3,7 +3,7 @@
 use super::Width::{self, Narrow, Wide};
 use super::{RowsIn, RowsOut};
 use crate::codec::Format;
-use crate::selection::{Pyramid, Quota, Room, TeamSize};
+use crate::tuning::top_k::{Pyramid, Quota, Room, TeamSize};
 use crate::{entries, signature};
 
 signature!(impl Pyramid { chunk_bits: u32, top: u32 });

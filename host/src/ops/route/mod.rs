@@ -3,7 +3,7 @@
 mod request;
 
 use half::{bf16, f16};
-use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
+use wavekit_shared::tuning::route::{RENORMALIZE, SOFTMAX};
 
 use self::request::Request;
 use crate::dispatch::{Call, Cut, Operand, Slot};

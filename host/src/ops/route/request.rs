@@ -2,7 +2,8 @@
 
 use wavekit_shared::abi::{Family, route as abi};
 use wavekit_shared::codec::Format;
-use wavekit_shared::selection::{Room, Seating};
+use wavekit_shared::tuning::route::Seating;
+use wavekit_shared::tuning::top_k::Room;
 
 use crate::dispatch::{self, Cut, Operand, Plan, Read, Shapes, Slot, Write, team_batches, team_launch};
 use crate::{Error, Result};

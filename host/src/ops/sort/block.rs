@@ -3,7 +3,7 @@
 use wavekit_shared::abi::segments::Segments;
 use wavekit_shared::abi::{Entry, Family, Width, sort as abi};
 use wavekit_shared::ragged::{CLASSES, MIN_LEVELS};
-use wavekit_shared::tuning::RowSort;
+use wavekit_shared::tuning::sort::RowSort;
 
 use super::grid::Grid;
 use super::job::Job;

@@ -2,7 +2,7 @@
 
 use wavekit_shared::abi::sort::BlockRows;
 use wavekit_shared::pitch::Pitch;
-use wavekit_shared::tuning::RowSort;
+use wavekit_shared::tuning::sort::RowSort;
 
 use crate::Launch;
 
@@ -97,7 +97,7 @@ fn row_cost(shape: RowSort, row_threads: u32, threads: u32) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use wavekit_shared::tuning::MAX_ROW_LEN;
+    use wavekit_shared::tuning::sort::MAX_ROW_LEN;
 
     use super::*;
 

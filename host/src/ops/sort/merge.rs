@@ -1,8 +1,9 @@
 //! Merge sort, for rows that are a few times too long for a block: blocks sort runs, and each pass merges them in pairs.
 
 use wavekit_shared::abi::{Family, Width, sort as abi};
+use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::merge::TILE_LEN;
-use wavekit_shared::tuning::{MAX_ROW_LEN, THREADS};
+use wavekit_shared::tuning::sort::MAX_ROW_LEN;
 
 use super::block::BlockSort;
 use super::job::Job;

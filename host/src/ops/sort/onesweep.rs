@@ -4,7 +4,8 @@ use std::ptr;
 
 use wavekit_shared::abi::{Family, sort as abi};
 use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES, WIDE_STATUS_LEN};
-use wavekit_shared::tuning::{MAX_ROW_LEN, THREADS, tile_len};
+use wavekit_shared::tuning::sort::MAX_ROW_LEN;
+use wavekit_shared::tuning::{THREADS, tile_len};
 
 use super::block::BlockSort;
 use super::job::Job;

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use wavekit_shared::abi::{Family, top_k as abi};
-use wavekit_shared::selection::{Pyramid, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{Pyramid, THREADS, TeamSize};
 
 use super::job::Job;
 use crate::dispatch::{Plan, team_launch};

@@ -1,7 +1,7 @@
 //! Choosing how to select, from the length of a row and `k`.
 
-use wavekit_shared::selection::{ITEMS, MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, THREADS, TeamSize};
-use wavekit_shared::tuning::MAX_ROW_LEN;
+use wavekit_shared::tuning::sort::MAX_ROW_LEN;
+use wavekit_shared::tuning::top_k::{ITEMS, MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, THREADS, TeamSize};
 
 use crate::tuning::Selection;
 
@@ -109,7 +109,7 @@ fn pyramid(team: TeamSize, len: u32, chunks: u32) -> Pyramid {
 
 #[cfg(test)]
 mod tests {
-    use wavekit_shared::selection::Quota;
+    use wavekit_shared::tuning::top_k::Quota;
 
     use super::*;
     use crate::Target;

@@ -1,7 +1,7 @@
 //! A top-k as its caller has described it, its checks, and the steps of the method that suits it.
 
 use wavekit_shared::codec::Format;
-use wavekit_shared::selection::Pyramid;
+use wavekit_shared::tuning::top_k::Pyramid;
 
 use super::job::Job;
 use super::method::Method;

@@ -2,7 +2,7 @@
 
 use wavekit_shared::abi::{Family, top_k as abi};
 use wavekit_shared::chain;
-use wavekit_shared::selection::{PLACES, Quota, Room, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{PLACES, Quota, Room, THREADS, TeamSize};
 
 use super::job::Job;
 use crate::dispatch::{Output, Plan, team_launch};

@@ -1,7 +1,7 @@
 //! Selecting in two passes: a team reads a row once for a bound, and again only where keys can meet that bound.
 
 use wavekit_shared::abi::{Family, top_k as abi};
-use wavekit_shared::selection::TeamSize;
+use wavekit_shared::tuning::top_k::TeamSize;
 
 use super::job::Job;
 use crate::Result;

@@ -9,7 +9,7 @@
 
 use core::array;
 
-use wavekit_shared::selection::TeamSize;
+use wavekit_shared::tuning::top_k::TeamSize;
 
 use super::shortlist::Shortlist;
 use crate::arch;

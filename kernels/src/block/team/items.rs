@@ -1,15 +1,15 @@
 //! The keys that each thread of a team holds: [`ITEMS`] of them, as [`VECTORS`] *vectors* of [`VECTOR`] consecutive
 //! keys.
 
-use wavekit_shared::selection;
+use wavekit_shared::tuning::top_k;
 
 use crate::arch;
 use crate::block::ordinal::Ordinal;
 
-pub(crate) const ITEMS: usize = selection::ITEMS as usize;
-pub(crate) const VECTOR: usize = selection::VECTOR as usize;
+pub(crate) const ITEMS: usize = top_k::ITEMS as usize;
+pub(crate) const VECTOR: usize = top_k::VECTOR as usize;
 pub(crate) const VECTORS: usize = ITEMS / VECTOR;
-pub(crate) const PLACES: usize = selection::PLACES as usize;
+pub(crate) const PLACES: usize = top_k::PLACES as usize;
 
 /// The best ordinal of each of a thread's vectors.
 pub(crate) fn vector_bests<W: Ordinal, const V: usize, const N: usize>(ordinals: &[W; N]) -> [W; V] {

@@ -13,7 +13,7 @@ use core::array;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
-use wavekit_shared::selection::{Room, TeamSize};
+use wavekit_shared::tuning::top_k::{Room, TeamSize};
 
 pub(crate) use self::items::{ITEMS, PLACES, VECTOR, VECTORS, mask, pad, vector_bests};
 use crate::wave::{self, Group};

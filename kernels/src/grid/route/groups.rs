@@ -5,7 +5,7 @@
 
 use core::array;
 
-use wavekit_shared::selection::Seating;
+use wavekit_shared::tuning::route::Seating;
 
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Entry;

@@ -14,8 +14,8 @@ mod score;
 use core::array;
 
 use wavekit_shared::abi::route as abi;
-use wavekit_shared::selection::route::{RENORMALIZE, SOFTMAX};
-use wavekit_shared::selection::{Room, TeamSize};
+use wavekit_shared::tuning::route::{RENORMALIZE, SOFTMAX};
+use wavekit_shared::tuning::top_k::{Room, TeamSize};
 
 use self::groups::Groups;
 use self::merit::MASKED;

@@ -7,7 +7,7 @@
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
-use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
+use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
 use crate::block::bucket_sort::{BucketSort, Interpolator};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};

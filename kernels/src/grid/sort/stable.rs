@@ -16,7 +16,7 @@ use core::array;
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
-use wavekit_shared::tuning::{MAX_ROW_LEN, RowSort};
+use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
 use crate::block::bucket_sort::{BucketSort, Interpolator};

@@ -6,7 +6,7 @@
 //! selects from those, and reads a little over 50 chunks, which is under 4% of the row.
 
 use wavekit_shared::abi::top_k as abi;
-use wavekit_shared::selection::{Pyramid, THREADS};
+use wavekit_shared::tuning::top_k::{Pyramid, THREADS};
 
 use super::RESIDENT_THREADS;
 use super::results::is_done;

@@ -11,7 +11,7 @@
 use core::array;
 
 use wavekit_shared::abi::top_k as abi;
-use wavekit_shared::selection::Pyramid;
+use wavekit_shared::tuning::top_k::Pyramid;
 
 use super::RESIDENT_THREADS;
 use super::results::{Results, is_done};

@@ -5,7 +5,7 @@
 use core::array;
 
 use wavekit_shared::abi::top_k as abi;
-use wavekit_shared::selection::{NETWORK_ITEMS, THREADS};
+use wavekit_shared::tuning::top_k::{NETWORK_ITEMS, THREADS};
 
 use super::results::Results;
 use crate::block::io::row::{self, Row};

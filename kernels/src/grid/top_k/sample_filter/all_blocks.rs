@@ -15,7 +15,7 @@ use core::array;
 
 use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::codec::Codec;
-use wavekit_shared::selection::{Quota, Room, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{Quota, Room, THREADS, TeamSize};
 
 use super::sample;
 use crate::block::io::row::{self, Row};

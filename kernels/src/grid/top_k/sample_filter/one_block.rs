@@ -10,7 +10,7 @@
 use core::array;
 
 use wavekit_shared::abi::top_k as abi;
-use wavekit_shared::selection::{Room, SAMPLE_LEN, TeamSize};
+use wavekit_shared::tuning::top_k::{Room, SAMPLE_LEN, TeamSize};
 
 use super::sample::SAMPLED;
 use crate::block::io::row::{self, Row};

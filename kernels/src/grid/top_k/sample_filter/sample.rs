@@ -2,7 +2,7 @@
 
 use core::array;
 
-use wavekit_shared::selection::{Quota, SAMPLE_LEN, Sampling, TeamSize};
+use wavekit_shared::tuning::top_k::{Quota, SAMPLE_LEN, Sampling, TeamSize};
 
 use crate::block;
 use crate::block::io::row::Row;

@@ -1,7 +1,7 @@
-//! The shapes of the kernels for top-k and routing.
+//! The shapes of the kernels for top-k.
 
+use super::tile_bytes;
 use crate::codec::Format;
-use crate::tuning::tile_bytes;
 
 /// The keys that a thread holds.
 pub const ITEMS: u32 = 32;
@@ -29,7 +29,7 @@ impl TeamSize {
     pub const MIN: Self = Self(4);
     pub const MAX: Self = Self(512);
     /// The team that keeps the candidates of one tile of a row.
-    pub const TILE: Self = Self(crate::tuning::THREADS);
+    pub const TILE: Self = Self(super::THREADS);
 
     /// The most times its own [`keys`](Self::keys) that a team skims.
     pub const MAX_ROUNDS: u32 = 8;
@@ -189,58 +189,5 @@ impl Quota {
         // A whole number of vectors sorts faster.
         let [aim, capacity] = [aim, capacity.next_multiple_of(16)].map(|count| count.min(row_len.into()) as u32);
         Self { aim, capacity }
-    }
-}
-
-/// How a token's experts are shared out among a team, in vectors that each lie within one group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seating {
-    pub groups: u32,
-    pub group_len: u32,
-    /// One over the vectors of a group, in fixed point.
-    pub inverse: u32,
-}
-
-impl Seating {
-    /// Enough to divide the number of any vector exactly.
-    const FRACTION_BITS: u32 = 20;
-
-    pub const fn new(groups: u32, group_len: u32) -> Self {
-        Self { groups, group_len, inverse: (1u32 << Self::FRACTION_BITS).div_ceil(group_len.div_ceil(VECTOR)) }
-    }
-
-    pub const fn group_vectors(self) -> u32 {
-        self.group_len.div_ceil(VECTOR)
-    }
-
-    /// The group that a vector is in, or a number beyond the last.
-    pub const fn group_of(self, vector: u32) -> u32 {
-        (vector * self.inverse) >> Self::FRACTION_BITS
-    }
-
-    /// The team holds every vector, and has places for every group and for twice `k`.
-    pub fn team(self, k: u32) -> TeamSize {
-        TeamSize::fitting(self.groups * self.group_vectors() * VECTOR, self.groups.max(2 * k))
-    }
-}
-
-/// Options of the routing kernel, as bits.
-pub mod route {
-    pub const SOFTMAX: u32 = 1;
-    pub const RENORMALIZE: u32 = 2;
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_vector_of_every_router_finds_its_group() {
-        for (groups, group_len) in (1..=1024).flat_map(|len| (1..=1024 / len).map(move |groups| (groups, len))) {
-            let seating = Seating::new(groups, group_len);
-            for vector in 0..seating.team(32).keys() / VECTOR {
-                assert_eq!(seating.group_of(vector), vector / seating.group_vectors(), "{seating:?}");
-            }
-        }
     }
 }

@@ -1,0 +1,18 @@
+//! The shape of a fold, and its arguments.
+
+/// The shared memory of a block is at most this: a tile, and a little for totals.
+pub const SHARED_BYTES: u32 = 33 << 10;
+
+/// The most tiles of a row that one block takes by itself. Beyond that, sharing a row among blocks is as fast.
+pub const CARRIED_TILES: u32 = 8;
+const _: () = assert!(CARRIED_TILES.is_power_of_two() && CARRIED_TILES <= crate::chain::FAN);
+
+/// What a launch writes.
+pub const REDUCE: u32 = 0;
+pub const INCLUSIVE: u32 = 1;
+pub const EXCLUSIVE: u32 = 2;
+
+/// Bits of the built-in folds' option, above a key's format.
+pub const INDEX: u32 = 1 << 24;
+pub const AND: u32 = 1 << 25;
+pub const XOR: u32 = 1 << 26;
