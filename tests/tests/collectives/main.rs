@@ -5,5 +5,5 @@ mod block_scan;
 mod lanes;
 mod operators;
 mod oracle;
-mod refusals;
+mod sort;
 mod wave_scan;

@@ -1,6 +1,6 @@
 //! CUDA, against `cudarc`.
 
-#[path = "../../../host/src/runtime/backend/cuda/sys.rs"]
+#[path = "../../../../host/src/runtime/backend/cuda/sys.rs"]
 #[allow(dead_code)]
 mod sys;
 

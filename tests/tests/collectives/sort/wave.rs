@@ -5,7 +5,7 @@ use half::{bf16, f16};
 use wavekit::{DeviceSpec, Launch};
 use wavekit_tests::{Rig, on_each_device};
 
-use crate::case::{Case, by_key, case, numeric, powers};
+use super::case::{Case, by_key, case, numeric, powers};
 
 const GROUP: &str = "wave-sort";
 const THREADS: usize = 128;

@@ -4,8 +4,8 @@ use wavekit_builder::Target;
 use wavekit_emulator::{FaultKind, Launch, Machine};
 use wavekit_tests::assembly::Gpu;
 
-use crate::sequences::Sequences;
-use crate::{outcome, processors};
+use super::sequences::Sequences;
+use super::{outcome, processors};
 
 fn threads(count: u32) -> Launch {
     Launch::new([1, 1, 1], [count, 1, 1])

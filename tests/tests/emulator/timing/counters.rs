@@ -3,7 +3,7 @@
 use wavekit_builder::Target;
 use wavekit_tests::assembly::Gpu;
 
-use crate::planted::{Bug, Cases, Checks, GFX11, GFX12};
+use super::planted::{Bug, Cases, Checks, GFX11, GFX12};
 
 /// Leaves the buffer's address in `v[4:5]`, and zeros in `v1` and in the start of LDS.
 const SET_UP: &str = "v_mov_b32 v4, s4\nv_mov_b32 v5, s5\nv_mov_b32 v1, 0\nds_write_b32 v10, v1\ns_waitcnt 0";

@@ -1,6 +1,6 @@
 //! HIP, against `cubecl-hip-sys`.
 
-#[path = "../../../host/src/runtime/backend/hip/sys.rs"]
+#[path = "../../../../host/src/runtime/backend/hip/sys.rs"]
 #[allow(dead_code)]
 mod sys;
 

@@ -3,7 +3,7 @@
 use wavekit_emulator::FaultKind;
 use wavekit_tests::assembly::Gpu;
 
-use crate::planted::{Bug, Cases, Checks, GFX12, Planted};
+use super::planted::{Bug, Cases, Checks, GFX12, Planted};
 
 const LOAD: &str = "early: ds_swizzle_b32 v1, v0";
 const USE: &str = "late: v_add_f32 v2, v1, v0";

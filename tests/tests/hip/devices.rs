@@ -1,6 +1,4 @@
-//! The HIP back end at work, on a library that offers HIP's interface over the emulator.
-//!
-//! Each test's `Session` also checks, as it ends, that HIP was not misused and that nothing leaked.
+//! Devices, streams, events and threads, when HIP works.
 
 use std::thread;
 use std::time::Duration;

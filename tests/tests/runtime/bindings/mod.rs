@@ -1,7 +1,7 @@
 //! Our bindings of HIP and CUDA, against bindings generated from the vendors' headers.
 
 #[macro_use]
-#[path = "../../../host/src/runtime/backend/functions.rs"]
+#[path = "../../../../host/src/runtime/backend/functions.rs"]
 mod functions;
 
 /// Compares every function of a table with its namesake in `generated`. Each is listed with a `_` for each parameter.
@@ -11,8 +11,8 @@ macro_rules! compare {
         let _ = |sys::$table { $($name: _),* }| ();
         $(
             let theirs = generated::$name as unsafe extern $abi fn($($parameter),*) -> _;
-            let ours = crate::field_type(|table: sys::$table| table.$name);
-            assert_eq!(crate::c_type(ours), crate::c_type(std::any::type_name_of_val(&theirs)), stringify!($name));
+            let ours = super::field_type(|table: sys::$table| table.$name);
+            assert_eq!(super::c_type(ours), super::c_type(std::any::type_name_of_val(&theirs)), stringify!($name));
         )*
     };
 }

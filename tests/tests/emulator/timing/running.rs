@@ -3,7 +3,7 @@
 use wavekit_emulator::{FaultKind, Launch, Schedule};
 use wavekit_tests::assembly::Gpu;
 
-use crate::planted::{Bug, GFX11, Planted};
+use super::planted::{Bug, GFX11, Planted};
 
 #[test]
 fn a_bug_on_a_path_that_no_wave_takes_is_not_a_fault() {

@@ -4,7 +4,7 @@ use wavekit::{DeviceSpec, Launch, Target};
 use wavekit_kernels::block::Tile;
 use wavekit_tests::{Rig, on_each_device};
 
-use crate::case::{Case, by_key, case, numeric, powers};
+use super::case::{Case, by_key, case, numeric, powers};
 
 const GROUP: &str = "block-sort";
 

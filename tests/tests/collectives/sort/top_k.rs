@@ -6,7 +6,7 @@ use wavekit::Launch;
 use wavekit_test_kernels::packed::Packed;
 use wavekit_tests::on_each_device;
 
-use crate::case::{by_key, case, numeric, powers};
+use super::case::{by_key, case, numeric, powers};
 
 const GROUP: &str = "top-k";
 

@@ -4,7 +4,7 @@ use wavekit_builder::Target;
 use wavekit_emulator::verify;
 use wavekit_tests::assembly::Gpu;
 
-use crate::planted::{Bug, Cases, Checks, GFX11, GFX12, GFX90A, GFX950, Planted};
+use super::planted::{Bug, Cases, Checks, GFX11, GFX12, GFX90A, GFX950, Planted};
 
 const GFX700: Gpu = Gpu { target: Target::Gfx700, lanes: 64 };
 

@@ -3,7 +3,7 @@
 use wavekit::Launch;
 use wavekit_tests::{Rig, on_each_device};
 
-use crate::case::{Case, by_key, case, numeric};
+use super::case::{Case, by_key, case, numeric};
 
 const GROUP: &str = "arrays";
 const THREADS: usize = 128;

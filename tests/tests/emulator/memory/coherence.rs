@@ -4,8 +4,8 @@ use wavekit_builder::Target;
 use wavekit_emulator::{FaultKind, Kernel, Missing, Schedule};
 use wavekit_tests::assembly::Gpu;
 
-use crate::sequences::{Scope, Sequences};
-use crate::{hostile, outcome, processors};
+use super::sequences::{Scope, Sequences};
+use super::{hostile, outcome, processors};
 
 type Verdicts = [Option<Missing>; 3];
 

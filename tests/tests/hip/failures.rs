@@ -1,6 +1,4 @@
 //! The HIP back end when HIP is missing, old or failing.
-//!
-//! Each test's `Session` also checks, as it ends, that HIP was not misused and that nothing leaked.
 
 use std::mem;
 use std::panic::catch_unwind;
@@ -14,6 +12,8 @@ use wavekit_test_hip::bindings::{
     hipError_t_hipSuccess as SUCCESS,
 };
 use wavekit_tests::{any_image, prebuilt_images};
+
+use crate::process::in_a_new_process;
 
 fn open() -> Result<Device> {
     Device::open(DeviceSpec::Hip(0))
@@ -173,13 +173,17 @@ fn shared_memory_that_a_kernel_declares_counts_towards_the_limit() -> Result<()>
     Ok(())
 }
 
+/// The leaked device stays open, and any later test that ran out of memory would make it call HIP.
 #[test]
-fn a_session_notices_a_leak() {
-    let leaky = catch_unwind(|| {
-        let _hip = Session::new(&["gfx942"]);
-        mem::forget(open().unwrap().stream());
-    });
-    assert_eq!(leaky.unwrap_err().downcast_ref::<String>().unwrap(), r#"handles leaked: ["stream"]"#);
+fn a_session_notices_a_leak() -> anyhow::Result<()> {
+    in_a_new_process(|_| {
+        let leaky = catch_unwind(|| {
+            let _hip = Session::new(&["gfx942"]);
+            mem::forget(open().unwrap().stream());
+        });
+        assert_eq!(leaky.unwrap_err().downcast_ref::<String>().unwrap(), r#"handles leaked: ["stream"]"#);
+        Ok(())
+    })
 }
 
 #[test]

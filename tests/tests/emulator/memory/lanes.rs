@@ -6,8 +6,8 @@ use wavekit_builder::Target;
 use wavekit_emulator::{Launch, Schedule};
 use wavekit_tests::assembly::Gpu;
 
-use crate::sequences::Sequences;
-use crate::{hostile, outcome, processors};
+use super::sequences::Sequences;
+use super::{hostile, outcome, processors};
 
 const POISON: u32 = 0x7ffa_7fa5;
 

@@ -1,0 +1,10 @@
+//! The built-in operations, run as their shipped machine code and checked against plain `std`.
+
+mod arrays;
+mod fold;
+mod images;
+mod operands;
+mod route;
+mod sort;
+mod sort_errors;
+mod top_k;
