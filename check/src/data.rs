@@ -91,7 +91,7 @@ impl Kind {
 }
 
 /// A sample of the standard normal distribution, by the Box-Muller transform.
-fn normal(rng: &mut Rng) -> f64 {
+pub(super) fn normal(rng: &mut Rng) -> f64 {
     (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (TAU * rng.f64()).cos()
 }
 

@@ -5,6 +5,7 @@
 mod compact;
 pub mod cut;
 pub mod data;
+mod distribution;
 mod element;
 pub mod endurance;
 pub mod fold;
@@ -21,6 +22,7 @@ pub mod suite;
 pub mod top_k;
 
 pub use cut::Cut;
+pub use distribution::Distribution;
 pub use element::{Element, KeyType};
 pub use operand::{Layout, Operand};
 pub use plan::{Case, Effort, Plan};
