@@ -27,10 +27,12 @@ pub(crate) struct Selection {
     /// Rows are sorted whole up to this length, or if `k` is above one in so many of their keys.
     pub(crate) sorted_len: u32,
     pub(crate) sorted_share: u32,
-    /// Rows are skimmed if they would fill at most so much of a team: one of eight threads, and a larger one.
-    pub(crate) skimmed_percent: [u32; 2],
-    /// Rows that no team holds are skimmed up to one of these `k` and its length.
-    pub(crate) skimmed_long: [(u32, u32); 2],
+    /// Rows take two passes if they would fill at most so much of a team: one of eight threads, and a larger one.
+    pub(crate) two_pass_percent: [u32; 2],
+    /// Rows that no team holds take two passes up to one of these `k` and its length.
+    pub(crate) two_pass_long: [(u32, u32); 2],
+    /// Longer rows are sampled and filtered from this `k` on, if a sample would hold enough of their best keys.
+    pub(crate) sample_filter_k: u32,
 }
 
 impl Tuning {
@@ -45,8 +47,9 @@ impl Tuning {
         selection: Selection {
             sorted_len: 50,
             sorted_share: 5,
-            skimmed_percent: [70, 80],
-            skimmed_long: [(512, 96 << 10), (1536, 40 << 10)],
+            two_pass_percent: [70, 80],
+            two_pass_long: [(512, 96 << 10), (1536, 40 << 10)],
+            sample_filter_k: 512,
         },
     };
 

@@ -21,8 +21,10 @@ const FILTERED_ROW_BLOCKS: u32 = 4;
 ///
 /// The job must be [valid](Job) for the plan. The team must have places for `k`, and hold both the top level and `k` chunks.
 pub(super) unsafe fn plan(plan: &mut Plan<'_>, job: &Job, team: TeamSize, pyramid: Pyramid) -> Result<()> {
-    let multiprocessors = plan.stream().device().properties().multiprocessors;
-    let filters = job.width() == Width::Narrow && filters_first(job.rows, job.len, job.k, multiprocessors);
+    let device = plan.stream().device().properties();
+    let filters = job.width() == Width::Narrow
+        && job.k >= device.tuning.selection.sample_filter_k
+        && filters_first(job.rows, job.len, job.k, device.multiprocessors);
 
     // Each level is a whole number of vectors, so the words that mark pending rows can follow the levels directly.
     let (stride, element_bytes) = (u64::from(pyramid.stride(job.len)), job.keys.element_bytes());

@@ -81,10 +81,10 @@ impl Method {
 fn two_pass_team(len: u32, k: u32, tuning: Selection) -> Option<TeamSize> {
     let holders = TeamSize::fitting(len, 0);
     let (pays, most) = if len <= holders.keys() {
-        let fill = tuning.skimmed_percent[usize::from(holders.0 > 2 * TeamSize::MIN.0)];
+        let fill = tuning.two_pass_percent[usize::from(holders.0 > 2 * TeamSize::MIN.0)];
         (100 * len <= fill * holders.keys(), holders.0 / 2)
     } else {
-        (tuning.skimmed_long.iter().any(|&(most_k, most_len)| k <= most_k && len <= most_len), holders.0)
+        (tuning.two_pass_long.iter().any(|&(most_k, most_len)| k <= most_k && len <= most_len), holders.0)
     };
     // Two to four rounds are best, but a bound is rough unless there are many more strands than `k`.
     let threads = TeamSize::fitting(len / 4 + 1, 2 * k).0.max(2 * TeamSize::MIN.0).min(most);
