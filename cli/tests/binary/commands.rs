@@ -101,11 +101,12 @@ fn a_sweep_takes_four_lengths_for_each_power_of_two_and_the_next_after_each() {
     assert_eq!(points[1..], expected, "{}", printed.out);
 }
 
+/// With no time to fill it runs one round, so the cases do not depend on the machine's speed.
 #[test]
 fn an_endurance_run_reports_on_memory() {
-    let printed = Sandbox::new().succeeds("selftest --endure 1 --threads 3");
+    let printed = Sandbox::new().succeeds("selftest --endure 0 --threads 3");
     assert!(
-        printed.out.contains("device memory in use grew by 0 bytes") && printed.out.contains("passed in"),
+        printed.out.contains("device memory in use grew by 0 bytes in 1 rounds") && printed.out.contains("passed in"),
         "{}",
         printed.out
     );

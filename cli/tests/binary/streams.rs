@@ -14,8 +14,12 @@ fn holding(bytes: &[u8]) -> PipeReader {
     reader
 }
 
+/// A pipe that nobody can read.
 fn closed_pipe() -> PipeWriter {
-    io::pipe().unwrap().1
+    let mut writer = io::pipe().unwrap().1;
+    // A process that another test is just starting has a copy of the reader, until it runs its program.
+    while writer.write_all(&[0; 4096]).is_ok() {}
+    writer
 }
 
 #[test]

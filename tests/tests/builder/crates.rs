@@ -65,6 +65,10 @@ fn copy(from: &Path, to: &Path) {
 /// Copies the crates that kernels are built from to a new folder, and returns that.
 fn checkout(name: &str) -> PathBuf {
     let folder = scratch(name);
+    // An earlier run's copy may have files that have since been moved.
+    if folder.exists() {
+        fs::remove_dir_all(&folder).unwrap();
+    }
     fs::create_dir_all(&folder).unwrap();
     for part in ["Cargo.toml", "kernels", "shared"] {
         copy(&root().join(part), &folder.join(part));
