@@ -6,27 +6,27 @@ use bytemuck::Pod;
 use wavekit::{Arguments, Device, DeviceSpec, Launch, Module, Stream};
 use wavekit_builder::Target;
 
-use crate::group_image;
+use crate::{group_image, is_exhaustive, targets};
 
 /// What [`Rig::map`] fills its output with, so that an element that is never written does not pass for zero.
 const JUNK: u8 = 0xa5;
 
-/// Runs `test` with the group's kernels on each device that [`on_each_spec`] names, and with RDNA's waves of 64 too unless
-/// the devices were chosen.
+/// Runs `test` with the group's kernels on each device that [`on_each_spec`] names. An exhaustive run adds RDNA's waves
+/// of 64, unless the devices were chosen.
 pub fn on_each_device(group: &'static str, test: impl Fn(&Rig) + Sync) {
     on_each_spec(|spec| test(&Rig::open(group, spec)));
-    if env::var_os("WAVEKIT_TEST_DEVICES").is_none() {
+    if is_exhaustive() && env::var_os("WAVEKIT_TEST_DEVICES").is_none() {
         test(&Rig::open_rdna_wave64(group));
     }
 }
 
-/// Runs `test` for each of the six emulated targets, in a thread named after the device.
+/// Runs `test` for each of the emulated [`targets`], in a thread named after the device.
 ///
 /// `WAVEKIT_TEST_DEVICES` replaces those devices with a list such as `cuda` or `emu:gfx942,hip:1`.
 pub fn on_each_spec(test: impl Fn(DeviceSpec) + Sync) {
     let specs: Vec<_> = match env::var("WAVEKIT_TEST_DEVICES") {
         Ok(list) => list.split(',').map(|spec| spec.parse().unwrap()).collect(),
-        Err(_) => wavekit::Target::AMD.iter().copied().map(DeviceSpec::Emulator).collect(),
+        Err(_) => targets().iter().copied().map(DeviceSpec::Emulator).collect(),
     };
     let test = &test;
     thread::scope(|scope| {

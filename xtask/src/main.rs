@@ -10,6 +10,7 @@ mod package;
 mod peers;
 mod setup;
 mod shell;
+mod test;
 
 use anyhow::Result;
 use clap::Parser;
@@ -21,7 +22,7 @@ enum Task {
     /// Installs `rust-src`, which building kernels needs.
     Setup,
     /// Sets up, then runs every test but those against peers.
-    Test,
+    Test(test::Options),
     /// Rebuilds the images whose source has changed, or checks or unpacks them.
     Kernels(kernels::Options),
     /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
@@ -46,7 +47,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Setup => setup::rust_src(),
-        Task::Test => test(),
+        Task::Test(options) => test::run(&options),
         Task::Kernels(options) => kernels::run(&options),
         Task::ClippyDevice => device::clippy(),
         Task::CrossCheck => cross::check(),
@@ -56,10 +57,4 @@ fn main() -> Result<()> {
         Task::Package => package::run(),
         Task::Counts(options) => counts::run(options),
     }
-}
-
-fn test() -> Result<()> {
-    setup::rust_src()?;
-    shell::run(shell::cargo().args(["test", "--workspace", "--", "--include-ignored"]))?;
-    example::cargo(&["test"])
 }

@@ -1,0 +1,20 @@
+//! Running the tests.
+
+use anyhow::Result;
+
+use crate::{example, setup, shell};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Go through all six emulated targets and every size and type, as CI does.
+    #[arg(long)]
+    exhaustive: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    setup::rust_src()?;
+    let mut cargo = shell::cargo();
+    cargo.args(["test", "--workspace", "--", "--include-ignored"]);
+    shell::run(cargo.envs(options.exhaustive.then_some(("WAVEKIT_TEST_EXHAUSTIVE", "1"))))?;
+    example::cargo(&["test"])
+}
