@@ -101,7 +101,7 @@ impl FoldCase {
         }
         let found = self.fold(stream, &data)?;
         if let Some(target) = self.twin {
-            let twin = self.fold(&Device::open(DeviceSpec::Emulator(target))?.stream()?, &data)?;
+            let twin = self.fold(&Device::open_untuned(DeviceSpec::Emulator(target))?.stream()?, &data)?;
             oracle::check_identical(&found, &twin).with_context(|| format!("an emulated {target} differs"))?;
         }
         let expected = self.cut.split(&data).flat_map(|row| {

@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use std::path::PathBuf;
+
 use crate::{DeviceSpec, Target};
 
 /// The result of a call that can fail.
@@ -59,6 +61,11 @@ pub enum Error {
     )]
     #[non_exhaustive]
     UnsupportedGpu { name: String, architecture: String },
+
+    /// A [profile](crate::Device::with_profile) cannot be read, is malformed, is for another GPU, or is from a later release.
+    #[error("cannot use the profile {}: {reason}", path.display())]
+    #[non_exhaustive]
+    InvalidProfile { path: PathBuf, reason: String },
 
     /// An allocation failed. The device is still usable. `bytes` is zero if the driver needed the memory for itself, as it
     /// does for a stream.
@@ -198,6 +205,7 @@ impl Error {
         match self {
             Self::UnknownDevice { .. }
             | Self::UnknownTarget { .. }
+            | Self::InvalidProfile { .. }
             | Self::WrongDevice { .. }
             | Self::WrongStream
             | Self::ScratchTooSmall { .. }

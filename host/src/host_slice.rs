@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
+use crate::tuning::apply_environment;
 use crate::{Device, Error, Key, Result};
 
 /// With fewer keys than this, copying them to a GPU and back takes longer than sorting them on the CPU.
@@ -28,7 +29,8 @@ const MAX_POOLED_BYTES: usize = 64 << 20;
 ///
 /// # Errors
 ///
-/// Only a call that needs the GPU can fail: if there are GPUs and none is usable, or if the keys do not fit.
+/// Only a call that needs the GPU can fail: if there are GPUs and none is usable, if `WAVEKIT_PROFILE` is set and
+/// has no valid [profile](Device::with_profile) for the GPU, or if the keys do not fit.
 pub fn sort<K: Key>(keys: &mut [K]) -> Result<()> {
     if keys.len() >= MIN_KEYS_FOR_GPU
         && let Some(device) = gpu()?
@@ -62,7 +64,7 @@ fn gpu() -> Result<Option<&'static Device>> {
     }
     let found = match Device::best_gpu() {
         Err(Error::NoGpu { .. }) => None,
-        result => Some(result?),
+        result => Some(apply_environment(result?)?),
     };
     Ok(GPU.get_or_init(|| found).as_ref())
 }

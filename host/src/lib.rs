@@ -49,6 +49,8 @@ pub use key::Key;
 pub use launch::Launch;
 pub use ops::*;
 pub use runtime::{Buffer, Device, DeviceSpec, Event, Kernel, Memory, Module, Slice, SliceMut, Stream, Target};
+#[doc(hidden)]
+pub use tuning::Profile;
 
 #[cfg(feature = "cudarc")]
 pub use self::cudarc::{CudarcScope, CudarcStream};

@@ -10,3 +10,4 @@ mod sandbox;
 mod sort;
 mod streams;
 mod top_k;
+mod tune;

@@ -41,6 +41,10 @@ impl<'a, R: Request> Call<'a, R> {
         Ok(self.plan()?.kernels().collect())
     }
 
+    pub(crate) fn fingerprint(&self) -> Result<u64> {
+        Ok(self.plan()?.fingerprint())
+    }
+
     pub(crate) fn run(&self) -> Result<()> {
         self.plan()?.run(self.scratch.get()?.map(|scratch| scratch.bytes))
     }
@@ -87,6 +91,12 @@ macro_rules! call_methods {
         #[doc(hidden)]
         pub fn kernels(&self) -> $crate::Result<Vec<&'static wavekit_shared::abi::Symbol>> {
             self.0.kernels()
+        }
+
+        /// A hash of the launches that this would make, so that `wavekit tune` can tell which thresholds change them.
+        #[doc(hidden)]
+        pub fn fingerprint(&self) -> $crate::Result<u64> {
+            self.0.fingerprint()
         }
     };
 }

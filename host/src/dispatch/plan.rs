@@ -1,5 +1,7 @@
 //! The launches of one call, all prepared before the first is queued.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use wavekit_shared::abi::{Entry, Family, Parameters, Scalar, Symbol};
 
 use super::scratch::Parts;
@@ -90,6 +92,18 @@ impl<'a> Plan<'a> {
     /// The built-in kernels that the plan launches, in order.
     pub(super) fn kernels(&self) -> impl Iterator<Item = &'static Symbol> {
         self.steps.iter().filter_map(|step| if let Step::Launch { symbol, .. } = step { *symbol } else { None })
+    }
+
+    /// A hash of the plan's launches: their kernels, their shapes and their arguments.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for step in &self.steps {
+            if let Step::Launch { symbol, launch, arguments, .. } = step {
+                let name = symbol.map(|symbol| (symbol.module, symbol.name));
+                (name, launch.grid, launch.block, launch.shared_bytes, arguments.bytes()).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     /// Queues every step, with the scratch that the caller has `given`, or else with the stream's.

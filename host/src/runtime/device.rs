@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use wavekit_shared::abi;
@@ -9,6 +10,7 @@ use wavekit_shared::abi;
 use crate::prebuilt::Prebuilt;
 use crate::runtime::backend::{self, Backend, Handle, Properties};
 use crate::runtime::context::Context;
+use crate::tuning::{Profile, Tuning, apply_environment};
 use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
 
 /// An AMD GPU, an NVIDIA GPU or an emulated AMD GPU.
@@ -29,6 +31,9 @@ use crate::{DeviceSpec, Error, Kernel, Result, Stream, Target};
 pub struct Device {
     context: Arc<Context>,
     prebuilt: Arc<Prebuilt>,
+    /// Those of the back end, with the thresholds of any profile.
+    properties: Arc<Properties>,
+    profile_path: Option<Arc<Path>>,
 }
 
 /// How much memory a device has, in bytes.
@@ -53,13 +58,10 @@ impl Device {
     /// The emulator stands in only where no driver sees a GPU. If there are GPUs and none is usable, the error is the
     /// first one's. Without the `emulator` feature, it is an error that there is no GPU.
     pub fn auto() -> Result<Self> {
-        match Self::best_gpu() {
-            Err(Error::NoGpu { .. }) if cfg!(feature = "emulator") => Self::open(DeviceSpec::DEFAULT_EMULATOR),
-            result => result,
-        }
+        Self::open(DeviceSpec::Auto)
     }
 
-    /// The same as [`auto`](Self::auto), with [`Error::NoGpu`] in place of the emulator.
+    /// The same as [`auto`](Self::auto), with [`Error::NoGpu`] in place of the emulator, and with no profile.
     pub(crate) fn best_gpu() -> Result<Self> {
         let (mut integrated, mut unusable, mut absent) = (None, None, Vec::new());
         for (_, gpu) in Self::gpus() {
@@ -81,14 +83,28 @@ impl Device {
     /// # Ok::<(), wavekit::Error>(())
     /// ```
     pub fn open(spec: DeviceSpec) -> Result<Self> {
+        // The device is chosen first, so that a wrong profile is an error and never a reason to take another GPU.
+        Self::open_untuned(spec).and_then(apply_environment)
+    }
+
+    /// The same as [`open`](Self::open), but it leaves out `WAVEKIT_PROFILE`, whose files `wavekit tune` may be replacing.
+    #[doc(hidden)]
+    pub fn open_untuned(spec: DeviceSpec) -> Result<Self> {
         match spec {
-            DeviceSpec::Auto => Self::auto(),
+            DeviceSpec::Auto => match Self::best_gpu() {
+                Err(Error::NoGpu { .. }) if cfg!(feature = "emulator") => {
+                    Self::open_untuned(DeviceSpec::DEFAULT_EMULATOR)
+                }
+                result => result,
+            },
             #[cfg(feature = "hip")]
             DeviceSpec::Hip(index) => Ok(Self::new(spec, backend::hip::Hip::open(index)?)),
             #[cfg(feature = "cuda")]
             DeviceSpec::Cuda(index) => Ok(Self::new(spec, backend::cuda::Cuda::open(index)?)),
             #[cfg(feature = "emulator")]
-            DeviceSpec::Emulator(target) => Self::emulator_with(target, None, |launch| launch),
+            DeviceSpec::Emulator(target) => {
+                Ok(Self::new(spec, backend::emulator::Emulator::open(target, None, |launch| launch)?))
+            }
             #[allow(unreachable_patterns, reason = "it depends on the features")]
             _ => Err(Error::LeftOut { spec, feature: spec.feature() }),
         }
@@ -124,12 +140,56 @@ impl Device {
     /// ```
     #[cfg(feature = "emulator")]
     pub fn emulator_with(target: Target, seed: Option<u64>, options: backend::emulator::LaunchOptions) -> Result<Self> {
-        Ok(Self::new(DeviceSpec::Emulator(target), backend::emulator::Emulator::open(target, seed, options)?))
+        let backend = backend::emulator::Emulator::open(target, seed, options)?;
+        apply_environment(Self::new(DeviceSpec::Emulator(target), backend))
     }
 
     pub(crate) fn new(spec: DeviceSpec, backend: impl Backend + 'static) -> Self {
         let prebuilt = Arc::new(Prebuilt::new(backend.properties()));
-        Self { context: Context::new(spec, Box::new(backend)), prebuilt }
+        let properties = Arc::new(backend.properties().clone());
+        Self { context: Context::new(spec, Box::new(backend)), prebuilt, properties, profile_path: None }
+    }
+
+    /// Returns this device with the thresholds of a profile that `wavekit tune` wrote. They change only speed, and how much
+    /// scratch a call needs. Those that the file leaves out have their defaults.
+    ///
+    /// The result shares its memory and its kernels with `self`. A stream keeps the thresholds of the `Device` that made it.
+    ///
+    /// A device also takes a profile as it opens, from the files that the environment variable `WAVEKIT_PROFILE` lists. This
+    /// replaces that one.
+    ///
+    /// ```no_run
+    /// let stream = wavekit::Device::auto()?.with_profile("mi300x.toml")?.stream()?;
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidProfile`] if the file cannot be read, is malformed, is for another model of GPU, or is from a later
+    /// release.
+    pub fn with_profile(&self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let invalid = |reason| Error::InvalidProfile { path: path.into(), reason };
+        let profile = Profile::read(path).map_err(invalid)?;
+        profile.check_device(self).map_err(invalid)?;
+        Ok(self.tuned(&profile, Some(path)))
+    }
+
+    /// The file that the device has its thresholds from, for the command line to name.
+    #[doc(hidden)]
+    pub fn profile_path(&self) -> Option<&Path> {
+        self.profile_path.as_deref()
+    }
+
+    pub(crate) fn tuned(&self, profile: &Profile, path: Option<&Path>) -> Self {
+        let properties =
+            Arc::new(Properties { tuning: profile.over(*self.default_tuning()), ..self.properties().clone() });
+        Self { properties, profile_path: path.map(Arc::from), ..self.clone() }
+    }
+
+    /// The thresholds for a choice that would show in a result, and that a profile therefore must not change.
+    pub(crate) fn default_tuning(&self) -> &Tuning {
+        &self.context.backend.properties().tuning
     }
 
     /// Opens every device in turn: AMD GPUs, NVIDIA GPUs, then an emulator for each target.
@@ -138,7 +198,8 @@ impl Device {
     /// crate's features leave out is not listed.
     pub fn all() -> impl Iterator<Item = (DeviceSpec, Result<Self>)> {
         let emulators = Target::AMD.iter().copied().filter(|_| cfg!(feature = "emulator")).map(DeviceSpec::Emulator);
-        Self::gpus().chain(emulators.map(|spec| (spec, Self::open(spec))))
+        let gpus = Self::gpus().map(|(spec, gpu)| (spec, gpu.and_then(apply_environment)));
+        gpus.chain(emulators.map(|spec| (spec, Self::open(spec))))
     }
 
     /// Lazy, so that CUDA is not started when an AMD GPU will do.
@@ -152,7 +213,7 @@ impl Device {
         ];
         // Where there is nothing to count, opening number 0 finds out why.
         let specs = VENDORS.iter().flat_map(|&(count, spec)| (0..count().unwrap_or(0).max(1)).map(spec));
-        specs.map(|spec| (spec, Self::open(spec)))
+        specs.map(|spec| (spec, Self::open_untuned(spec)))
     }
 
     /// Creates a queue for work. Streams run independently of each other.
@@ -258,7 +319,7 @@ impl Device {
     }
 
     pub(crate) fn properties(&self) -> &Properties {
-        self.context.backend.properties()
+        &self.properties
     }
 }
 

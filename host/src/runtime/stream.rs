@@ -66,6 +66,12 @@ impl Stream {
         &self.device
     }
 
+    /// Replaces the device with a clone of it that has other thresholds.
+    pub(crate) fn set_device(&mut self, device: Device) {
+        assert!(Arc::ptr_eq(device.context(), self.device.context()), "a stream cannot move to another device");
+        self.device = device;
+    }
+
     /// Allocates a buffer of `len` elements whose bytes are all zero.
     ///
     /// The zeroing is queued like any other work, so another stream must [wait](Self::wait) for it before using the buffer.

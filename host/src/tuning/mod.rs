@@ -1,9 +1,16 @@
 //! What launches are shaped by, for each architecture. Only speed depends on it.
 //!
-//! The shapes that are compiled into the kernels are in [`wavekit_shared::tuning`].
+//! The shapes that are compiled into the kernels are in [`wavekit_shared::tuning`]. The values here are defaults,
+//! and a [`Profile`] can replace those that [`thresholds`] lists.
+
+mod environment;
+mod profile;
+mod thresholds;
 
 use wavekit_shared::tuning::{fold, radix};
 
+pub(crate) use self::environment::apply_environment;
+pub use self::profile::Profile;
 use crate::Target;
 
 #[derive(Clone, Copy, Debug)]

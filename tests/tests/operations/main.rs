@@ -7,4 +7,5 @@ mod operands;
 mod route;
 mod sort;
 mod sort_errors;
+mod thresholds;
 mod top_k;

@@ -29,6 +29,11 @@ impl<'a> BlockSort<'a> {
         Self { job, kept: Some(kept), keys_alone: false }
     }
 
+    /// Whether keys that tie keep their order.
+    pub(super) fn is_stable(&self) -> bool {
+        !self.keys_alone
+    }
+
     /// The longest row that a block holds on the stream's device.
     pub(super) fn max_len(&self, stream: &Stream) -> u32 {
         let variant = match self.keys_alone {

@@ -20,7 +20,10 @@ pub(crate) unsafe fn plan(plan: &mut Plan<'_>, job: &Job) -> Result<()> {
             // SAFETY: the caller vouches for the job, and a row fits a block.
             return unsafe { block.plan_rows(plan, rows, len, 1) };
         }
-        let most_passes = stream.device().properties().tuning.merges[onesweep::passes(job) as usize - 1];
+        // Onesweep is stable, so it leaves -0 and +0 in another order than blocks that are not. No profile may change that.
+        let (device, method_shows) = (stream.device(), job.format.is_float() && !block.is_stable());
+        let tuning = if method_shows { device.default_tuning() } else { &device.properties().tuning };
+        let most_passes = tuning.merges[onesweep::passes(job) as usize - 1];
         if let Some(merge) = Merge::new(job, rows, len, block_len, most_passes) {
             // SAFETY: the caller vouches for the job.
             return unsafe { merge.plan(plan) };

@@ -51,6 +51,7 @@ impl Emulator {
         }
         let properties = Properties {
             name: format!("emulated AMD {target}"),
+            processor: target.to_string(),
             driver: concat!("wavekit-emulator ", env!("CARGO_PKG_VERSION")).into(),
             target,
             is_integrated: false,

@@ -114,9 +114,11 @@ pub(crate) enum Scope {
 }
 
 /// The facts about a device that never change.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Properties {
     pub(crate) name: String,
+    /// The vendor's name for the architecture, such as `gfx1100` or `sm_90`. One target may serve several.
+    pub(crate) processor: String,
     pub(crate) driver: String,
     pub(crate) target: Target,
     /// Whether the GPU is part of the CPU's package and shares its memory.
@@ -126,6 +128,7 @@ pub(crate) struct Properties {
     pub(crate) max_shared_bytes: u32,
     /// At least one. Only speed depends on it.
     pub(crate) multiprocessors: u32,
+    /// A back end has the defaults, and a [`Device`](crate::Device) those of its profile.
     pub(crate) tuning: Tuning,
     /// The processor for which modules may have been assembled ahead of time, if the target's own are not machine code.
     pub(crate) assembled_for: Option<String>,

@@ -23,5 +23,6 @@ fn describe(device: &Device) -> wavekit::Result<String> {
     let Memory { free, total, .. } = device.memory()?;
     let [free, total] = [free, total].map(|bytes| HumanBytes(bytes as u64));
     let (name, target, lanes, driver) = (device.name(), device.target(), device.wave_size(), device.driver());
-    Ok(format!("{name}: {target} kernels, waves of {lanes}, {free} of {total} free, {driver}"))
+    let profile = super::profile_note(device);
+    Ok(format!("{name}: {target} kernels, waves of {lanes}, {free} of {total} free, {driver}{profile}"))
 }

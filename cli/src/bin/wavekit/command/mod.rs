@@ -7,10 +7,12 @@ mod job;
 mod route;
 mod selftest;
 mod sort;
+mod timing;
 mod top_k;
+mod tune;
 
 use anyhow::{Context, Result};
-use wavekit::{Device, DeviceSpec};
+use wavekit::{Device, DeviceSpec, Error};
 
 use crate::terminal;
 
@@ -32,6 +34,8 @@ pub(crate) enum Command {
     Selftest(selftest::Selftest),
     /// Time every operation against a copy on the device
     Bench(bench::Bench),
+    /// Measure the thresholds that suit this GPU, and write a profile for WAVEKIT_PROFILE
+    Tune(tune::Tune),
 }
 
 impl Command {
@@ -45,14 +49,17 @@ impl Command {
             Self::Devices => devices::run(device),
             Self::Selftest(selftest) => selftest.run(&open_and_announce(device)?),
             Self::Bench(bench) => bench.run(&open_and_announce(device)?.stream()?),
+            Self::Tune(tune) => tune.run(device),
         }
     }
 }
 
 fn open(spec: DeviceSpec) -> Result<Device> {
-    match spec {
-        DeviceSpec::Auto => Device::auto().context("no GPU can be used (`--device emu` needs none)"),
-        _ => Ok(Device::open(spec)?),
+    match Device::open(spec) {
+        Err(error) if spec == DeviceSpec::Auto && !matches!(error, Error::InvalidProfile { .. }) => {
+            Err(error).context("no GPU can be used (`--device emu` needs none)")
+        }
+        opened => Ok(opened?),
     }
 }
 
@@ -60,7 +67,12 @@ fn open(spec: DeviceSpec) -> Result<Device> {
 fn announce(device: &Device, spec: DeviceSpec) {
     let fell_back = spec == DeviceSpec::Auto && is_emulated(device);
     let why = if fell_back { "; no GPU was found, and `wavekit devices` says why" } else { "" };
-    terminal::report(&format!("device: {device}{why}"));
+    terminal::report(&format!("device: {device}{}{why}", profile_note(device)));
+}
+
+/// What follows a device's description if it has a profile.
+fn profile_note(device: &Device) -> String {
+    device.profile_path().map(|path| format!(", with the profile {}", path.display())).unwrap_or_default()
 }
 
 fn open_and_announce(spec: DeviceSpec) -> Result<Device> {

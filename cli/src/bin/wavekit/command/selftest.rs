@@ -42,7 +42,7 @@ impl Selftest {
         // The heading goes first, so that it is there to paste even if a kernel hangs.
         let (mut out, start) = (stdout(), Instant::now());
         writeln!(out, "wavekit {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION"))?;
-        writeln!(out, "{device}, {} kernels, {}", device.target(), device.driver())?;
+        writeln!(out, "{device}, {} kernels, {}{}", device.target(), device.driver(), super::profile_note(device))?;
         // The emulator checks the order of lanes and the traffic between blocks only under hostile schedules.
         let device = &match device.spec() {
             DeviceSpec::Emulator(target) => Device::hostile_emulator(target, self.seed)?,

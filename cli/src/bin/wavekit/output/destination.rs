@@ -7,9 +7,8 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::contents::Contents;
 use super::draft::Draft;
-use crate::array::Array;
-use crate::npy;
 
 pub(super) struct Destination {
     /// The path as it was given, for messages.
@@ -33,7 +32,11 @@ impl Destination {
             false => (path.display().to_string(), Place::at(path)),
         };
         let place = place.with_context(|| format!("cannot write {name}"))?;
-        let destination = Self { name, place };
+        Ok(Self { name, place })
+    }
+
+    pub(super) fn for_array(path: &Path) -> Result<Self> {
+        let destination = Self::new(path)?;
         if destination.place == Place::Stdout {
             destination.blame(refuse_terminal(&io::stdout()))?;
         }
@@ -49,14 +52,14 @@ impl Destination {
         self.place == other.place && self.name != "/dev/null" && other.name != "/dev/null"
     }
 
-    /// Writes the array. A file is only drafted, and the draft is returned.
-    pub(super) fn write(&self, array: Array) -> Result<Option<Draft>> {
+    /// Writes the contents. A file is only drafted, and the draft is returned.
+    pub(super) fn write(&self, contents: Contents<'_>) -> Result<Option<Draft>> {
         self.blame(match &self.place {
-            Place::Stdout => write_stream(array, io::stdout().lock()).map(|()| None),
+            Place::Stdout => write_stream(contents, io::stdout().lock()).map(|()| None),
             Place::Stream(path) => (File::options().write(true).open(path).map_err(Into::into))
-                .and_then(|stream| write_stream(array, stream))
+                .and_then(|stream| write_stream(contents, stream))
                 .map(|()| None),
-            Place::File(path) => Draft::write(path, array).map(Some),
+            Place::File(path) => Draft::write(path, contents).map(Some),
         })
     }
 
@@ -100,9 +103,11 @@ impl Place {
     }
 }
 
-fn write_stream(array: Array, mut stream: impl Write + IsTerminal) -> Result<()> {
-    refuse_terminal(&stream)?;
-    Ok(npy::write(array, &mut stream)?)
+fn write_stream(contents: Contents<'_>, mut stream: impl Write + IsTerminal) -> Result<()> {
+    if matches!(contents, Contents::Array(_)) {
+        refuse_terminal(&stream)?;
+    }
+    Ok(contents.write(&mut stream)?)
 }
 
 fn refuse_terminal(stream: &impl IsTerminal) -> Result<()> {

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use crate::array::Array;
-use crate::npy;
+use super::contents::Contents;
 
 /// A finished file, beside the one that it is to replace. It is deleted unless it is published.
 pub(super) struct Draft {
@@ -18,7 +17,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Writes a draft of the file that has the canonical `path`.
-    pub(super) fn write(path: &Path, array: Array) -> Result<Self> {
+    pub(super) fn write(path: &Path, contents: Contents<'_>) -> Result<Self> {
         let (folder, builder) = (path.parent().context("it is not a file's name")?, tempfile::Builder::new());
         let file = match fs::metadata(path) {
             Ok(replaced) => {
@@ -30,7 +29,7 @@ impl Draft {
             // A new file gets the usual permissions, which the umask decides.
             Err(_) => builder.make_in(folder, |path| File::create_new(path))?,
         };
-        npy::write(array, &mut file.as_file())?;
+        contents.write(&mut file.as_file())?;
         Ok(Self { file, path: path.into() })
     }
 

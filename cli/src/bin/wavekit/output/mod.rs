@@ -1,14 +1,18 @@
 //! Where results go: into files, whole or not at all; into pipes; or else to the terminal, as a preview.
 
+mod contents;
 mod destination;
 mod draft;
+mod text;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
+use self::contents::Contents;
 use self::destination::Destination;
 use self::draft::Draft;
+pub(crate) use self::text::TextOutput;
 use crate::array::Array;
 use crate::terminal;
 
@@ -63,7 +67,11 @@ pub(crate) struct Delivery(Vec<Option<Destination>>);
 
 impl Delivery {
     fn to(paths: &[&Option<PathBuf>]) -> Result<Self> {
-        paths.iter().map(|path| path.as_deref().map(Destination::new).transpose()).collect::<Result<_>>().map(Self)
+        paths
+            .iter()
+            .map(|path| path.as_deref().map(Destination::for_array).transpose())
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
     pub(crate) fn deliver(&self, results: Results) -> Result<()> {
@@ -76,7 +84,7 @@ impl Delivery {
         let (files, streams): (Vec<_>, Vec<_>) = wanted.partition(|(to, _)| to.is_file());
         let mut drafts: Vec<(&Destination, Draft)> = Vec::new();
         for (to, array) in files.into_iter().chain(streams) {
-            drafts.extend(to.write(array)?.map(|draft| (to, draft)));
+            drafts.extend(to.write(Contents::Array(array))?.map(|draft| (to, draft)));
         }
         drafts.into_iter().try_for_each(|(to, draft)| to.blame(draft.publish()))
     }

@@ -83,12 +83,14 @@ impl Runtime {
         let name = text(&name);
         let major = attribute(sys::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
         let minor = attribute(sys::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+        let processor = format!("sm_{major}{minor}");
         if major < 8 {
-            return Err(Error::UnsupportedGpu { name, architecture: format!("sm_{major}{minor}") });
+            return Err(Error::UnsupportedGpu { name, architecture: processor });
         }
         let has_pools = self.ordered.is_some() && attribute(sys::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? != 0;
         Ok(Properties {
             name,
+            processor,
             driver: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
             target: Target::Sm80,
             is_integrated: attribute(sys::CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0,

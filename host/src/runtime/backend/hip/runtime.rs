@@ -114,6 +114,7 @@ impl Runtime {
         }
         let properties = Properties {
             name,
+            processor: processor.into(),
             driver: version.to_string(),
             target,
             is_integrated: raw.integrated != 0,
