@@ -3,7 +3,7 @@
 use wavekit::{DeviceSpec, Error, Launch};
 use wavekit_builder::Target;
 use wavekit_emulator::{CodeObject, Kernel};
-use wavekit_tests::{Rig, group_image, listing, on_each_device};
+use wavekit_tests::{Rig, group_image, listing, on_each_device, targets};
 
 const GROUP: &str = "builder";
 
@@ -166,7 +166,7 @@ fn the_low_bits_of_a_float_are_stored_as_they_are() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn a_panic_traps() {
-    for &target in wavekit::Target::AMD {
+    for &target in targets() {
         let rig = Rig::open(GROUP, DeviceSpec::Emulator(target));
         let (input, mut output) = (rig.stream().upload(&[21u32]).unwrap(), rig.stream().zeros::<u32>(1).unwrap());
         // SAFETY: the one thread reads and writes one word.

@@ -1,7 +1,7 @@
 //! What builds for which target, and what the builder says of the rest.
 
 use wavekit_builder::{Error, Target};
-use wavekit_tests::{cached_build, group_image, root};
+use wavekit_tests::{cached_build, group_image, root, thinned};
 
 fn build(group: &str, target: Target) -> Result<Vec<u8>, Error> {
     cached_build(root().join("tests/device"), target).feature(group).run()
@@ -33,7 +33,7 @@ fn declarations_that_add_up_to_too_much_shared_memory_fail_the_build() {
 #[test]
 #[ignore = "needs rust-src: cargo xtask test"]
 fn the_library_builds_for_gfx7_and_nvidia() {
-    for group in ["lanes", "wave-scan", "block-scan"] {
+    for group in thinned(["lanes", "wave-scan", "block-scan"], 3) {
         assert!(group_image(group, Target::Gfx700).starts_with(b"\x7fELF"));
         let ptx = String::from_utf8(group_image(group, Target::Sm80)).unwrap();
         assert!(ptx.contains("shfl.sync") && !ptx.contains(".local"), "`{group}` keeps something in local memory");

@@ -10,7 +10,7 @@ use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use wavekit_builder::{Target, assemble, disassemble};
 use wavekit_emulator::CodeObject;
 use wavekit_tests::assembly::Gpu;
-use wavekit_tests::prebuilt_images;
+use wavekit_tests::{prebuilt_images, targets};
 
 /// The address and code of a function.
 fn function<'a>(image: &'a [u8], name: &str) -> (u64, &'a [u8]) {
@@ -55,7 +55,7 @@ fn compare(target: Target, image: &[u8]) -> usize {
 
 #[test]
 fn every_instruction_of_every_shipped_object() {
-    for target in wavekit::Target::AMD.iter().copied() {
+    for &target in targets() {
         let count: usize =
             prebuilt_images(target).map(|(_, image)| compare(target.name().parse().unwrap(), &image)).sum();
         assert!(count > 0, "nothing is shipped for {target}");

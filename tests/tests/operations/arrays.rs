@@ -3,11 +3,16 @@
 use wavekit::{Device, Op, Result, Target};
 use wavekit_check::data::Kind;
 use wavekit_check::{Effort, Plan, large, oracle, suite};
-use wavekit_tests::{on_each_spec, stream};
+use wavekit_shared::abi::Symbol;
+use wavekit_tests::{on_each_spec, stream, targets};
+
+fn families(kernels: Vec<&Symbol>) -> Vec<&'static str> {
+    kernels.iter().map(|kernel| kernel.family).collect()
+}
 
 #[test]
 fn every_operation_survives_hostile_schedules() {
-    for (seed, &target) in (10..).zip(Target::AMD) {
+    for (seed, &target) in (10..).zip(targets()) {
         let device = Device::hostile_emulator(target, seed).unwrap();
         let report = suite::run(&device, &Plan::new(&device, Effort::Quick, seed).cases(), 1, |_| ()).unwrap();
         assert!(report.passed(), "{target}: {report}");
@@ -71,7 +76,7 @@ fn offsets_beyond_the_array_are_clamped_and_backward_segments_are_empty() {
 fn overlapping_segments_stay_within_their_buffers() -> Result<()> {
     const LEN: u32 = 20_000;
     let mut rng = fastrand::Rng::with_seed(0);
-    for &target in Target::AMD {
+    for &target in targets() {
         // Blocks whose segments overlap do race.
         let stream = Device::emulator_with(target, Some(0), |launch| launch.check_coherence(false))?.stream()?;
         let data = Kind::Bits.generate::<u32>(LEN as usize + 1, 0);
@@ -122,7 +127,13 @@ fn long_rows_are_packed_whether_or_not_blocks_share_them() -> Result<()> {
         let flags: Vec<_> = data.iter().map(|&key| key as u8 & 1).collect();
         let (input, mut output, mut counts) = (stream.upload(&data)?, stream.zeros(rows * LEN)?, stream.zeros(rows)?);
 
-        stream.partition(&input, &stream.upload(&flags)?, &mut output, &mut counts).row_len(LEN).run()?;
+        let flags = stream.upload(&flags)?;
+        let partition = stream.partition(&input, &flags, &mut output, &mut counts).row_len(LEN);
+        let mut scratch = stream.upload(&vec![7u8; partition.scratch_bytes()?])?;
+        // SAFETY: nothing else uses the scratch.
+        unsafe { partition.scratch(&mut scratch) }.run()?;
+        let took_the_chain = stream.download(&scratch)?.iter().any(|&byte| byte != 7);
+        assert_eq!(took_the_chain, rows == 2, "{rows} rows on {target}");
         let mut expected = data.clone();
         expected.chunks_mut(LEN).for_each(|row| row.sort_by_key(|key| !key & 1));
         assert!(stream.download(&output)? == expected, "{rows} rows on {target}");
@@ -134,6 +145,32 @@ fn long_rows_are_packed_whether_or_not_blocks_share_them() -> Result<()> {
             assert!(found[..count as usize].iter().eq(heads), "{rows} rows on {target}");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn one_array_is_packed_by_kernels_of_its_own() -> Result<()> {
+    let stream = Device::open("emu".parse()?)?.stream()?;
+    let (input, flags, mut output) = (stream.zeros::<u32>(100)?, stream.zeros(100)?, stream.zeros(100)?);
+    for (rows, flagged, heads) in [(1, "Select", "Unique"), (2, "Rows", "Rows")] {
+        let (len, mut counts) = (100 / rows, stream.zeros(rows)?);
+        assert_eq!(
+            families(stream.select(&input, &flags, &mut output, &mut counts).row_len(len).kernels()?),
+            [flagged]
+        );
+        assert_eq!(families(stream.unique(&input, &mut output, &mut counts).row_len(len).kernels()?), [heads]);
+        let partition = stream.partition(&input, &flags, &mut output, &mut counts).row_len(len);
+        assert_eq!(families(partition.kernels()?), [flagged; 2], "it counts, and then moves");
+    }
+    Ok(())
+}
+
+#[test]
+fn only_segments_are_binned() -> Result<()> {
+    let stream = Device::open("emu".parse()?)?.stream()?;
+    let (mut data, offsets) = (stream.zeros::<u32>(100)?, stream.upload(&[0u32, 30, 100])?);
+    assert_eq!(families(stream.scan(&mut data, Op::Sum).row_len(50).kernels()?), ["Fold"]);
+    assert_eq!(families(stream.scan(&mut data, Op::Sum).segments(&offsets).kernels()?), ["Count", "Bin", "Fold"]);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use wavekit_check::data::Kind;
 use wavekit_check::sort::{Form, Place, SortCase};
 use wavekit_check::{Case, Cut, Effort, Element, KeyType, Layout, Plan, oracle, suite};
 use wavekit_shared::abi::{Family, Symbol, sort as abi};
-use wavekit_tests::{on_each_spec, stream};
+use wavekit_tests::{is_exhaustive, on_each_spec, stream, thinned};
 
 /// The families of the kernels that a sort launches, each named once.
 fn families(sort: &Sort) -> Vec<&'static str> {
@@ -45,7 +45,9 @@ fn the_selftest_passes() {
     on_each_spec(|spec| {
         let device = Device::open(spec).unwrap();
         let seed = Target::AMD.iter().position(|&target| target == device.target()).unwrap_or(0) as u64;
-        let report = suite::run(&device, &Plan::new(&device, Effort::Full, seed).cases(), 1, |_| ()).unwrap();
+        // The cases go round the forms and the types, and a step of 7 falls on each of those in turn.
+        let cases = Vec::from_iter(thinned(Plan::new(&device, Effort::Full, seed).cases(), 7));
+        let report = suite::run(&device, &cases, 1, |_| ()).unwrap();
         assert!(report.passed(), "{report}");
     });
 }
@@ -106,13 +108,18 @@ fn short_rows_of_every_length_sort_in_any_layout() {
 /// How long a row a block holds depends on the kernel and on the device's shared memory.
 #[test]
 fn the_longest_rows_of_a_block_sort() {
-    on_each_spec(|spec| {
+    let sort_long_rows = |spec| {
         let stream = stream(spec);
         for (seed, len) in (0..).zip([8193, 16_384, 16_385, 22_528, 24_576, 24_577, 32_769]) {
             let kind = [Kind::Normal, Kind::Clustered][seed as usize % 2];
             check(&stream, &kind.generate::<f32>(2 * len, seed), len, seed % 3 == 0);
         }
-    });
+    };
+    on_each_spec(sort_long_rows);
+    // No other emulated target has the shared memory for the largest blocks.
+    if !is_exhaustive() {
+        sort_long_rows(DeviceSpec::Emulator(Target::Gfx950));
+    }
 }
 
 /// Runs that tie throughout, that do not overlap and that interleave, with a last one that is short, whole or alone.
