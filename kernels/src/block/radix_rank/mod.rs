@@ -96,7 +96,7 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
     /// Sets each wave's counters to its first slots, and returns the first slot of this thread's digit.
     pub(crate) fn scan_counts(&mut self, count: u32) -> u32 {
         let first_slot = self.scan(count);
-        // Reader them again is cheaper than the registers that would hold them through the scan.
+        // Reading them again is cheaper than the registers that would hold them through the scan.
         let mut starts = self.counts();
         exclusive_scan(&mut starts, first_slot, Sum);
         // SAFETY: a thread has its column of counters until the barrier.
