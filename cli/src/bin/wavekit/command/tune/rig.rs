@@ -166,7 +166,7 @@ mod tests {
             Workload::SegmentedSort { longest: 64, has_indices: true },
             Workload::TopK { len: 100, k: 66 },
         ];
-        workloads.extend([8, 40].map(|bits| Workload::Sort { bits, len: 99, is_one_row: false, has_indices: true }));
+        workloads.extend([8, 40].map(|bits| Workload::Sort { bits, len: 99, has_indices: true }));
         let scan = Workload::Scan { len: 1 << 12 };
         for workload in workloads.into_iter().chain([scan]) {
             assert!(rig.seconds(&profile, workload)? > 0.0);

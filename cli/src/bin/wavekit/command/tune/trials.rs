@@ -32,7 +32,7 @@ fn folds(words: usize) -> [Trial; 2] {
 
 fn sorts(words: usize) -> [Trial; 3] {
     // No threshold lets a row of this length be merged.
-    let long_row = |bits| Workload::Sort { bits, len: words / 2, is_one_row: true, has_indices: false };
+    let long_row = |bits| Workload::Sort { bits, len: words / 2, has_indices: false };
     let segments = |longest| [false, true].map(|has_indices| Workload::SegmentedSort { longest, has_indices });
     [
         Trial::new("histogram_blocks", &BLOCKS, [8, 32].map(long_row)),
@@ -56,14 +56,7 @@ fn merges() -> impl Iterator<Item = Trial> {
     const LENS: [usize; 9] = [14_000, 22_000, 30_000, 40_000, 60_000, 110_000, 220_000, 440_000, 880_000];
 
     THRESHOLDS.into_iter().zip((8..).step_by(8)).map(|(threshold, bits)| {
-        let sorts = move |len| {
-            [(false, false), (false, true), (true, false)].map(|(is_one_row, has_indices)| Workload::Sort {
-                bits,
-                len,
-                is_one_row,
-                has_indices,
-            })
-        };
+        let sorts = move |len| [false, true].map(|has_indices| Workload::Sort { bits, len, has_indices });
         Trial::new(threshold, &[0, 1, 2, 3, 4, 5, 6, 7], LENS.into_iter().flat_map(sorts))
     })
 }

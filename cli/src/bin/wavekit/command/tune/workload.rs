@@ -29,7 +29,6 @@ pub(super) enum Workload {
     Sort {
         bits: u32,
         len: usize,
-        is_one_row: bool,
         has_indices: bool,
     },
     SegmentedSort {
@@ -94,8 +93,8 @@ impl Operands {
                 let (sums, _) = outputs(device, output, words, 0)?;
                 act!(stream.scan_into(&*floats, sums, Op::Sum).segments(segments(stream, offsets, longest, words)?))
             }
-            Workload::Sort { bits: key_bits, len, is_one_row, has_indices } => {
-                let keys = if is_one_row { len } else { words / 4 / len * len };
+            Workload::Sort { bits: key_bits, len, has_indices } => {
+                let keys = (words / 4 / len).max(1) * len;
                 let sort = match key_bits {
                     ..=8 => sort::<u8>(stream, bits, output, keys, has_indices),
                     9..=16 => sort::<u16>(stream, bits, output, keys, has_indices),
