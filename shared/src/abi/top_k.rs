@@ -25,9 +25,6 @@ signature! {
         format: Format,
     }
 
-    /// Sorts each row in the registers of so many `lanes`, a power of two of at most 32.
-    pub struct Network { top_k: TopK, lanes: u32 }
-
     /// Reads each row once for a bound, and a part of it again. The team has places for `k`, and a row has at most
     /// [`TeamSize::MAX_ROUNDS`] times the keys that the team holds.
     pub struct TwoPass { top_k: TopK, team_size: u32 }
@@ -122,10 +119,6 @@ const fn long(size: u32) -> Teams {
 }
 
 entries! {
-    Network by Width {
-        "top-k": network = Narrow;
-        "top-k-wide": network_wide = Wide;
-    }
     TwoPass by Teams {
         "top-k-skim":
             skim_4 = short(4), skim_8 = short(8), skim_16 = short(16), skim_32 = short(32),

@@ -13,11 +13,6 @@ pub const PLACES: u32 = 4;
 /// The threads of a block that holds several rows, or that takes the bests of chunks.
 pub const THREADS: u32 = 128;
 
-/// The keys that a lane holds where rows are simply sorted.
-pub const NETWORK_ITEMS: u32 = 8;
-/// The longest row that can be: that of the narrowest wave.
-pub const MAX_NETWORK_LEN: u32 = 32 * NETWORK_ITEMS;
-
 /// The most keys that are looked at to guess a bound.
 pub const SAMPLE_LEN: u32 = 8192;
 

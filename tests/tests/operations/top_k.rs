@@ -90,7 +90,7 @@ fn every_method_is_really_taken() -> Result<()> {
         let without_filter = expected.strip_prefix(&["SampleFilter"]).unwrap_or(expected);
         assert_eq!(families::<i64>(&gfx942, row_len, k, false)?, without_filter, "{k} of {row_len} wide keys");
     }
-    assert_eq!(families::<f32>(&gfx942, 30, 7, true)?, ["Network"]);
+    assert_eq!(families::<f32>(&gfx942, 30, 7, true)?, ["InRegisters"]);
     assert_eq!(families::<f32>(&gfx942, 3000, 2048, true)?, ["InRegisters"]);
     assert_eq!(
         families::<f32>(&gfx942, 3000, 2049, true)?,

@@ -3,11 +3,11 @@
 use std::ptr;
 
 use wavekit_shared::abi::{Family, top_k as abi};
-use wavekit_shared::tuning::top_k::{Pyramid, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{Pyramid, TeamSize};
 
 use super::job::Job;
+use crate::Result;
 use crate::dispatch::{Plan, team_launch};
-use crate::{Launch, Result};
 
 /// The levels of chunk maxima above rows that are too long to hold.
 #[derive(Clone, Copy)]
@@ -34,15 +34,4 @@ pub(super) unsafe fn plan(plan: &mut Plan<'_>, job: &Job, team: TeamSize, levels
     let arguments = abi::InRegisters { top_k, team_size: team.0, levels: start, levels_stride, pyramid, pending };
     // SAFETY: the caller vouches for the arguments, and the launch has the kernel's room.
     unsafe { plan.launch(entry, team_launch(team, top_k.rows, entry.variant.room), arguments) }
-}
-
-/// Adds a launch in which so many `lanes` put each row through a sorting network.
-///
-/// # Safety
-///
-/// The job must be [valid](Job) for the plan. The lanes must be a power of two of at most 32, and hold a row.
-pub(super) unsafe fn plan_network(plan: &mut Plan<'_>, job: &Job, lanes: u32) -> Result<()> {
-    let launch = Launch::new((job.rows as u32 * lanes).div_ceil(THREADS), THREADS);
-    // SAFETY: the caller vouches for the arguments.
-    unsafe { plan.launch(abi::Network::entry(job.width()), launch, abi::Network { top_k: job.arguments(), lanes }) }
 }

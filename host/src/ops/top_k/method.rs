@@ -1,12 +1,9 @@
 //! Choosing how to select, from the length of a row and `k`.
 
 use wavekit_shared::tuning::sort::MAX_ROW_LEN;
-use wavekit_shared::tuning::top_k::{ITEMS, MAX_NETWORK_LEN, NETWORK_ITEMS, Pyramid, SAMPLE_LEN, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{ITEMS, Pyramid, SAMPLE_LEN, THREADS, TeamSize};
 
 use crate::tuning::Selection;
-
-/// With lengths, rows of up to so many go through the network: even the smallest team would hold mostly padding.
-const ALWAYS_NETWORK: u32 = 32;
 
 /// The teams that there are kernels for, where a row has levels above it.
 const LONG_TEAMS: [TeamSize; 2] = [TeamSize(128), TeamSize::MAX];
@@ -24,8 +21,6 @@ pub(super) const CHUNK_MAX_BLOCK_KEYS: u32 = THREADS * ITEMS;
 pub(super) enum Method {
     /// A block sorts each row, and writes only its start.
     BlockSort,
-    /// So many lanes sort each row, which may have a length of its own.
-    Network { lanes: u32 },
     /// A team selects from each row, through the levels of chunk maxima above it if there are any.
     InRegisters(TeamSize, Pyramid),
     /// A team reads each row once for a bound, and a part of it again.
@@ -39,9 +34,6 @@ impl Method {
     pub(super) fn choose(len: u32, k: u32, has_lengths: bool, tuning: Selection) -> Self {
         if !has_lengths && len <= MAX_ROW_LEN && (len <= tuning.sorted_len || k > len / tuning.sorted_share) {
             return Self::BlockSort;
-        }
-        if len <= ALWAYS_NETWORK || (len <= MAX_NETWORK_LEN && 2 * k > len) {
-            return Self::Network { lanes: len.div_ceil(NETWORK_ITEMS).next_power_of_two() };
         }
         if k > TeamSize::MAX.places() {
             return Self::SampleFilter;
@@ -69,7 +61,6 @@ impl Method {
         match self {
             // The sort splits its rows among launches by itself.
             Self::BlockSort => 1,
-            Self::Network { lanes } => lanes,
             Self::InRegisters(team, _) => team.0.max(len.div_ceil(CHUNK_MAX_BLOCK_KEYS) * THREADS),
             Self::TwoPass(team) => team.0,
             Self::SampleFilter => len.min(1 << 31),
@@ -124,7 +115,6 @@ mod tests {
         for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
             match Method::choose(len, k, k % 2 == 0, Tuning::of(Target::Sm80).selection) {
                 Method::BlockSort => assert!(len <= MAX_ROW_LEN && k % 2 == 1),
-                Method::Network { lanes } => assert!(lanes <= 32 && lanes * NETWORK_ITEMS >= len),
                 Method::TwoPass(team) => {
                     assert!(len <= TeamSize::MAX_ROUNDS * team.keys() && k <= team.places(), "{len} {k}");
                 }

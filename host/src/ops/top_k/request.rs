@@ -60,7 +60,6 @@ impl dispatch::Request for Request<'_> {
             plan.scoped(|plan| unsafe {
                 match method {
                     Method::BlockSort => sort::plan_first(plan, &job.as_sort(job.values, job.indices), job.k),
-                    Method::Network { lanes } => in_registers::plan_network(plan, job, lanes),
                     Method::InRegisters(team, Pyramid::NONE) => in_registers::plan(plan, job, team, None),
                     Method::InRegisters(team, pyramid) => chunk_max::plan(plan, job, team, pyramid),
                     Method::TwoPass(team) => two_pass::plan(plan, job, team),

@@ -5,7 +5,6 @@
 //!
 //! | Rows | Method |
 //! |---|---|
-//! | Very short | A sorting [`network`] |
 //! | That a team's registers hold | A radix select [`in_registers`] |
 //! | Up to eight times as long | [`two_pass`] |
 //! | Longer | Levels of [`chunk_max`], which a team then descends |
@@ -13,7 +12,6 @@
 
 mod chunk_max;
 mod in_registers;
-mod network;
 mod results;
 mod sample_filter;
 mod two_pass;
