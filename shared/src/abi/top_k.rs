@@ -120,10 +120,10 @@ const fn long(size: u32) -> Teams {
 
 entries! {
     TwoPass by Teams {
-        "top-k-skim":
-            skim_4 = short(4), skim_8 = short(8), skim_16 = short(16), skim_32 = short(32),
-            skim_64 = short(64), skim_128 = short(128), skim_256 = short(256), skim_512 = short(512);
-        "top-k-wide": skim_wide = Teams { has_levels: false, ..Teams::WIDE };
+        "top-k-two-pass":
+            two_pass_4 = short(4), two_pass_8 = short(8), two_pass_16 = short(16), two_pass_32 = short(32),
+            two_pass_64 = short(64), two_pass_128 = short(128), two_pass_256 = short(256), two_pass_512 = short(512);
+        "top-k-wide": two_pass_wide = Teams { has_levels: false, ..Teams::WIDE };
     }
     // The host takes the first kernel that serves, so those without levels come first.
     InRegisters by Teams {
@@ -134,8 +134,8 @@ entries! {
         "top-k-wide": top_k_wide = Teams::WIDE;
     }
     ChunkMax by Width {
-        "top-k-long": bests = Narrow;
-        "top-k-wide": bests_wide = Wide;
+        "top-k-long": chunk_max = Narrow;
+        "top-k-wide": chunk_max_wide = Wide;
     }
     SampleFilter by Width {
         "top-k-long": sieve = Narrow;

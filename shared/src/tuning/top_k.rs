@@ -10,7 +10,7 @@ pub const VECTOR: u32 = 4;
 /// The buckets that a thread counts, and the keys that it puts in order.
 pub const PLACES: u32 = 4;
 
-/// The threads of a block that holds several rows, or that takes the bests of chunks.
+/// The threads of a block that holds several rows, or that takes the maxima of chunks.
 pub const THREADS: u32 = 128;
 
 /// The most keys that are looked at to guess a bound.
@@ -26,7 +26,7 @@ impl TeamSize {
     /// The team that keeps the candidates of one tile of a row.
     pub const TILE: Self = Self(super::THREADS);
 
-    /// The most times its own [`keys`](Self::keys) that a team skims.
+    /// The most times its own [`keys`](Self::keys) that a team reads in two passes.
     pub const MAX_ROUNDS: u32 = 8;
 
     /// The smallest team that holds `keys` and has `places`, or else the largest.

@@ -52,7 +52,7 @@ impl<W: Ordinal> Shortlist<W> {
 impl<W: Ordinal> Goal<W> {
     /// Writes the indices of the chosen keys to `list`, in no particular order, and syncs.
     ///
-    /// Only items whose bits in `present` are set count, and `bests` has the best of those in each vector, or else the
+    /// Only items whose bits in `present` are set count, and `minima` has the best of those in each vector, or else the
     /// last ordinal. `start_of` gives the index at which a vector starts.
     ///
     /// # Safety
@@ -63,12 +63,12 @@ impl<W: Ordinal> Goal<W> {
         team: Team,
         ordinals: [W; ITEMS],
         present: u32,
-        bests: [W; VECTORS],
+        minima: [W; VECTORS],
         start_of: impl Fn(u32) -> u32,
         list: *mut u32,
     ) -> Shortlist<W> {
         // SAFETY: the caller vouches for the list.
-        unsafe { self.shortlist_within(team, ordinals, present, self.bound(team, bests), start_of, list) }
+        unsafe { self.shortlist_within(team, ordinals, present, self.bound(team, minima), start_of, list) }
     }
 
     /// [`shortlist`](Self::shortlist), given the team's best ordinal and a bound that at least `k` ordinals meet.
@@ -116,36 +116,36 @@ impl<W: Ordinal> Goal<W> {
         Shortlist { count, best, bound }
     }
 
-    /// The team's best ordinal, and one that at least `k` of its `bests` meet, and seldom many more.
-    pub(crate) fn bound(self, team: Team, bests: [W; VECTORS]) -> (W, W) {
-        let (best, window) = self.window(team, bests);
+    /// The team's best ordinal, and one that at least `k` of its `minima` meet, and seldom many more.
+    pub(crate) fn bound(self, team: Team, minima: [W; VECTORS]) -> (W, W) {
+        let (best, window) = self.window(team, minima);
         (best, window.high)
     }
 
-    /// The team's best ordinal, and the bucket of one histogram that holds the `k`th of its `bests`.
-    pub(crate) fn window(self, team: Team, bests: [W; VECTORS]) -> (W, Window<W>) {
-        let (best, guess) = self.estimate(team, bests);
-        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &bests, self.k))
+    /// The team's best ordinal, and the bucket of one histogram that holds the `k`th of its `minima`.
+    pub(crate) fn window(self, team: Team, minima: [W; VECTORS]) -> (W, Window<W>) {
+        let (best, guess) = self.estimate(team, minima);
+        (best, Window { low: best, high: guess, before: 0, through: 0 }.narrow(team, &minima, self.k))
     }
 
     /// The team's best ordinal, and a guess at one that `k` vectors meet.
     ///
     /// Each thread cuts its vectors into equal parts, as few as give the team `k` parts in all. Every part has a key
     /// that meets the worst of the parts' best ordinals, so that ordinal is the guess.
-    fn estimate(self, team: Team, mut bests: [W; VECTORS]) -> (W, W) {
+    fn estimate(self, team: Team, mut minima: [W; VECTORS]) -> (W, W) {
         let mut worst = W::ZERO;
         for level in (0..VECTORS.ilog2()).rev() {
             let (parts, mut worst_part) = (1 << level, W::ZERO);
             for part in 0..parts {
-                bests[part] = bests[part].min(bests[part + parts]);
+                minima[part] = minima[part].min(minima[part + parts]);
                 // Adding one wraps the last ordinal around, so that padding and masked keys do not count.
-                worst_part = worst_part.max(bests[part].wrapping_add(W::ONE));
+                worst_part = worst_part.max(minima[part].wrapping_add(W::ONE));
             }
             if 2 * parts == VECTORS || self.k <= self.holders << level {
                 worst = worst_part;
             }
         }
-        let [best, not_worst] = team.fold([bests[0], !worst], W::better());
+        let [best, not_worst] = team.fold([minima[0], !worst], W::better());
         (best, (!not_worst).wrapping_sub(W::ONE).min(self.bound).max(best))
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const VECTORS: usize = ITEMS / VECTOR;
 pub(crate) const PLACES: usize = top_k::PLACES as usize;
 
 /// The best ordinal of each of a thread's vectors.
-pub(crate) fn vector_bests<W: Ordinal, const V: usize, const N: usize>(ordinals: &[W; N]) -> [W; V] {
+pub(crate) fn vector_minima<W: Ordinal, const V: usize, const N: usize>(ordinals: &[W; N]) -> [W; V] {
     const { assert!(N == V * VECTOR) };
     core::array::from_fn(|vector| {
         let [a, b, c, d] = ordinals.as_chunks().0[vector];

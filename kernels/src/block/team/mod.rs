@@ -15,7 +15,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use wavekit_shared::tuning::top_k::{Room, TeamSize};
 
-pub(crate) use self::items::{ITEMS, PLACES, VECTOR, VECTORS, mask, pad, vector_bests};
+pub(crate) use self::items::{ITEMS, PLACES, VECTOR, VECTORS, mask, pad, vector_minima};
 use crate::wave::{self, Group};
 use crate::{Item, Operator, Sum, arch, block};
 

@@ -23,7 +23,7 @@ use self::score::{Score, Softmax};
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::{Entry, NONE};
 use crate::block::radix_select::shortlist::Goal;
-use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, pad, repeat, vector_bests};
+use crate::block::team::{ITEMS, Team, VECTOR, VECTORS, pad, repeat, vector_minima};
 use crate::grid::common::entry::entry_points;
 use crate::{Key, Max, Sum, arch, wave};
 
@@ -124,7 +124,7 @@ impl Router {
         pad(&mut ordinals, present, u32::MAX);
 
         let bests: [_; VECTORS] = if groups.are_all_kept() {
-            vector_bests(&ordinals)
+            vector_minima(&ordinals)
         } else {
             let worth = |best, second| if self.biased { merit::of_group(best, second) } else { best };
             groups.drop_worst(&ordinals, &mut present, worth)

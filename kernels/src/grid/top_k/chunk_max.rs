@@ -12,13 +12,13 @@ use super::RESIDENT_THREADS;
 use super::results::is_done;
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Ordinal;
-use crate::block::team::{ITEMS, VECTOR, VECTORS, repeat, vector_bests};
+use crate::block::team::{ITEMS, VECTOR, VECTORS, repeat, vector_minima};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::{arch, block, wave};
 
 entry_points! {
     #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / VARIANT.bits() / THREADS)]
-    unsafe fn [bests, bests_wide](arguments: abi::ChunkMax) {
+    unsafe fn [chunk_max, chunk_max_wide](arguments: abi::ChunkMax) {
         type W = Unsigned<{ VARIANT.bits() }>;
         let abi::ChunkMax { from, to, chunk_bits, row_blocks, pending } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = from;
@@ -32,33 +32,33 @@ entry_points! {
             let from = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let to = Row::new(to.start, u64::from(row) * to.stride, chunks, format);
             repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
-                write_bests::<W>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
+                write_maxima::<W>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
             });
         }
     }
 }
 
-/// Writes the bests of the block's keys, which begin at `first`.
+/// Writes the chunk maxima of the block's keys, which begin at `first`.
 ///
 /// # Safety
 ///
 /// `to` must be writable, and no other block may have the same keys.
-unsafe fn write_bests<W: Ordinal>(from: Row, to: Row, first: u32, chunk_bits: u32) {
+unsafe fn write_maxima<W: Ordinal>(from: Row, to: Row, first: u32, chunk_bits: u32) {
     let starts: [_; VECTORS] = row::striped(first, arch::pin(block::thread()), THREADS);
-    let (lanes, mut bests) = ((1 << chunk_bits) / VECTOR as u32, [W::MAX; VECTORS]);
+    let (lanes, mut minima) = ((1 << chunk_bits) / VECTOR as u32, [W::MAX; VECTORS]);
     if first < from.len {
-        bests = vector_bests(&from.ordinals::<W, _, ITEMS>(starts).0);
+        minima = vector_minima(&from.ordinals::<W, _, ITEMS>(starts).0);
         // All the vectors share one branch for each step of the reduction. Reducing them one by one would take a branch
         // for each.
         for bit in 0..Pyramid::MAX_CHUNK_BITS - VECTOR.ilog2() {
             if 1 << bit >= lanes {
                 break;
             }
-            bests = bests.map(|best| best.min(wave::shuffle_xor(best, 1 << bit)));
+            minima = minima.map(|best| best.min(wave::shuffle_xor(best, 1 << bit)));
         }
     }
     if wave::lane() & (lanes - 1) == 0 {
         // SAFETY: this is the first lane of each of these chunks.
-        unsafe { to.scatter(starts.map(|start| start >> chunk_bits), bests) };
+        unsafe { to.scatter(starts.map(|start| start >> chunk_bits), minima) };
     }
 }

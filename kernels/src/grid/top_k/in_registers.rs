@@ -18,7 +18,7 @@ use super::results::{Results, is_done};
 use crate::block::io::row::Row;
 use crate::block::ordinal::{NONE, Ordinal};
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
-use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_bests};
+use crate::block::team::{Team, VECTOR, VECTORS, mask, pad, vector_minima};
 use crate::grid::common::entry::{Unsigned, entry_points};
 
 /// The number of vectors that a thread filters, in two halves. It is more than a thread can select from, because the
@@ -143,7 +143,7 @@ impl Search {
             bound: above.map_or(W::MAX, |above| above.bound),
         };
         // SAFETY: levels take turns with the two lists.
-        unsafe { goal.shortlist(team, ordinals, present, vector_bests(&ordinals), start_of, team.list(level.number)) }
+        unsafe { goal.shortlist(team, ordinals, present, vector_minima(&ordinals), start_of, team.list(level.number)) }
     }
 
     /// Lists every key that meets the bound, in the chunks that were listed `above`. Returns `None` if there are more

@@ -23,7 +23,7 @@ use crate::block::pitch::locate;
 use crate::block::radix_select::Window;
 use crate::block::radix_select::reader::Reader;
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
-use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_bests};
+use crate::block::team::{Team, VECTOR, VECTORS, mask, repeat, vector_minima};
 use crate::grid::common::entry::{Unsigned, entry_points};
 
 /// The number of vectors that a thread loads at a time, in the first pass and in the second.
@@ -36,7 +36,7 @@ entry_points! {
         resident_blocks = RESIDENT_THREADS * 32 / VARIANT.width.bits() / VARIANT.block_threads()
     )]
     unsafe fn [
-        skim_4, skim_8, skim_16, skim_32, skim_64, skim_128, skim_256, skim_512, skim_wide,
+        two_pass_4, two_pass_8, two_pass_16, two_pass_32, two_pass_64, two_pass_128, two_pass_256, two_pass_512, two_pass_wide,
     ](arguments: abi::TwoPass) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         const SLOTS: usize = VARIANT.room.slots as usize;
@@ -55,14 +55,14 @@ entry_points! {
 
 /// Puts the best `k` keys of the row, and a few more, on the team's first list.
 fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
-    let (bests, turns) = strand_bests::<W>(team, keys);
+    let (minima, turns) = strand_minima::<W>(team, keys);
     let capacity = (2 * k + 8).min(team.list_len());
     let holders = team.size.0.min(keys.len / VECTOR as u32);
     let (best, mut bound) =
-        Goal { k, capacity, len: keys.len, idle_bits: 0, holders, bound: W::MAX }.bound(team, bests);
+        Goal { k, capacity, len: keys.len, idle_bits: 0, holders, bound: W::MAX }.bound(team, minima);
     let choose = |bits: u32| Strands::new(team, keys, (bits as u8).rotate_left(turns).into());
     let (mut strands, mut cutoff) =
-        (choose(mask(&bests, |ordinal| ordinal <= bound)), Entry { index: NONE, ordinal: bound });
+        (choose(mask(&minima, |ordinal| ordinal <= bound)), Entry { index: NONE, ordinal: bound });
 
     // If many strands tie at the bound, only the better strands are read again. The row's first keys that tie then fill
     // the list up.
@@ -70,10 +70,10 @@ fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
     if team.must(strands.count() > most) {
         team.sync();
         let window = Window { low: best, high: bound, before: 0, through: strands.count() };
-        let Window { low, high, through, .. } = window.refine(team, &bests, k, most, keys.idle_bits::<W>());
+        let Window { low, high, through, .. } = window.refine(team, &minima, k, most, keys.idle_bits::<W>());
         (bound, ties) = (high, (through > most).then_some(low));
         cutoff.ordinal = ties.map_or(high, |low| low.wrapping_sub(W::ONE));
-        strands = choose(mask(&bests, |ordinal| ties.map_or(ordinal <= high, |low| ordinal < low)));
+        strands = choose(mask(&minima, |ordinal| ties.map_or(ordinal <= high, |low| ordinal < low)));
     }
 
     let (reader, mut may_retry) = (strands.list(), true);
@@ -93,29 +93,29 @@ fn list_best<W: Ordinal>(team: Team, keys: Row, k: u32) -> Shortlist<W> {
 
 /// The first pass. Returns the best ordinal of each of this thread's strands, in an array that is rotated left, and the
 /// number of places by which it is rotated.
-fn strand_bests<W: Ordinal>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
+fn strand_minima<W: Ordinal>(team: Team, keys: Row) -> ([W; VECTORS], u32) {
     /// Merges the next vectors into their strands, and rotates the array so that the strands of the following vectors
     /// come first.
-    fn join<W: Ordinal, const V: usize>(bests: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
+    fn join<W: Ordinal, const V: usize>(minima: [W; VECTORS], next: [W; V]) -> [W; VECTORS] {
         array::from_fn(|at| match (at + V).checked_sub(VECTORS) {
-            None => bests[at + V],
-            Some(vector) => bests[vector].min(next[vector]),
+            None => minima[at + V],
+            Some(vector) => minima[vector].min(next[vector]),
         })
     }
 
-    let (mut bests, turn_len) = ([W::MAX; VECTORS], team.size.0 * VECTOR as u32);
+    let (mut minima, turn_len) = ([W::MAX; VECTORS], team.size.0 * VECTOR as u32);
     let (whole, turns) = (keys.len / turn_len / FIRST as u32 * FIRST as u32, keys.len.div_ceil(turn_len));
     repeat(0, whole, FIRST as u32, |turn| {
         let starts: [_; FIRST] = row::striped(turn * turn_len, team.thread, team.size.0);
         // SAFETY: these turns are whole.
         let ordinals: [W; FIRST * VECTOR] = keys.ordinal(unsafe { keys.load_within(starts) });
-        bests = join::<W, FIRST>(bests, vector_bests(&ordinals));
+        minima = join::<W, FIRST>(minima, vector_minima(&ordinals));
     });
     repeat(whole, turns, 1, |turn| {
         let (ordinals, _) = keys.ordinals::<W, 1, VECTOR>(row::striped(turn * turn_len, team.thread, team.size.0));
-        bests = join::<W, 1>(bests, vector_bests(&ordinals));
+        minima = join::<W, 1>(minima, vector_minima(&ordinals));
     });
-    (bests, turns)
+    (minima, turns)
 }
 
 /// The strands that are to be read again. The *long* ones reach into a last, partial round.
