@@ -78,7 +78,7 @@ impl TopKCase {
         let lengths = self.lengths();
         let device_lengths = stream.upload(&lengths)?;
 
-        let mut top_k = stream.top_k(keys.slice()?, k).row_len(row_len);
+        let mut top_k = stream.top_k(keys.slice()?, k).row_len(row_len).sample_seed(self.seed as u32);
         top_k = if input.gap > 0 { top_k.stride(row_len + input.gap) } else { top_k };
         top_k = if output.gap > 0 { top_k.output_stride(k + output.gap) } else { top_k };
         top_k = if smallest { top_k.smallest() } else { top_k };

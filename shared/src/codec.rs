@@ -1,5 +1,7 @@
 //! Keys of any type and direction as unsigned words that sort ascending, so that one kernel serves them all.
 
+use core::ops::RangeInclusive;
+
 use crate::word::Word;
 
 /// A key type and a direction, as one kernel argument.
@@ -28,6 +30,10 @@ impl Format {
     #[must_use]
     pub const fn ascending(self) -> Self {
         Self(self.0 & !Self::DESCENDING)
+    }
+
+    pub const fn is_descending(self) -> bool {
+        self.0 & Self::DESCENDING != 0
     }
 
     pub const fn bits(self) -> u32 {
@@ -130,5 +136,19 @@ impl<W: Word> Codec<W> {
     /// Turns a float's sign and magnitude into ones' complement, or back.
     fn fold(self, key: W) -> W {
         key ^ (key.spread_sign() & (self.float >> 1))
+    }
+}
+
+impl Codec<u32> {
+    /// The floats whose ordinals are at most `bound`, as a range of numbers and whether they are the keys outside it.
+    ///
+    /// A key is tested by reading its word as an `f32`. That changes the value of an `f16`, but keeps its order, and its NaNs
+    /// fall outside the range. It is `None` for integers, and for a bound that lies beyond the infinities.
+    pub fn float_range(format: Format, bound: u32) -> Option<(RangeInclusive<f32>, bool)> {
+        let ascending = Self::new(format.ascending());
+        let last = if format.is_descending() { (!bound).wrapping_sub(1) } else { bound };
+        let is_number = format.is_float() && last <= ascending.ordinal(ascending.bias.wrapping_sub(1));
+        let [least, greatest] = [0, last].map(|ordinal| f32::from_bits(ascending.key_of(ordinal)));
+        is_number.then_some((least..=greatest, format.is_descending()))
     }
 }

@@ -53,6 +53,23 @@ impl<K: Key + Debug> Keys<K> {
         assert_eq!(<Descending as Order<K>>::ENDS, (!ties).then_some((greatest, least)));
     }
 
+    /// Each key is tried against its own ordinal, its neighbour's and those of both ends, and the words beside them.
+    fn check_float_ranges(&self) {
+        for format in [K::FORMAT, K::FORMAT.descending()] {
+            let ordinal = |bits: u64| Codec::new(format).ordinal(u32::from_top(bits));
+            for [(a_bits, a), (b_bits, b)] in self.pairs() {
+                for (bits, other) in [(a_bits, a_bits), (a_bits, b_bits), (b_bits, a_bits)] {
+                    for bound in [u32::MAX, 0, 1].map(|step| ordinal(other).wrapping_add(step)) {
+                        let Some((range, is_outside)) = Codec::float_range(format, bound) else { continue };
+                        let is_inside = range.contains(&f32::from_bits(u32::from_top(bits)));
+                        assert_eq!(is_inside != is_outside, ordinal(bits) <= bound, "{a:?}, {b:?}, {bound:#x}");
+                    }
+                }
+            }
+            assert_eq!(Codec::float_range(format, ordinal(0)).is_some(), format.is_float());
+        }
+    }
+
     fn check_codes<W: Word + Debug>(&self, descending: bool) {
         let codec = Codec::<W>::new(if descending { K::FORMAT.descending() } else { K::FORMAT });
         let below_key = |word: W| word.to_top() & u64::MAX.unbounded_shr(K::FORMAT.bits());
@@ -80,6 +97,9 @@ impl<K: Key + Debug> Keys<K> {
             if size_of::<K>() <= 4 {
                 self.check_codes::<u32>(descending);
             }
+        }
+        if size_of::<K>() <= 4 {
+            self.check_float_ranges();
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Selection {
     pub(crate) two_pass_percent: [u32; 2],
     /// Rows that no team holds take two passes up to one of these `k` and its length.
     pub(crate) two_pass_long: [(u32, u32); 2],
-    /// Longer rows are sampled and filtered from this `k` on, if a sample would hold enough of their best keys.
+    /// Longer rows are sampled and filtered from this `k` on, if a block has room for their candidates.
     pub(crate) sample_filter_k: u32,
 }
 

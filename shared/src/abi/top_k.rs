@@ -38,8 +38,6 @@ signature! {
         levels: *const u8,
         levels_stride: u32,
         pyramid: Pyramid,
-        /// What [`SampleFilter`] wrote, or null.
-        pending: *const u32,
     }
 
     /// Rows of keys that several launches read. The fields are as in [`TopK`].
@@ -50,39 +48,35 @@ signature! {
         from: KeyRows,
         to: RowsOut,
         chunk_bits: u32,
-        /// The blocks of each row, which take its keys by turns.
+        /// The blocks of each row, which is one for each `THREADS * ITEMS` keys.
         row_blocks: u32,
-        /// What [`SampleFilter`] wrote, or null.
-        pending: *const u32,
     }
 
-    /// Filters each row by a bound that a sample suggests, with a block for each. A row that is left with too few or too
-    /// many keys is marked in `pending`, and any other is finished.
-    pub struct SampleFilter {
-        keys: RowsIn,
-        lengths: *const u32,
-        outputs: Outputs,
-        len: u32,
-        k: u32,
-        format: Format,
-        pending: *mut u32,
-    }
+    /// How a row's cutoff is estimated. The seed decides which keys are sampled, and no result depends on it.
+    pub struct Sampler { quota: Quota, seed: u32 }
 
-    /// Writes for each row a cutoff that about `quota.aim` of its keys meet, with a block for each.
-    pub struct GuessCutoff { rows: KeyRows, quota: Quota, cutoffs: *mut u8 }
+    /// Marks the keys that meet an estimated cutoff, in a bitmap of [`bitmap_words`](crate::tuning::top_k::bitmap_words)
+    /// for each row. The `row_blocks` of a row take its tiles by turns.
+    pub struct MarkCandidates { rows: KeyRows, sampler: Sampler, bitmaps: *mut u32, row_blocks: u32 }
+
+    /// Selects from the marked keys, or from the whole row if they are too few or too many. It has a block for each row.
+    pub struct SelectMarked { top_k: TopK, bitmaps: *mut u32 }
+
+    /// Writes an estimated cutoff for each row, with a block for each.
+    pub struct SampleCutoff { rows: KeyRows, sampler: Sampler, cutoffs: *mut u8 }
 
     /// Room for so many candidates of each row, and their indices.
     pub struct Kept { keys: *mut u8, indices: *mut u32, capacity: u32 }
 
     /// Keeps the keys that meet their row's cutoff, as far as they fit, and counts them. It has a block for each tile of
     /// each row, and `chain` must be zero.
-    pub struct KeepCandidates { rows: KeyRows, kept: Kept, counts: *mut u32, cutoffs: *const u8, chain: *mut u8 }
+    pub struct CompactCandidates { rows: KeyRows, kept: Kept, counts: *mut u32, cutoffs: *const u8, chain: *mut u8 }
 
     /// Replaces a row's candidates if they are too few or too many, and pads them. It has a block for each row.
-    pub struct MendCandidates { rows: KeyRows, kept: Kept, counts: *const u32, cutoffs: *const u8, k: u32 }
+    pub struct PadCandidates { rows: KeyRows, kept: Kept, counts: *const u32, cutoffs: *const u8, k: u32 }
 
     /// Copies the first `k` of each row's candidates, which have been sorted, to the outputs.
-    pub struct TakeFirst { kept: Kept, format: Format, outputs: Outputs, k: u32 }
+    pub struct CopyFirst { kept: Kept, format: Format, outputs: Outputs, k: u32 }
 }
 
 /// The variant of a kernel that gives each row a team.
@@ -137,23 +131,26 @@ entries! {
         "top-k-long": chunk_max = Narrow;
         "top-k-wide": chunk_max_wide = Wide;
     }
-    SampleFilter by Width {
-        "top-k-long": sieve = Narrow;
+    MarkCandidates by Width {
+        "top-k-sample-filter": mark_candidates = Narrow;
     }
-    GuessCutoff by Width {
-        "top-k-long": guess = Narrow;
-        "top-k-wide": guess_wide = Wide;
+    SelectMarked by Width {
+        "top-k-sample-filter": select_marked = Narrow;
     }
-    KeepCandidates by Width {
-        "top-k-long": keep = Narrow;
-        "top-k-wide": keep_wide = Wide;
+    SampleCutoff by Width {
+        "top-k-sample-filter": sample_cutoff = Narrow;
+        "top-k-wide": sample_cutoff_wide = Wide;
     }
-    MendCandidates by Width {
-        "top-k-long": mend = Narrow;
-        "top-k-wide": mend_wide = Wide;
+    CompactCandidates by Width {
+        "top-k-sample-filter": compact_candidates = Narrow;
+        "top-k-wide": compact_candidates_wide = Wide;
     }
-    TakeFirst by Width {
-        "top-k-long": take = Narrow;
-        "top-k-wide": take_wide = Wide;
+    PadCandidates by Width {
+        "top-k-sample-filter": pad_candidates = Narrow;
+        "top-k-wide": pad_candidates_wide = Wide;
+    }
+    CopyFirst by Width {
+        "top-k-sample-filter": copy_first = Narrow;
+        "top-k-wide": copy_first_wide = Wide;
     }
 }

@@ -13,7 +13,7 @@ pub const PLACES: u32 = 4;
 /// The threads of a block that holds several rows, or that takes the maxima of chunks.
 pub const THREADS: u32 = 128;
 
-/// The most keys that are looked at to guess a bound.
+/// The most keys that are looked at to estimate a cutoff.
 pub const SAMPLE_LEN: u32 = 8192;
 
 /// The threads that select from one row, a power of two.
@@ -122,12 +122,19 @@ impl Pyramid {
     }
 }
 
-/// The sample of a row from which a cutoff for a large `k` is guessed.
+/// The words of the bitmap in which a row's candidates are marked: one for each thread, in each tile of the largest team.
+pub const fn bitmap_words(row_len: u32) -> u32 {
+    row_len.div_ceil(TeamSize::MAX.keys()) * TeamSize::MAX.0
+}
+
+/// The sample of a row from which its cutoff is estimated.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
     /// Its keys, and how many of them lie side by side. Both are powers of two.
     pub len: u32,
     pub run: u32,
+    row_len: u32,
+    seed: u32,
 }
 
 impl Sampling {
@@ -140,31 +147,32 @@ impl Sampling {
     ///
     /// Neighbours may be alike, and then tell less than as many keys that lie apart. So runs are as short as they can be
     /// while reading them costs an eighth of reading the row.
-    pub fn of(row_len: u32) -> Self {
+    pub fn new(row_len: u32, seed: u32) -> Self {
         let len = SAMPLE_LEN.min(1 << (row_len / (Self::SPACING / 2)).ilog2());
-        Self { len, run: (Self::LINE * Self::SPACING).unbounded_shr((row_len / len).ilog2()).clamp(1, Self::LINE) }
+        let run = (Self::LINE * Self::SPACING).unbounded_shr((row_len / len).ilog2()).clamp(1, Self::LINE);
+        Self { len, run, row_len, seed }
     }
 
-    /// Where one of its keys is. The row is cut into equal parts, and each gives a run from a scrambled place in it.
-    pub fn index(self, position: u32, row_len: u32) -> u32 {
+    /// Where one of its keys is. The row is cut into equal parts, and each gives a run from a random place in it.
+    pub fn index(self, position: u32) -> u32 {
         let (part, part_bits) = (position >> self.run.trailing_zeros(), (self.len / self.run).trailing_zeros());
-        let fraction = part.unbounded_shl(32 - part_bits) | scramble(part) >> part_bits;
-        let start = ((u64::from(fraction) * u64::from(row_len)) >> 32) as u32 & !(self.run - 1);
-        (start + (position & (self.run - 1))).min(row_len - 1)
+        let fraction = part.unbounded_shl(32 - part_bits) | scramble(part ^ self.seed) >> part_bits;
+        let whole_runs = self.row_len & !(self.run - 1);
+        ((u64::from(fraction) * u64::from(whole_runs)) >> 32) as u32 & !(self.run - 1) | position & (self.run - 1)
     }
 }
 
 /// A word that looks random, so that no period in the keys lines up with the sample.
 fn scramble(number: u32) -> u32 {
     const GOLDEN: u32 = 0x9e37_79b9;
-    let mixed = (number + 1).wrapping_mul(GOLDEN);
+    let mixed = number.wrapping_add(1).wrapping_mul(GOLDEN);
     (mixed ^ mixed >> 15).wrapping_mul(GOLDEN)
 }
 
-/// How many candidates to keep for a large `k`.
+/// How many candidates to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Quota {
-    /// The cutoff is guessed for so many.
+    /// The cutoff is estimated for so many.
     pub aim: u32,
     pub capacity: u32,
 }
@@ -172,10 +180,10 @@ pub struct Quota {
 impl Quota {
     /// The room for a row's cutoff.
     pub const CUTOFF_BYTES: u64 = 16;
-    /// The guess may overshoot its aim by this part of the way to the capacity.
+    /// The estimate may overshoot its aim by this part of the way to the capacity.
     pub const SLACK: u32 = 8;
 
-    /// Leaves four and a half standard deviations of the guess on each side of the aim, and more where it rests on few keys.
+    /// Leaves four and a half standard deviations of the estimate on each side of the aim, and more where it rests on few keys.
     pub fn new(row_len: u32, k: u32) -> Self {
         let spacing = u64::from(row_len.div_ceil(SAMPLE_LEN).max(Sampling::SPACING));
         let margin = |count: u64, keys: u64| (count * spacing).isqrt() * 9 / 2 + keys * spacing;
@@ -184,5 +192,16 @@ impl Quota {
         // A whole number of vectors sorts faster.
         let [aim, capacity] = [aim, capacity.next_multiple_of(16)].map(|count| count.min(row_len.into()) as u32);
         Self { aim, capacity }
+    }
+
+    /// The quota for a list of only `room` candidates, which is more than `k`. Both margins shrink alike, and it is `None` if
+    /// that would leave under three standard deviations.
+    pub fn within(row_len: u32, k: u32, room: u32) -> Option<Self> {
+        let quota @ Self { aim, capacity } = Self::new(row_len, k);
+        if capacity <= room {
+            return Some(quota);
+        }
+        let (wanted, left) = (capacity - k, room - k);
+        (wanted <= left + left / 2).then(|| Self { aim: k + (aim - k) * left / wanted, capacity: room })
     }
 }

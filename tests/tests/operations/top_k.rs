@@ -1,6 +1,6 @@
 //! The built-in top-k against `std`, on every target. The selftest, which draws its cases at random, runs with the sorts.
 
-use half::bf16;
+use half::{bf16, f16};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wavekit::{Device, DeviceSpec, Key, Launch, Module, Result, Stream, Target};
@@ -8,11 +8,13 @@ use wavekit_check::data::Kind;
 use wavekit_check::hard::Hard;
 use wavekit_check::top_k::{TopKCase, Writes};
 use wavekit_check::{Element, KeyType, Layout};
-use wavekit_shared::tuning::top_k::{Quota, Room, Sampling, TeamSize};
+use wavekit_shared::tuning::top_k::{Quota, Room, SAMPLE_LEN, Sampling, TeamSize};
 use wavekit_tests::{on_each_spec, prebuilt_images, stream};
 
+const BITMAP: &[&str] = &["MarkCandidates", "SelectMarked"];
+
 /// A row length and `k` for each method, and the families of the kernels that it launches on gfx942.
-const METHODS: [(usize, usize, &[&str]); 17] = [
+const METHODS: [(usize, usize, &[&str]); 18] = [
     // The sort of rows.
     (30, 7, &["Stable"]),
     (3000, 2048, &["Stable"]),
@@ -25,21 +27,23 @@ const METHODS: [(usize, usize, &[&str]); 17] = [
     (513, 48, &["TwoPass"]),
     (4097, 256, &["TwoPass"]),
     (70_001, 50, &["TwoPass"]),
-    // One level of chunk maxima, two with no room to spare, and one after a filter.
+    // One level of chunk maxima, and two with no room to spare.
     (100_001, 50, &["ChunkMax", "InRegisters"]),
     (270_000, 2048, &["ChunkMax", "ChunkMax", "InRegisters"]),
-    (65_536, 1024, &["SampleFilter", "ChunkMax", "InRegisters"]),
+    // A bitmap of whole tiles, and one of more tiles than are listed at a time.
+    (65_536, 1024, BITMAP),
+    (140_001, 2048, BITMAP),
     // Candidates: in short rows if they have lengths, that fit a block, and that are merged.
     (3000, 2049, &["Stable"]),
-    (40_000, 2100, &["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable"]),
+    (40_000, 2100, &["SampleCutoff", "CompactCandidates", "PadCandidates", "Stable"]),
     (
         40_001,
         17_000,
-        &["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable", "Stable", "Merge", "Merge", "TakeFirst"],
+        &["SampleCutoff", "CompactCandidates", "PadCandidates", "Stable", "Stable", "Merge", "Merge", "CopyFirst"],
     ),
     // All keys are sorted: in a block if it has the shared memory of gfx950, and by merging.
-    (9000, 8000, &["Stable", "Stable", "Merge", "TakeFirst"]),
-    (20_000, 19_999, &["Stable", "Stable", "Merge", "Merge", "TakeFirst"]),
+    (9000, 8000, &["Stable", "Stable", "Merge", "CopyFirst"]),
+    (20_000, 19_999, &["Stable", "Stable", "Merge", "Merge", "CopyFirst"]),
 ];
 
 fn emulated() -> Stream {
@@ -87,14 +91,17 @@ fn every_method_is_really_taken() -> Result<()> {
     let gfx942 = emulated();
     for (row_len, k, expected) in METHODS {
         assert_eq!(families::<f32>(&gfx942, row_len, k, false)?, expected, "{k} of {row_len}");
-        let without_filter = expected.strip_prefix(&["SampleFilter"]).unwrap_or(expected);
-        assert_eq!(families::<i64>(&gfx942, row_len, k, false)?, without_filter, "{k} of {row_len} wide keys");
+        let wide = families::<i64>(&gfx942, row_len, k, false)?;
+        assert!(
+            if expected == BITMAP { wide[0] == "ChunkMax" } else { wide == expected },
+            "{k} of {row_len}: {wide:?}"
+        );
     }
     assert_eq!(families::<f32>(&gfx942, 30, 7, true)?, ["InRegisters"]);
     assert_eq!(families::<f32>(&gfx942, 3000, 2048, true)?, ["InRegisters"]);
     assert_eq!(
         families::<f32>(&gfx942, 3000, 2049, true)?,
-        ["GuessCutoff", "KeepCandidates", "MendCandidates", "Stable"]
+        ["SampleCutoff", "CompactCandidates", "PadCandidates", "Stable"]
     );
     assert_eq!(families::<f32>(&stream(DeviceSpec::Emulator(Target::Gfx950)), 9000, 8000, false)?, ["Stable"]);
     Ok(())
@@ -107,9 +114,10 @@ fn every_kind_of_data_is_selected_from_by_every_method() {
         for (seed, kind) in (0..).zip(Kind::ALL) {
             for (turn, (row_len, k, _)) in (seed..).zip(METHODS) {
                 let case = TopKCase { kind, seed, smallest: turn % 2 == 0, ..case(row_len, k) };
-                match turn / 2 % 3 {
+                match turn / 2 % 4 {
                     0 => check_kind::<f32>(&stream, case),
                     1 => check_kind::<bf16>(&stream, case),
+                    2 => check_kind::<f16>(&stream, case),
                     _ => check_kind::<i64>(&stream, case),
                 }
             }
@@ -157,44 +165,24 @@ fn the_result_does_not_depend_on_the_schedule() {
     }
 }
 
-/// No result shows whether the sieve found it or left the row to the pyramid, so this launches the sieve alone.
+/// No result shows whether a cutoff was estimated well, so this launches the sampling alone.
 #[test]
-fn the_sieve_finishes_ordinary_rows_and_leaves_the_others() -> Result<()> {
-    const LEN: usize = 131_072;
+fn the_estimated_cutoff_leaves_enough_candidates_and_not_too_many() -> Result<()> {
     let stream = emulated();
-    let ordinary = [Kind::Uniform, Kind::Normal, Kind::Sorted].map(|kind| kind.generate::<f32>(LEN, 1));
-    let hard = [Hard::Equal, Hard::Decoy].map(|pattern| (0..LEN).map(|at| pattern.key(at, LEN)).collect::<Vec<_>>());
-    let keys = stream.upload(&[ordinary.concat(), hard.concat()].concat())?;
-    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "top-k-long").unwrap();
-    let sieve = Module::load(stream.device(), &image)?.kernel("sieve")?;
-    let launch = Launch::new(5, TeamSize::MAX.0).shared_bytes(TeamSize::MAX.0 * Room::LONG.bytes);
-
-    for k in [1024u32, 2048] {
-        let (mut pending, format) = (stream.upload(&[9u32; 5])?, <f32 as wavekit_shared::Key>::FORMAT.descending());
-        let arguments = (&keys, LEN as u64, 0u64, 0u64, 0u64, 0u64, LEN as u32, k, format.0, &mut pending);
-        // SAFETY: these are the kernel's parameters and shape. It has five rows, no lengths and no outputs.
-        unsafe { stream.launch(&sieve, launch, arguments) }?;
-        assert_eq!(stream.download(&pending)?, [0, 0, 0, 1, 1]);
-    }
-    Ok(())
-}
-
-/// Nor does a result show whether the cutoff for a large `k` was guessed well.
-#[test]
-fn the_guessed_cutoff_leaves_enough_candidates_and_not_too_many() -> Result<()> {
-    let stream = emulated();
-    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "top-k-long").unwrap();
-    let guess = Module::load(stream.device(), &image)?.kernel("guess")?;
+    let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "top-k-sample-filter").unwrap();
+    let sample_cutoff = Module::load(stream.device(), &image)?.kernel("sample_cutoff")?;
     let launch = Launch::new(1, TeamSize::MAX.0).shared_bytes(TeamSize::MAX.0 * Room::COUNTING.bytes);
 
-    for (len, k) in [(9000, 2049), (131_072, 2049), (131_073, 60_000), (1 << 21, 5000)] {
+    for (seed, (len, k)) in
+        (0u32..).zip([(9000, 2049), (131_072, 50), (131_072, 2048), (131_073, 60_000), (1 << 21, 5000)])
+    {
         for kind in [Kind::Bits, Kind::FewDistinct, Kind::AllEqual, Kind::Sorted, Kind::Reversed, Kind::Clustered] {
             let (data, Quota { aim, capacity }) = (kind.generate::<u32>(len as usize, 1), Quota::new(len, k));
             let (keys, mut cutoff) = (stream.upload(&data)?, stream.zeros::<u32>(2)?);
             let format = <u32 as wavekit_shared::Key>::FORMAT;
-            let arguments = (&keys, 0u64, 0u64, len, format.0, aim, capacity, &mut cutoff);
+            let arguments = (&keys, 0u64, 0u64, len, format.0, aim, capacity, seed, &mut cutoff);
             // SAFETY: these are the kernel's parameters and shape. It has one row and no lengths.
-            unsafe { stream.launch(&guess, launch, arguments) }?;
+            unsafe { stream.launch(&sample_cutoff, launch, arguments) }?;
             let [last_index, bound] = stream.download(&cutoff)?[..] else { unreachable!() };
             let kept = data.into_iter().zip(0..).filter(|&entry| entry <= (bound, last_index)).count();
             assert!((k..=capacity).contains(&(kept as u32)), "{kept} for {k} of {len}, {kind:?}");
@@ -203,25 +191,41 @@ fn the_guessed_cutoff_leaves_enough_candidates_and_not_too_many() -> Result<()> 
     Ok(())
 }
 
+/// A bit for each key of a row, set if the sample of this seed holds it.
+fn sampled(len: u32, seed: u32) -> Vec<bool> {
+    let (sampling, mut sampled) = (Sampling::new(len, seed), vec![false; len as usize]);
+    (0..sampling.len).for_each(|position| sampled[sampling.index(position) as usize] = true);
+    sampled
+}
+
 /// The best keys lie just where the sample looks, or anywhere else. The middle row is an ordinary one.
 #[test]
-fn a_cutoff_that_was_guessed_badly_is_mended() {
-    const LEN: u32 = 20_000;
-    let (sampling, mut sampled) = (Sampling::of(LEN), vec![false; 3 * LEN as usize]);
-    for (row, position) in [0, 2].into_iter().flat_map(|row| (0..sampling.len).map(move |position| (row, position))) {
-        sampled[(row * LEN + sampling.index(position, LEN)) as usize] = true;
+fn a_row_that_misleads_the_sample_is_selected_from_exactly() {
+    for (len, k) in [(20_000, 1600), (20_000, 2100)] {
+        let sampled = [sampled(len, 0), vec![false; len as usize], sampled(len, 0)].concat();
+        let noise = Kind::Bits.generate::<u64>(sampled.len(), 1);
+        let keys = || noise.iter().zip(&sampled).map(|(noise, &sampled)| noise >> 1 | u64::from(sampled) << 63);
+        on_each_spec(|spec| {
+            let stream = stream(spec);
+            for smallest in [false, true] {
+                let case = TopKCase { rows: 3, smallest, seed: 0, ..case(len as usize, k) };
+                check(&stream, case, &keys().collect::<Vec<_>>());
+                check(&stream, case, &keys().map(|key| key as f32).collect::<Vec<_>>());
+                check(&stream, case, &keys().map(|key| (key >> 63) as u16).collect::<Vec<_>>());
+            }
+        });
     }
-    let noise = Kind::Bits.generate::<u64>(sampled.len(), 1);
-    let keys = || noise.iter().zip(&sampled).map(|(noise, &sampled)| noise >> 1 | u64::from(sampled) << 63);
-    on_each_spec(|spec| {
-        let stream = stream(spec);
-        for smallest in [false, true] {
-            let case = TopKCase { rows: 3, smallest, ..case(LEN as usize, 2100) };
-            check(&stream, case, &keys().collect::<Vec<_>>());
-            check(&stream, case, &keys().map(|key| key as f32).collect::<Vec<_>>());
-            check(&stream, case, &keys().map(|key| (key >> 63) as u8).collect::<Vec<_>>());
-        }
-    });
+}
+
+/// So keys that were placed where one call samples do not mislead the next.
+#[test]
+fn samples_of_different_seeds_overlap_only_by_chance() {
+    const LEN: u32 = 1 << 20;
+    let first = sampled(LEN, 0);
+    for seed in [1, 2, 1 << 20, u32::MAX] {
+        let shared = first.iter().zip(sampled(LEN, seed)).filter(|&(&first, other)| first && other).count();
+        assert!(shared < 2 * (SAMPLE_LEN * SAMPLE_LEN / LEN) as usize, "{shared} keys for seed {seed}");
+    }
 }
 
 #[test]
@@ -257,7 +261,7 @@ fn scratch_is_a_small_share_of_the_keys() -> Result<()> {
     assert_eq!(scratch(16_384, 2048)?, 0);
     assert_eq!(scratch(65_536, 50)?, 0);
     assert_eq!(scratch(131_072, 50)?, 4 * keys.len() / 64);
-    assert_eq!(scratch(131_072, 2048)?, 4 * keys.len() / 8 + 4 * 8);
+    assert_eq!(scratch(131_072, 2048)?, keys.len() / 8);
     assert!(scratch(131_072, 2049)? < 4 * keys.len() / 8);
     assert!(scratch(131_072, 131_072)? > 4 * keys.len());
     Ok(())

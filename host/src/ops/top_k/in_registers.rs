@@ -14,8 +14,6 @@ use crate::dispatch::{Plan, team_launch};
 pub(super) struct Levels {
     pub(super) pyramid: Pyramid,
     pub(super) start: *const u8,
-    /// A word for each row, which is zero if the row is already done. If it is null, none is.
-    pub(super) pending: *const u32,
 }
 
 /// Adds a launch in which a team selects from each row, through the levels above it if there are any.
@@ -28,10 +26,9 @@ pub(super) unsafe fn plan(plan: &mut Plan<'_>, job: &Job, team: TeamSize, levels
     let entry =
         abi::InRegisters::find(|kernel| kernel.serves(job.width(), team) && (kernel.has_levels || levels.is_none()))
             .expect("a method has only teams that there are kernels for");
-    let Levels { pyramid, start, pending } =
-        levels.unwrap_or(Levels { pyramid: Pyramid::NONE, start: ptr::null(), pending: ptr::null() });
+    let Levels { pyramid, start } = levels.unwrap_or(Levels { pyramid: Pyramid::NONE, start: ptr::null() });
     let (top_k, levels_stride) = (job.arguments(), pyramid.stride(job.len));
-    let arguments = abi::InRegisters { top_k, team_size: team.0, levels: start, levels_stride, pyramid, pending };
+    let arguments = abi::InRegisters { top_k, team_size: team.0, levels: start, levels_stride, pyramid };
     // SAFETY: the caller vouches for the arguments, and the launch has the kernel's room.
     unsafe { plan.launch(entry, team_launch(team, top_k.rows, entry.variant.room), arguments) }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use wavekit_shared::abi::{Width, top_k as abi};
 use wavekit_shared::codec::Format;
+use wavekit_shared::tuning::top_k::Quota;
 
 use crate::dispatch::{Input, Output};
 use crate::ops::sort;
@@ -18,6 +19,8 @@ pub(super) struct Job {
     pub(super) rows: u64,
     pub(super) len: u32,
     pub(super) k: u32,
+    /// Decides which keys a sample holds.
+    pub(super) seed: u32,
     pub(super) keys: Input,
     pub(super) lengths: Input,
     pub(super) values: Output,
@@ -48,6 +51,10 @@ impl Job {
 
     pub(super) fn key_rows(&self) -> abi::KeyRows {
         abi::KeyRows { keys: self.keys.rows(), lengths: self.lengths.as_ptr(), len: self.len, format: self.format }
+    }
+
+    pub(super) fn sampler(&self, quota: Quota) -> abi::Sampler {
+        abi::Sampler { quota, seed: self.seed }
     }
 
     pub(super) fn outputs(&self) -> abi::Outputs {

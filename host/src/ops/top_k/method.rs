@@ -1,7 +1,7 @@
 //! Choosing how to select, from the length of a row and `k`.
 
 use wavekit_shared::tuning::sort::MAX_ROW_LEN;
-use wavekit_shared::tuning::top_k::{ITEMS, Pyramid, SAMPLE_LEN, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{ITEMS, Pyramid, Quota, Room, THREADS, TeamSize, bitmap_words};
 
 use crate::tuning::Selection;
 
@@ -11,39 +11,55 @@ const LONG_TEAMS: [TeamSize; 2] = [TeamSize(128), TeamSize::MAX];
 /// The shortest chunk for which a team is worth having, if it is not the largest. Shorter ones make large levels.
 const MIN_CHUNK_BITS: u32 = 5;
 
-/// With fewer of the best `k` in its sample, a filter would often guess its bound wrong.
-const MIN_SAMPLED_BEST: u32 = 64;
-
 /// The keys that one block reads at a time to find the maxima of their chunks.
 pub(super) const CHUNK_MAX_BLOCK_KEYS: u32 = THREADS * ITEMS;
+
+/// The scratch for a `k` that a team has places for is at most one in so many bytes of the keys.
+const SCRATCH_SHARE: u32 = 7;
+
+/// All that the choice of a method depends on. `k` is from 1 to `len`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Problem {
+    pub(super) len: u32,
+    pub(super) k: u32,
+    pub(super) key_bytes: u32,
+    pub(super) has_lengths: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     /// A block sorts each row, and writes only its start.
     BlockSort,
-    /// A team selects from each row, through the levels of chunk maxima above it if there are any.
-    InRegisters(TeamSize, Pyramid),
+    /// A team holds each row, and selects from it.
+    InRegisters(TeamSize),
     /// A team reads each row once for a bound, and a part of it again.
     TwoPass(TeamSize),
-    /// A few more than `k` keys of each row are kept, and sorted.
-    SampleFilter,
+    /// A team descends through the levels of chunk maxima above each row.
+    ChunkMax(TeamSize, Pyramid),
+    /// The keys that meet a sampled cutoff are marked, and a block selects from those of each row.
+    FilterToBitmap(Quota),
+    /// The keys that meet a sampled cutoff are copied, and sorted.
+    FilterAndCompact,
 }
 
 impl Method {
-    /// `k` is from 1 to `len`.
-    pub(super) fn choose(len: u32, k: u32, has_lengths: bool, tuning: Selection) -> Self {
+    pub(super) fn choose(problem: Problem, tuning: Selection) -> Self {
+        let Problem { len, k, has_lengths, .. } = problem;
         if !has_lengths && len <= MAX_ROW_LEN && (len <= tuning.sorted_len || k > len / tuning.sorted_share) {
             return Self::BlockSort;
         }
         if k > TeamSize::MAX.places() {
-            return Self::SampleFilter;
+            return Self::FilterAndCompact;
         }
         if let Some(team) = two_pass_team(len, k, tuning) {
             return Self::TwoPass(team);
         }
         if len <= TeamSize::MAX.keys() {
             // With room for more than `k` on its list, a team can stop at a rough bound.
-            return Self::InRegisters(TeamSize::fitting(len, k + k / 16), Pyramid::NONE);
+            return Self::InRegisters(TeamSize::fitting(len, k + k / 16));
+        }
+        if let Some(quota) = bitmap_quota(problem).filter(|_| k >= tuning.sample_filter_k) {
+            return Self::FilterToBitmap(quota);
         }
         let through = |chunks: u32| {
             let least = TeamSize::fitting(chunks << MIN_CHUNK_BITS, chunks);
@@ -53,7 +69,7 @@ impl Method {
         // Each level costs a launch, which is worth more than that room or a smaller team.
         let options = through((k + k / 4).min(TeamSize::MAX.places())).chain(through(k));
         let (team, pyramid) = options.min_by_key(|(_, pyramid)| pyramid.top).expect("the largest team is among them");
-        Self::InRegisters(team, pyramid)
+        Self::ChunkMax(team, pyramid)
     }
 
     /// The most threads that a launch has for each row of `len`, which limits the rows of a launch.
@@ -61,9 +77,10 @@ impl Method {
         match self {
             // The sort splits its rows among launches by itself.
             Self::BlockSort => 1,
-            Self::InRegisters(team, _) => team.0.max(len.div_ceil(CHUNK_MAX_BLOCK_KEYS) * THREADS),
-            Self::TwoPass(team) => team.0,
-            Self::SampleFilter => len.min(1 << 31),
+            Self::InRegisters(team) | Self::TwoPass(team) => team.0,
+            Self::ChunkMax(team, _) => team.0.max(len.div_ceil(CHUNK_MAX_BLOCK_KEYS) * THREADS),
+            Self::FilterToBitmap(_) => bitmap_words(len),
+            Self::FilterAndCompact => len.min(1 << 31),
         }
     }
 }
@@ -83,10 +100,10 @@ fn two_pass_team(len: u32, k: u32, tuning: Selection) -> Option<TeamSize> {
     (pays && fits).then_some(TeamSize(threads))
 }
 
-/// Whether to try filtering each row by a sampled bound before finding its chunks' maxima. That pays if the sample would hold
-/// enough of the best `k`, and if a block for each row is enough to keep the device busy.
-pub(super) fn filters_first(rows: u64, len: u32, k: u32, multiprocessors: u32) -> bool {
-    k * SAMPLE_LEN / len >= MIN_SAMPLED_BEST && rows >= multiprocessors.into()
+/// The quota of a row's candidates, if there are kernels that mark them in a bitmap and a block's list has room for them.
+fn bitmap_quota(Problem { len, k, key_bytes, .. }: Problem) -> Option<Quota> {
+    let is_small = 4 * bitmap_words(len) / key_bytes <= len / SCRATCH_SHARE;
+    Quota::within(len, k, TeamSize::MAX.0 * Room::LONG.slots).filter(|_| key_bytes <= 4 && is_small)
 }
 
 /// The lowest pyramid over `len` keys of which `team` can hold the top, or so many `chunks`.
@@ -100,8 +117,6 @@ fn pyramid(team: TeamSize, len: u32, chunks: u32) -> Pyramid {
 
 #[cfg(test)]
 mod tests {
-    use wavekit_shared::tuning::top_k::Quota;
-
     use super::*;
     use crate::Target;
     use crate::tuning::Tuning;
@@ -113,16 +128,22 @@ mod tests {
         });
         let ks = |len: u32| (1..=len.min(2050)).chain((0..20).map(move |bits| (len >> bits).max(1)));
         for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
-            match Method::choose(len, k, k % 2 == 0, Tuning::of(Target::Sm80).selection) {
-                Method::BlockSort => assert!(len <= MAX_ROW_LEN && k % 2 == 1),
+            let problem = Problem { len, k, key_bytes: 1 << (k % 4), has_lengths: k % 3 == 0 };
+            match Method::choose(problem, Tuning::of(Target::Sm80).selection) {
+                Method::BlockSort => assert!(len <= MAX_ROW_LEN && !problem.has_lengths),
                 Method::TwoPass(team) => {
                     assert!(len <= TeamSize::MAX_ROUNDS * team.keys() && k <= team.places(), "{len} {k}");
                 }
-                Method::SampleFilter => assert!((k..=len).contains(&Quota::new(len, k).capacity), "{len} {k}"),
-                Method::InRegisters(team, pyramid) => {
+                Method::InRegisters(team) => assert!(len <= team.keys() && k <= team.places(), "{len} {k}"),
+                Method::FilterToBitmap(Quota { aim, capacity }) => {
+                    assert!(k < aim && aim < capacity && capacity <= TeamSize::MAX.0 * Room::LONG.slots, "{len} {k}");
+                    assert!(k <= TeamSize::MAX.places() && problem.key_bytes <= 4, "{len} {k}");
+                }
+                Method::FilterAndCompact => assert!((k..=len).contains(&Quota::new(len, k).capacity), "{len} {k}"),
+                Method::ChunkMax(team, pyramid) => {
                     assert!(pyramid.len(pyramid.top, len) <= team.keys(), "{len} {k}");
                     assert!(k <= team.places() && k << pyramid.chunk_bits <= team.keys(), "{len} {k}");
-                    assert!(pyramid.stride(len) <= len / 7 + 16, "{len} {k}");
+                    assert!(pyramid.stride(len) <= len / SCRATCH_SHARE + 16, "{len} {k}");
                 }
             }
         }

@@ -8,6 +8,7 @@ mod request;
 mod sample_filter;
 mod two_pass;
 
+use std::hash::{BuildHasher, RandomState};
 use std::marker::PhantomData;
 
 use self::request::Request;
@@ -31,6 +32,8 @@ impl Stream {
             format: K::FORMAT.descending(),
             keys: Operand::input("the keys", keys),
             k,
+            // A sample that nobody can foresee is one that no input can be built against.
+            seed: RandomState::new().hash_one(()) as u32,
             values: Slot::Empty,
             indices: Slot::Empty,
             lengths: Slot::Empty,
@@ -109,6 +112,13 @@ impl<'a, K: Key> TopK<'a, K> {
     /// The same as [`stride`](Self::stride), for the values and indices. What lies between their rows is left alone.
     pub fn output_stride(mut self, stride: usize) -> Self {
         self.0.request.cut.output_stride = Some(stride);
+        self
+    }
+
+    /// Fixes which keys are sampled, so that tests can mislead the sample and repeat a failure.
+    #[doc(hidden)]
+    pub fn sample_seed(mut self, seed: u32) -> Self {
+        self.0.request.seed = seed;
         self
     }
 

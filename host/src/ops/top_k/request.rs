@@ -1,10 +1,9 @@
 //! A top-k as its caller has described it, its checks, and the steps of the method that suits it.
 
 use wavekit_shared::codec::Format;
-use wavekit_shared::tuning::top_k::Pyramid;
 
 use super::job::Job;
-use super::method::Method;
+use super::method::{Method, Problem};
 use super::{chunk_max, in_registers, sample_filter, two_pass};
 use crate::dispatch::{self, Cut, Operand, Plan, Read, Shape, Shapes, Slot, Write, team_batches};
 use crate::ops::sort;
@@ -16,6 +15,7 @@ pub(super) struct Request<'a> {
     pub(super) format: Format,
     pub(super) keys: Operand<'a, Read>,
     pub(super) k: usize,
+    pub(super) seed: u32,
     pub(super) values: Slot<'a, Write>,
     pub(super) indices: Slot<'a, Write>,
     pub(super) lengths: Slot<'a, Read>,
@@ -40,6 +40,7 @@ impl Request<'_> {
             rows,
             len,
             k: k as u32,
+            seed: self.seed,
             keys: shapes.input.place(&self.keys)?,
             lengths: shapes.lengths(&self.lengths)?,
             values: output.place_optional(&self.values)?,
@@ -52,18 +53,21 @@ impl Request<'_> {
 impl dispatch::Request for Request<'_> {
     fn plan(&self, plan: &mut Plan<'_>) -> Result<()> {
         let Some(job) = self.check(plan)? else { return Ok(()) };
-        let tuning = plan.stream().device().properties().tuning.selection;
-        let method = Method::choose(job.len, job.k, job.lengths.exists(), tuning);
+        let device = plan.stream().device().properties();
+        let problem =
+            Problem { len: job.len, k: job.k, key_bytes: job.format.bytes(), has_lengths: job.lengths.exists() };
+        let method = Method::choose(problem, device.tuning.selection);
         team_batches(job.rows, method.row_threads(job.len)).try_for_each(|rows| {
             let job = &job.part(rows);
             // SAFETY: the job has been checked, its rows are few enough for one launch, and the method was chosen for them.
             plan.scoped(|plan| unsafe {
                 match method {
                     Method::BlockSort => sort::plan_first(plan, &job.as_sort(job.values, job.indices), job.k),
-                    Method::InRegisters(team, Pyramid::NONE) => in_registers::plan(plan, job, team, None),
-                    Method::InRegisters(team, pyramid) => chunk_max::plan(plan, job, team, pyramid),
+                    Method::InRegisters(team) => in_registers::plan(plan, job, team, None),
+                    Method::ChunkMax(team, pyramid) => chunk_max::plan(plan, job, team, pyramid),
                     Method::TwoPass(team) => two_pass::plan(plan, job, team),
-                    Method::SampleFilter => sample_filter::plan_candidates(plan, job),
+                    Method::FilterToBitmap(quota) => sample_filter::plan_bitmap(plan, job, quota),
+                    Method::FilterAndCompact => sample_filter::plan_compaction(plan, job),
                 }
             })
         })

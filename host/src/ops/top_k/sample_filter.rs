@@ -1,36 +1,44 @@
-//! Selecting by a bound that is guessed from a sample of each row, and that a few more than `k` keys meet.
+//! Selecting by a cutoff that is estimated from a sample of each row, and that a few more than `k` keys meet.
 
 use wavekit_shared::abi::{Family, top_k as abi};
 use wavekit_shared::chain;
-use wavekit_shared::tuning::top_k::{PLACES, Quota, Room, THREADS, TeamSize};
+use wavekit_shared::tuning::top_k::{PLACES, Quota, Room, THREADS, TeamSize, bitmap_words};
 
 use super::job::Job;
 use crate::dispatch::{Output, Plan, team_launch};
 use crate::ops::sort;
 use crate::{Launch, Result};
 
-/// Adds a launch in which a block filters each row, and finishes it if the guess was good. It marks the others in `pending`.
+/// The blocks that a multiprocessor holds, of the kernel that marks candidates.
+const MARKING_BLOCKS: u32 = 2;
+
+/// Adds the steps that mark each row's candidates in a bitmap, and select from them with a block for each row.
 ///
 /// # Safety
 ///
 /// The job must be [valid](Job) for the plan, with keys of up to 32 bits and a `k` that the largest team has places for.
-/// `pending` must have a word for each row.
-pub(super) unsafe fn plan_whole_rows(plan: &mut Plan<'_>, job: &Job, pending: *mut u32) -> Result<()> {
-    let abi::TopK { keys, lengths, outputs, rows, len, k, format } = job.arguments();
-    let arguments = abi::SampleFilter { keys, lengths, outputs, len, k, format, pending };
-    // SAFETY: the caller vouches for the arguments, and the launch has the kernel's team and room.
+pub(super) unsafe fn plan_bitmap(plan: &mut Plan<'_>, job: &Job, quota: Quota) -> Result<()> {
+    // Every block draws its row's sample, so there are no more of them than run at once.
+    let resident_blocks = MARKING_BLOCKS * plan.stream().device().properties().multiprocessors;
+    let (rows, tiles) = (job.rows as u32, job.len.div_ceil(TeamSize::MAX.keys()));
+    let row_blocks = tiles.div_ceil(tiles.div_ceil((resident_blocks / rows).max(1)));
+    let bitmaps = plan.scratch.reserve(job.rows * u64::from(bitmap_words(job.len)));
+    let mark = abi::MarkCandidates { rows: job.key_rows(), sampler: job.sampler(quota), bitmaps, row_blocks };
+    let select = abi::SelectMarked { top_k: job.arguments(), bitmaps };
+    // SAFETY: the caller vouches for the job, each row has a bitmap, and each launch has its kernel's team and room.
     unsafe {
-        plan.launch(abi::SampleFilter::entry(job.width()), team_launch(TeamSize::MAX, rows, Room::LONG), arguments)
+        plan.launch(Family::entry(job.width()), team_launch(TeamSize::MAX, rows * row_blocks, Room::COUNTING), mark)?;
+        plan.launch(Family::entry(job.width()), team_launch(TeamSize::MAX, rows, Room::LONG), select)
     }
 }
 
-/// Adds the steps for a `k` that is more than a team can put in order: the keys that meet the bound are kept as candidates,
+/// Adds the steps for a `k` that is more than a team can put in order: the keys that meet the cutoff are kept as candidates,
 /// and those are sorted.
 ///
 /// # Safety
 ///
 /// The job must be [valid](Job) for the plan.
-pub(super) unsafe fn plan_candidates(plan: &mut Plan<'_>, job: &Job) -> Result<()> {
+pub(super) unsafe fn plan_compaction(plan: &mut Plan<'_>, job: &Job) -> Result<()> {
     let quota = Quota::new(job.len, job.k);
     // If few keys would be left out, all are sorted, straight from the rows.
     let keeps_all = !job.lengths.exists() && quota.capacity > job.len - job.len / 4;
@@ -53,9 +61,9 @@ pub(super) unsafe fn plan_candidates(plan: &mut Plan<'_>, job: &Job) -> Result<(
             sort::plan(plan, &candidates.as_sort(candidates.keys, candidates.indices))?;
         }
         let arguments =
-            abi::TakeFirst { kept: candidates.kept(), format: job.format, outputs: job.outputs(), k: job.k };
+            abi::CopyFirst { kept: candidates.kept(), format: job.format, outputs: job.outputs(), k: job.k };
         let launch = Launch::new(job.rows as u32 * job.k.div_ceil(THREADS * PLACES), THREADS);
-        plan.launch(abi::TakeFirst::entry(job.width()), launch, arguments)
+        plan.launch(abi::CopyFirst::entry(job.width()), launch, arguments)
     }
 }
 
@@ -87,7 +95,7 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Adds the steps that guess each row's bound, keep the keys that meet it, and mend the rows whose guess was bad.
+    /// Adds the steps that estimate each row's cutoff, copy the keys that meet it, and pad those.
     ///
     /// # Safety
     ///
@@ -96,15 +104,15 @@ impl<'a> Candidates<'a> {
         let Self { job, quota, tiles, chain, cutoffs, counts, .. } = *self;
         let (rows, kept, width) = (job.key_rows(), self.kept(), job.width());
         let for_rows = |room| team_launch(TeamSize::MAX, job.rows as u32, room);
-        let guess = abi::GuessCutoff { rows, quota, cutoffs };
-        let keep = abi::KeepCandidates { rows, kept, counts, cutoffs, chain };
-        let mend = abi::MendCandidates { rows, kept, counts, cutoffs, k: job.k };
+        let sample = abi::SampleCutoff { rows, sampler: job.sampler(quota), cutoffs };
+        let compact = abi::CompactCandidates { rows, kept, counts, cutoffs, chain };
+        let pad = abi::PadCandidates { rows, kept, counts, cutoffs, k: job.k };
         // SAFETY: the keys hold the rows, the cutoffs follow the chain, and each launch has its kernel's team and room.
         unsafe {
             plan.zero(chain, cutoffs);
-            plan.launch(Family::entry(width), for_rows(Room::COUNTING), guess)?;
-            plan.launch(Family::entry(width), team_launch(TeamSize::TILE, tiles, Room::LONG), keep)?;
-            plan.launch(Family::entry(width), for_rows(Room::LONG), mend)
+            plan.launch(Family::entry(width), for_rows(Room::COUNTING), sample)?;
+            plan.launch(Family::entry(width), team_launch(TeamSize::TILE, tiles, Room::LONG), compact)?;
+            plan.launch(Family::entry(width), for_rows(Room::LONG), pad)
         }
     }
 

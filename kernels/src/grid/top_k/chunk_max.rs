@@ -9,10 +9,9 @@ use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::tuning::top_k::{Pyramid, THREADS};
 
 use super::RESIDENT_THREADS;
-use super::results::is_done;
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Ordinal;
-use crate::block::team::{ITEMS, VECTOR, VECTORS, repeat, vector_minima};
+use crate::block::team::{ITEMS, VECTOR, VECTORS, vector_minima};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::{arch, block, wave};
 
@@ -20,20 +19,15 @@ entry_points! {
     #[threads(THREADS, resident_blocks = RESIDENT_THREADS * 32 / VARIANT.bits() / THREADS)]
     unsafe fn [chunk_max, chunk_max_wide](arguments: abi::ChunkMax) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::ChunkMax { from, to, chunk_bits, row_blocks, pending } = arguments;
+        let abi::ChunkMax { from, to, chunk_bits, row_blocks } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = from;
         let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
         let chunks = Pyramid { chunk_bits, top: 1 }.len(1, len);
         // SAFETY: the host has checked the keys against the rows, and laid out the levels.
         unsafe {
-            if is_done(pending, row) {
-                return;
-            }
             let from = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let to = Row::new(to.start, u64::from(row) * to.stride, chunks, format);
-            repeat(part, len.div_ceil(THREADS * ITEMS as u32), row_blocks, |part| {
-                write_maxima::<W>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
-            });
+            write_maxima::<W>(from, to, part * THREADS * ITEMS as u32, chunk_bits);
         }
     }
 }

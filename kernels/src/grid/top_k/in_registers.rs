@@ -14,7 +14,7 @@ use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::tuning::top_k::Pyramid;
 
 use super::RESIDENT_THREADS;
-use super::results::{Results, is_done};
+use super::results::Results;
 use crate::block::io::row::Row;
 use crate::block::ordinal::{NONE, Ordinal};
 use crate::block::radix_select::shortlist::{Goal, Shortlist, append, in_vectors};
@@ -36,7 +36,7 @@ entry_points! {
         top_k_long_128, top_k_long_512, top_k_wide,
     ](arguments: abi::InRegisters) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
-        let abi::InRegisters { top_k, team_size, levels, levels_stride, pyramid, pending } = arguments;
+        let abi::InRegisters { top_k, team_size, levels, levels_stride, pyramid } = arguments;
         let abi::TopK { keys, lengths, outputs, rows, len, k, format } = top_k;
         let pyramid = Pyramid { top: if VARIANT.has_levels { pyramid.top } else { 0 }, ..pyramid };
         let results = Results::new(outputs, format);
@@ -44,9 +44,6 @@ entry_points! {
         unsafe {
             let team = Team::new(VARIANT.size, team_size, VARIANT.room);
             let (row, own) = team.row(rows);
-            if VARIANT.has_levels && is_done(pending, row) {
-                return;
-            }
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let levels = levels.wrapping_add(row as usize * levels_stride as usize * format.bytes() as usize);
             let search = Search { team, keys, pyramid, levels, row, full_len: len };

@@ -8,7 +8,7 @@
 //! | That a team's registers hold | A radix select [`in_registers`] |
 //! | Up to eight times as long | [`two_pass`] |
 //! | Longer | Levels of [`chunk_max`], which a team then descends |
-//! | With a large `k` | [`sample_filter`] |
+//! | Long, with a large `k` | [`sample_filter`] |
 
 mod chunk_max;
 mod in_registers;

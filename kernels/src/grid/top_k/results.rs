@@ -11,17 +11,6 @@ use crate::block::ordinal::{Entry, NONE, Ordinal};
 use crate::block::radix_select::shortlist::Shortlist;
 use crate::block::team::{PLACES, Team};
 
-/// Whether sampling has already written a row's results, which its entry in `pending` shows by a zero. If `pending` is
-/// null, no row is done.
-///
-/// # Safety
-///
-/// `pending` must be null or have an element for the row.
-pub(super) unsafe fn is_done(pending: *const u32, row: u32) -> bool {
-    // SAFETY: the caller vouches for the element.
-    !pending.is_null() && unsafe { pending.add(row as usize).read() } == 0
-}
-
 /// Where the best keys of all rows go, and their indices. Either may be null.
 #[derive(Clone, Copy)]
 pub(super) struct Results {
@@ -40,7 +29,7 @@ impl Results {
     pub(super) fn last_key<W: Ordinal>(self) -> W {
         let Self { format, .. } = self;
         // A descending order flips the bits below a narrow key's too.
-        let code = if format == format.descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
+        let code = if format.is_descending() { W::MAX } else { W::MAX << (W::BITS - format.bits()) };
         Codec::new(format).decode(code)
     }
 
@@ -86,7 +75,7 @@ impl<W: Ordinal> Shortlist<W> {
         let ordinals = keys.ordinal(values);
         let places =
             self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] }));
-        // Reader many keys again is cheaper than the registers that keeping them would take.
+        // Reading many keys again is cheaper than the registers that keeping them would take.
         let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
         // SAFETY: no two entries of the team have the same place.
         unsafe { results.put(row, k, places, indices, values) };

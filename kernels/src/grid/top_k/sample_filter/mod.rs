@@ -1,12 +1,13 @@
-//! Top-k for a large `k`, by sampling and filtering, as in Floyd and Rivest's selection.
+//! Top-k by sampling and filtering, as in Floyd and Rivest's selection.
 //!
-//! A sample of the row gives a bound that somewhat more than `k` keys are likely to meet, and one pass keeps the keys
-//! that do. The result is exact: a guess that keeps too few keys or too many is noticed, and the row takes a slower
-//! way.
+//! A random [`sample`] of the row gives a cutoff that somewhat more than `k` keys are likely to meet, and one pass by
+//! all blocks [`filter`]s the row by it. The keys that pass are the *candidates*. The result is exact: a row that has
+//! too few candidates or too many is noticed, and a radix select finds its true cutoff.
 //!
-//! In [`one_block`], a block filters a row into shared memory and orders it there. In [`all_blocks`], where `k` is more
-//! than a block can order, the whole grid filters into device memory, and the host sorts what was kept.
+//! If one block can put the candidates in order, they reach it as a [`bitmap`]. If there are more, a [`compaction`]
+//! copies them to device memory, and the host sorts them.
 
-mod all_blocks;
-mod one_block;
+mod bitmap;
+mod compaction;
+mod filter;
 mod sample;

@@ -1,15 +1,15 @@
-//! Sampling and filtering with all blocks, where `k` is more than a team can put in order.
+//! Sampling and filtering where `k` is more than a block can put in order.
 //!
-//! The *candidates* of a row are its best `k` keys and some more, with their indices. They stay in the order of the
-//! row, so a stable sort breaks their ties by index and leaves any padding last. The steps are:
+//! A row's candidates are copied to device memory with their indices. They stay in the order of the row, so a stable
+//! sort breaks their ties by index and leaves any padding last. The steps are:
 //!
-//! 1. `guess` takes a cutoff from a sample.
-//! 2. `keep` compacts the keys that meet the cutoff, in one pass by all blocks.
-//! 3. `mend` pads the candidates. If they are too few or too many, it first finds the row's true cutoff and keeps them
-//!    again.
-//! 4. The host sorts the candidates, and `take` copies the first `k` to the results.
+//! 1. `sample_cutoff` estimates the cutoff.
+//! 2. `compact_candidates` copies the keys that meet it, in one pass by all blocks with a decoupled look-back.
+//! 3. `pad_candidates` fills the room that is left. If the candidates are too few or too many, it first finds the row's
+//!    true cutoff and copies them again.
+//! 4. The host sorts the candidates, and `copy_first` copies the first `k` to the results.
 //!
-//! For example, for the best 10,000 of 2²⁰ keys, the guess aims at 15,857 candidates, and there is room for 24,656.
+//! For example, for the best 10,000 of 2²⁰ keys, the cutoff aims at 15,857 candidates, and there is room for 24,656.
 
 use core::array;
 
@@ -17,34 +17,32 @@ use wavekit_shared::abi::top_k as abi;
 use wavekit_shared::codec::Codec;
 use wavekit_shared::tuning::top_k::{Quota, Room, THREADS, TeamSize};
 
-use super::sample;
-use crate::block::io::row::{self, Row};
+use super::{filter, sample};
+use crate::block::io::row::Row;
 use crate::block::ordinal::{Entry, NONE, Ordinal};
-use crate::block::radix_select::Window;
-use crate::block::radix_select::reader::{KeyBatch, Reader};
 use crate::block::radix_select::shortlist::append;
-use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, mask, repeat};
+use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, repeat};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::lookback::{Link, take_ticket};
 use crate::grid::top_k::RESIDENT_THREADS;
 use crate::grid::top_k::results::Results;
 use crate::{Key, Sum, arch, block};
 
-/// The blocks of `keep` that a multiprocessor holds, with keys of up to 32 bits. Each waits for those before it.
-const KEEPING_BLOCKS: u32 = 6;
+/// The blocks of `compact_candidates` that a multiprocessor holds, with keys of up to 32 bits. Each waits for those before it.
+const COMPACTING_BLOCKS: u32 = 6;
 
 const _: () = assert!(size_of::<Entry<u64>>() <= Quota::CUTOFF_BYTES as usize);
 
 entry_points! {
     #[threads(TeamSize::MAX.0, resident_blocks = RESIDENT_THREADS * 32 / VARIANT.bits() / TeamSize::MAX.0)]
-    unsafe fn [guess, guess_wide](arguments: abi::GuessCutoff) {
+    unsafe fn [sample_cutoff, sample_cutoff_wide](arguments: abi::SampleCutoff) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::GuessCutoff { rows: abi::KeyRows { keys, lengths, len, format }, quota, cutoffs } = arguments;
+        let abi::SampleCutoff { rows: abi::KeyRows { keys, lengths, len, format }, sampler, cutoffs } = arguments;
         // SAFETY: the host has checked the keys against the rows, laid out the scratch and shaped the launch.
         unsafe {
             let team = Team::new(Some(TeamSize::MAX.0), 0, Room::COUNTING);
             let keys = Row::among(keys.start, keys.stride, lengths, block::index(), len, format);
-            let cutoff = sample::cutoff(team, keys, quota);
+            let cutoff = sample::estimate_cutoff(team, keys, sampler);
             if team.thread == 0 {
                 cutoffs.cast::<Entry<W>>().add(block::index() as usize).write(cutoff);
             }
@@ -53,10 +51,10 @@ entry_points! {
 }
 
 entry_points! {
-    #[threads(TeamSize::TILE.0, resident_blocks = KEEPING_BLOCKS * 32 / VARIANT.bits())]
-    unsafe fn [keep, keep_wide](arguments: abi::KeepCandidates) {
+    #[threads(TeamSize::TILE.0, resident_blocks = COMPACTING_BLOCKS * 32 / VARIANT.bits())]
+    unsafe fn [compact_candidates, compact_candidates_wide](arguments: abi::CompactCandidates) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::KeepCandidates { rows, kept, counts, cutoffs, chain } = arguments;
+        let abi::CompactCandidates { rows, kept, counts, cutoffs, chain } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = rows;
         let (row_tiles, capacity) = (len.div_ceil(TeamSize::TILE.keys()), kept.capacity);
         let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
@@ -67,7 +65,7 @@ entry_points! {
             let team = Team::new(Some(TeamSize::TILE.0), 0, Room::LONG);
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let link = Link::new(chain, block::count(), ticket, tile);
-            let end = Candidates { team, keys, kept, row, capacity }.keep(
+            let end = Candidates { team, keys, kept, row, capacity }.compact(
                 tile,
                 cutoffs.cast::<Entry<W>>().add(row as usize).read(),
                 |count| link.pass(count, Sum, true),
@@ -81,9 +79,9 @@ entry_points! {
 
 entry_points! {
     #[threads(TeamSize::MAX.0)]
-    unsafe fn [mend, mend_wide](arguments: abi::MendCandidates) {
+    unsafe fn [pad_candidates, pad_candidates_wide](arguments: abi::PadCandidates) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::MendCandidates { rows, kept, counts, cutoffs, k } = arguments;
+        let abi::PadCandidates { rows, kept, counts, cutoffs, k } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = rows;
         let (row, capacity, cutoffs) = (block::index(), kept.capacity, cutoffs.cast::<Entry<W>>());
         let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
@@ -92,16 +90,16 @@ entry_points! {
             let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let (count, cutoff) = (counts.add(row as usize).read(), cutoffs.add(row as usize).read());
-            Candidates { team, keys, kept, row, capacity }.mend(count, cutoff, k);
+            Candidates { team, keys, kept, row, capacity }.complete(count, cutoff, k);
         }
     }
 }
 
 entry_points! {
     #[threads(THREADS)]
-    unsafe fn [take, take_wide](arguments: abi::TakeFirst) {
+    unsafe fn [copy_first, copy_first_wide](arguments: abi::CopyFirst) {
         type W = Unsigned<{ VARIANT.bits() }>;
-        let abi::TakeFirst { kept: abi::Kept { keys, indices, capacity }, format, outputs, k } = arguments;
+        let abi::CopyFirst { kept: abi::Kept { keys, indices, capacity }, format, outputs, k } = arguments;
         let row_blocks = k.div_ceil(THREADS * PLACES as u32);
         let (row, part) = (block::index() / row_blocks, block::index() % row_blocks);
         let places: [_; PLACES] =
@@ -127,22 +125,25 @@ struct Candidates {
 }
 
 impl Candidates {
-    /// Keeps the keys of a tile that meet `cutoff`, and returns the place after the last. `start` takes their number,
+    /// Copies the keys of a tile that meet `cutoff`, and returns the place after the last. `start` takes their number,
     /// and gives the place of the first.
     ///
     /// # Safety
     ///
     /// The team must have [`Room::LONG`], which is not in use, and no other block may fill the same places.
-    unsafe fn keep<W: Ordinal>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
+    unsafe fn compact<W: Ordinal>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
         let Self { team, keys, kept, row, capacity } = self;
         let first = tile * team.size.keys();
-        let (list, votes) = (team.tile().cast::<u16>(), team.tile().wrapping_add(2 * team.size.keys() as usize));
+        let marks = if first < keys.len { filter::marks(team, keys, tile, cutoff) } else { 0 };
+        let (list, nibbles) = (team.tile().cast::<u16>(), team.tile().wrapping_add(2 * team.size.keys() as usize));
         // SAFETY: the room holds a slot for each key, and then a byte for each vector. Syncs part writing from reading.
         unsafe {
-            self.vote(first, cutoff, |vector, bits| votes.add(vector as usize).write(bits as u8));
+            for (vector, slot) in team.slots::<VECTORS>().into_iter().enumerate() {
+                nibbles.add(slot as usize).write((marks >> (vector * VECTOR)) as u8 & 0xf);
+            }
             team.sync();
             // A thread read vectors that lie apart, but lists consecutive ones.
-            let chosen = pack_nibbles(votes.cast::<u64>().add(team.thread as usize).read());
+            let chosen = pack_nibbles(nibbles.cast::<u64>().add(team.thread as usize).read());
             let (slot, count) = team.scan(chosen.count_ones());
             let last = team.thread * ITEMS as u32 + ITEMS as u32 - 1;
             append(list.add(slot as usize), chosen.reverse_bits(), |from_last| (last - from_last) as u16);
@@ -160,46 +161,18 @@ impl Candidates {
         }
     }
 
-    /// Calls `cast` with the number of each of this thread's vectors of a tile, and a bit for each key that meets
-    /// `cutoff`.
-    fn vote<W: Ordinal>(self, first: u32, cutoff: Entry<W>, cast: impl Fn(u32, u32)) {
-        let (Self { team, keys, .. }, last) = (self, first + (self.team.size.keys() - 1));
-        // Most tiles are whole, and have all their ties on one side of the cutoff.
-        let (all_ties, no_ties) = (last <= cutoff.index, first > cutoff.index && cutoff.ordinal != W::ZERO);
-        if team.must(last < keys.len && (all_ties || no_ties)) {
-            let bound = if all_ties { cutoff.ordinal } else { cutoff.ordinal.wrapping_sub(W::ONE) };
-            // SAFETY: the tile is whole.
-            let ordinals: [W; ITEMS] = keys
-                .ordinal(unsafe { keys.load_within::<_, VECTORS, _>(row::striped(first, team.thread, team.size.0)) });
-            let bits = mask(&ordinals, |ordinal| ordinal <= bound);
-            for vector in 0..VECTORS {
-                cast(team.slots::<VECTORS>()[vector], bits >> (vector * VECTOR) & 0xf);
-            }
-            return;
-        }
-        repeat(team.thread, team.size.0 * VECTORS as u32, 2 * team.size.0, |number| {
-            let numbers = [number, number + team.size.0];
-            let starts = numbers.map(|number| first + number * VECTOR as u32);
-            let bits = if starts[0] < keys.len { KeyBatch::<W, 2, 8>::load(keys, starts).meeting(cutoff) } else { 0 };
-            cast(numbers[0], bits & 0xf);
-            cast(numbers[1], bits >> VECTOR);
-        });
-    }
-
     /// Makes sure that the candidates hold the best `k`, and fills their room. `count` keys met `cutoff`.
     ///
     /// # Safety
     ///
-    /// As [`keep`](Self::keep).
-    unsafe fn mend<W: Ordinal>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
+    /// As [`compact`](Self::compact).
+    unsafe fn complete<W: Ordinal>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
         let Self { team, keys, capacity, .. } = self;
         if team.must(!(k.min(keys.len)..=capacity).contains(&count)) {
-            let (vectors, start_of) = (keys.len.div_ceil(VECTOR as u32), |vector| vector * VECTOR as u32);
-            let reader = Reader::<_, { VECTORS / 2 }, { ITEMS / 2 }> { team, keys, vectors, start_of };
-            (count, cutoff) = (0, Window::all(keys.len).cutoff(team, keys, &reader, k, capacity));
+            (count, cutoff) = (0, sample::true_cutoff(team, keys, k, capacity));
             repeat(0, keys.len.div_ceil(team.size.keys()), 1, |tile| {
                 // SAFETY: the caller vouches for the room, and the sync frees it.
-                count = unsafe { Self { team: team.pinned(), ..self }.keep(tile, cutoff, |_| count) };
+                count = unsafe { Self { team: team.pinned(), ..self }.compact(tile, cutoff, |_| count) };
                 team.sync();
             });
         }
