@@ -32,6 +32,7 @@ pub struct TopKCase {
     /// At least 1.
     pub k: usize,
     pub smallest: bool,
+    pub unordered: bool,
     /// Whether each row has a length of its own.
     pub ragged: bool,
     pub writes: Writes,
@@ -51,7 +52,9 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
             let (rows, kind, [input, output]) = (plan.rows(row_len), plan.kind(), plan.layouts());
             let writes = plan.pick(&[Writes::Both, Writes::Both, Writes::Values, Writes::Indices]);
             let (smallest, ragged, seed) = (plan.rng.bool(), plan.rng.u8(..4) == 0, plan.rng.u64(..));
-            let case = TopKCase { key_type, rows, row_len, k, smallest, ragged, writes, input, output, kind, seed };
+            let unordered = plan.rng.u8(..3) == 0;
+            let case =
+                TopKCase { key_type, rows, row_len, k, smallest, unordered, ragged, writes, input, output, kind, seed };
             cases.push(Box::new(case));
         }
     }
@@ -71,7 +74,7 @@ impl Case for TopKCase {
 impl TopKCase {
     /// Runs the case on these keys, in place of those that its type and kind stand for.
     pub fn run_on<K: Element + Key>(&self, stream: &Stream, data: &[K]) -> Result<()> {
-        let Self { rows, row_len, k, smallest, ragged, writes, input, output, .. } = *self;
+        let Self { rows, row_len, k, smallest, unordered, ragged, writes, input, output, .. } = *self;
         let keys = Operand::input(stream, data, row_len, input)?;
         let mut values = Operand::<K>::output(stream, rows * k, k, output)?;
         let mut indices = Operand::<u32>::output(stream, rows * k, k, output)?;
@@ -82,6 +85,7 @@ impl TopKCase {
         top_k = if input.gap > 0 { top_k.stride(row_len + input.gap) } else { top_k };
         top_k = if output.gap > 0 { top_k.output_stride(k + output.gap) } else { top_k };
         top_k = if smallest { top_k.smallest() } else { top_k };
+        top_k = if unordered { top_k.unordered() } else { top_k };
         top_k = if ragged { top_k.lengths(&device_lengths) } else { top_k };
         top_k = if writes == Writes::Indices { top_k } else { top_k.values(values.slice_mut()?) };
         top_k = if writes == Writes::Values { top_k } else { top_k.indices(indices.slice_mut()?) };
@@ -93,7 +97,8 @@ impl TopKCase {
             let (row, places) = (&row[..row_len.min(length as usize)], number * k..(number + 1) * k);
             let values = (writes != Writes::Indices).then(|| &values[places.clone()]);
             let indices = (writes != Writes::Values).then(|| &indices[places]);
-            check_row(row, k, smallest, values, indices).with_context(|| format!("row {number} of {}", row.len()))?;
+            let check = if unordered { check_unordered_row } else { check_row };
+            check(row, k, smallest, values, indices).with_context(|| format!("row {number} of {}", row.len()))?;
         }
         Ok(())
     }
@@ -132,6 +137,32 @@ pub fn check_row<K: Element>(
     indices.map_or(Ok(()), |indices| oracle::check_identical(indices, &expected)).context("indices")
 }
 
+/// As [`check_row`], where the places that the row fills may be in any order.
+pub fn check_unordered_row<K: Element>(
+    row: &[K],
+    k: usize,
+    smallest: bool,
+    values: Option<&[K]>,
+    indices: Option<&[u32]>,
+) -> Result<()> {
+    let expected = first_sorted(row, k, !smallest);
+    // Without indices, keys with the same bits cannot be told apart, so any of them will do.
+    let bits = |key: &K| bytemuck::bytes_of(key).to_vec();
+    let (mut ranks, mut places): (Vec<_>, Vec<_>) = (0..expected.len()).map(|place| (place, place)).unzip();
+    if let Some(indices) = indices {
+        ranks.sort_by_key(|&rank| expected[rank]);
+        places.sort_by_key(|&place| indices[place]);
+    } else if let Some(values) = values {
+        ranks.sort_by_cached_key(|&rank| bits(&row[expected[rank] as usize]));
+        places.sort_by_cached_key(|&place| bits(&values[place]));
+    }
+    let mut order: Vec<u32> = (0..).take(k).collect();
+    ranks.into_iter().zip(places).for_each(|(rank, place)| order[rank] = place as u32);
+    let values = values.map(|values| oracle::gather(values, &order));
+    let indices = indices.map(|indices| oracle::gather(indices, &order));
+    check_row(row, k, smallest, values.as_deref(), indices.as_deref())
+}
+
 /// The first `k` of [`oracle::argsort`], without sorting the rest.
 fn first_sorted<K: Element>(row: &[K], k: usize, descending: bool) -> Vec<u32> {
     let order = |&a: &u32, &b: &u32| oracle::compare(&row[a as usize], &row[b as usize], descending).then(a.cmp(&b));
@@ -146,9 +177,10 @@ fn first_sorted<K: Element>(row: &[K], k: usize, descending: bool) -> Vec<u32> {
 
 impl fmt::Display for TopKCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { key_type, rows, row_len, k, smallest, ragged, writes, input, output, kind, .. } = self;
+        let Self { key_type, rows, row_len, k, smallest, unordered, ragged, writes, input, output, kind, .. } = self;
         let (end, ragged) = (if *smallest { "least" } else { "greatest" }, if *ragged { " ragged" } else { "" });
-        write!(f, "topk {key_type} rows of {row_len}: {rows}{ragged} rows, {k} {end}, writes {writes:?}, ")?;
+        let order = if *unordered { " unordered" } else { "" };
+        write!(f, "topk {key_type} rows of {row_len}: {rows}{ragged} rows, {k} {end}{order}, writes {writes:?}, ")?;
         write!(f, "{kind:?} data, input {input}, output {output}")
     }
 }
@@ -166,5 +198,17 @@ mod tests {
         assert!(check_row(&row, 2, true, Some(&[5.0, 1.0]), None).is_err());
         assert!(check_row(&row[..1], 2, false, Some(&[1.0, f32::NEG_INFINITY]), Some(&[0, NO_INDEX])).is_ok());
         assert!(check_row(&row[..1], 2, false, Some(&[1.0, 0.0]), None).is_err());
+    }
+
+    #[test]
+    fn only_the_same_elements_pass_in_another_order() {
+        let row = [5.0, 1.0, 0.0, -0.0, 7.0];
+        assert!(check_unordered_row(&row, 4, false, Some(&[0.0, 5.0, 7.0, 1.0]), Some(&[2, 0, 4, 1])).is_ok());
+        assert!(check_unordered_row(&row, 4, false, Some(&[0.0, 5.0, 7.0, 1.0]), None).is_ok());
+        assert!(check_unordered_row(&row, 4, false, Some(&[-0.0, 5.0, 7.0, 1.0]), None).is_err());
+        assert!(check_unordered_row(&row, 4, false, None, Some(&[3, 0, 4, 1])).is_err());
+        assert!(check_unordered_row(&row, 2, false, Some(&[7.0, 5.0]), Some(&[0, 4])).is_err());
+        assert!(check_unordered_row(&row, 2, false, None, Some(&[4, 4])).is_err());
+        assert!(check_unordered_row(&row[..1], 2, false, None, Some(&[NO_INDEX, 0])).is_err());
     }
 }

@@ -26,6 +26,16 @@ fn the_last_axis_is_cut_to_k_in_the_inputs_dtype() {
     sandbox.assert_holds("out.npy", ">i2", &[2, 1, 0], &[]);
 }
 
+/// For so large a `k`, the elements stay in the order of the row, which shows that nothing sorted them.
+#[test]
+fn the_same_elements_can_be_had_unordered() {
+    let keys: Vec<u32> = (0..10_000).collect();
+    let sandbox = Sandbox::with_input(&array("<u4", &[10_000], cast_slice(&keys)));
+    sandbox.succeeds(&format!("topk in.npy -k 3000 --unordered {OUTPUTS}"));
+    sandbox.assert_holds("out.npy", "<u4", &[3000], cast_slice(&keys[7000..]));
+    sandbox.assert_holds("indices.npy", "<u4", &[3000], cast_slice(&keys[7000..]));
+}
+
 #[test]
 fn an_array_of_no_rows_gives_none() {
     let sandbox = Sandbox::with_input(&array("<f4", &[0, 5], &[]));

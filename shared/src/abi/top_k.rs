@@ -11,7 +11,13 @@ signature!(impl Quota { aim: u32, capacity: u32 });
 
 signature! {
     /// Where the best keys of each row go, and their indices. Either may be null.
-    pub struct Outputs { values: *mut u8, indices: *mut u32, stride: u64 }
+    pub struct Outputs {
+        values: *mut u8,
+        indices: *mut u32,
+        stride: u64,
+        /// If it is zero, a row's keys may be written in any order.
+        is_ordered: u32,
+    }
 
     /// A whole top-k, for the kernels that give each row one group of threads.
     pub struct TopK {
@@ -74,6 +80,10 @@ signature! {
 
     /// Replaces a row's candidates if they are too few or too many, and pads them. It has a block for each row.
     pub struct PadCandidates { rows: KeyRows, kept: Kept, counts: *const u32, cutoffs: *const u8, k: u32 }
+
+    /// Writes the best `k` of each row's candidates in the order of the row, with a block for each. It selects from the whole
+    /// row if they are too few or too many, or if `counts` is null.
+    pub struct SelectCandidates { top_k: TopK, kept: Kept, counts: *const u32 }
 
     /// Copies the first `k` of each row's candidates, which have been sorted, to the outputs.
     pub struct CopyFirst { kept: Kept, format: Format, outputs: Outputs, k: u32 }
@@ -148,6 +158,10 @@ entries! {
     PadCandidates by Width {
         "top-k-sample-filter": pad_candidates = Narrow;
         "top-k-wide": pad_candidates_wide = Wide;
+    }
+    SelectCandidates by Width {
+        "top-k-sample-filter": select_candidates = Narrow;
+        "top-k-wide": select_candidates_wide = Wide;
     }
     CopyFirst by Width {
         "top-k-sample-filter": copy_first = Narrow;

@@ -58,6 +58,7 @@ fn case(row_len: usize, k: usize) -> TopKCase {
         row_len,
         k,
         smallest: false,
+        unordered: false,
         ragged: false,
         writes: Writes::Both,
         input: Layout::default(),
@@ -108,12 +109,25 @@ fn every_method_is_really_taken() -> Result<()> {
 }
 
 #[test]
+fn a_large_k_in_any_order_is_not_sorted() -> Result<()> {
+    let stream = emulated();
+    let filtered: &[_] = &["SampleCutoff", "CompactCandidates", "SelectCandidates"];
+    for (row_len, k, expected) in [(40_001, 17_000, filtered), (20_000, 19_999, &["SelectCandidates"])] {
+        let (keys, mut indices) = (stream.zeros::<f32>(row_len)?, stream.zeros(k)?);
+        let kernels = stream.top_k(&keys, k).unordered().indices(&mut indices).kernels()?;
+        assert_eq!(kernels.iter().map(|kernel| kernel.family).collect::<Vec<_>>(), expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn every_kind_of_data_is_selected_from_by_every_method() {
     on_each_spec(|spec| {
         let stream = stream(spec);
         for (seed, kind) in (0..).zip(Kind::ALL) {
             for (turn, (row_len, k, _)) in (seed..).zip(METHODS) {
-                let case = TopKCase { kind, seed, smallest: turn % 2 == 0, ..case(row_len, k) };
+                let case =
+                    TopKCase { kind, seed, smallest: turn % 2 == 0, unordered: turn % 3 == 0, ..case(row_len, k) };
                 match turn / 2 % 4 {
                     0 => check_kind::<f32>(&stream, case),
                     1 => check_kind::<bf16>(&stream, case),
@@ -147,7 +161,7 @@ fn padding_never_displaces_a_key_in_a_row_of_any_length() {
         for (seed, (row_len, k, _)) in (0..).zip(METHODS) {
             let case = TopKCase { ragged: true, rows: if row_len < 50_000 { 6 } else { 2 }, seed, ..case(row_len, k) };
             check(&stream, case, &vec![f32::NEG_INFINITY; case.rows * row_len]);
-            check(&stream, TopKCase { smallest: true, ..case }, &vec![u8::MAX; case.rows * row_len]);
+            check(&stream, TopKCase { smallest: true, unordered: true, ..case }, &vec![u8::MAX; case.rows * row_len]);
         }
     });
 }
@@ -159,7 +173,10 @@ fn the_result_does_not_depend_on_the_schedule() {
         let stream = Device::hostile_emulator(target, seed).unwrap().stream().unwrap();
         for (row_len, k, _) in METHODS {
             for kind in [Kind::Normal, Kind::Clustered, Kind::Sorted] {
-                check_kind::<f32>(&stream, TopKCase { kind, seed, ..case(row_len, k) });
+                check_kind::<f32>(
+                    &stream,
+                    TopKCase { kind, seed, unordered: kind == Kind::Clustered, ..case(row_len, k) },
+                );
             }
         }
     }
@@ -207,8 +224,8 @@ fn a_row_that_misleads_the_sample_is_selected_from_exactly() {
         let keys = || noise.iter().zip(&sampled).map(|(noise, &sampled)| noise >> 1 | u64::from(sampled) << 63);
         on_each_spec(|spec| {
             let stream = stream(spec);
-            for smallest in [false, true] {
-                let case = TopKCase { rows: 3, smallest, seed: 0, ..case(len as usize, k) };
+            for (smallest, unordered) in [(false, false), (false, true), (true, false), (true, true)] {
+                let case = TopKCase { rows: 3, smallest, unordered, seed: 0, ..case(len as usize, k) };
                 check(&stream, case, &keys().collect::<Vec<_>>());
                 check(&stream, case, &keys().map(|key| key as f32).collect::<Vec<_>>());
                 check(&stream, case, &keys().map(|key| (key >> 63) as u16).collect::<Vec<_>>());
@@ -309,10 +326,10 @@ proptest! {
         row_len in prop_oneof![1..300usize, 300..17_000usize, 17_000..120_000usize],
         share in 0.0..=1.0,
         (high, low) in (0..32u32, 0..32u32),
-        (smallest, ragged, seed) in any::<(bool, bool, u64)>(),
+        (smallest, unordered, ragged, seed) in any::<(bool, bool, bool, u64)>(),
     ) {
         let stream = stream(DeviceSpec::Emulator(target));
-        let case = TopKCase { smallest, ragged, seed, ..case(row_len, (row_len as f64).powf(share) as usize) };
+        let case = TopKCase { smallest, unordered, ragged, seed, ..case(row_len, (row_len as f64).powf(share) as usize) };
         let bits = Kind::Bits.generate::<u64>(case.rows * row_len, seed);
         let wide: Vec<_> = bits.iter().map(|bits| bits & !(u64::MAX >> high & u64::MAX << low)).collect();
         check(&stream, case, &wide.iter().map(|bits| f32::from_bits((bits >> 32 | bits) as u32)).collect::<Vec<_>>());

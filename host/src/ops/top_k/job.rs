@@ -19,6 +19,7 @@ pub(super) struct Job {
     pub(super) rows: u64,
     pub(super) len: u32,
     pub(super) k: u32,
+    pub(super) is_ordered: bool,
     /// Decides which keys a sample holds.
     pub(super) seed: u32,
     pub(super) keys: Input,
@@ -60,6 +61,11 @@ impl Job {
     pub(super) fn outputs(&self) -> abi::Outputs {
         // An output that is absent has a stride of zero.
         let stride = self.values.stride().max(self.indices.stride());
-        abi::Outputs { values: self.values.as_mut_ptr(), indices: self.indices.as_mut_ptr(), stride }
+        abi::Outputs {
+            values: self.values.as_mut_ptr(),
+            indices: self.indices.as_mut_ptr(),
+            stride,
+            is_ordered: self.is_ordered.into(),
+        }
     }
 }

@@ -32,6 +32,7 @@ impl Stream {
             format: K::FORMAT.descending(),
             keys: Operand::input("the keys", keys),
             k,
+            is_ordered: true,
             // A sample that nobody can foresee is one that no input can be built against.
             seed: RandomState::new().hash_one(()) as u32,
             values: Slot::Empty,
@@ -68,6 +69,25 @@ impl<'a, K: Key> TopK<'a, K> {
     /// Takes the least keys, the least of them first.
     pub fn smallest(mut self) -> Self {
         self.0.request.format = K::FORMAT;
+        self
+    }
+
+    /// Writes the same `k` keys in any order, which is faster if `k` is large.
+    ///
+    /// Each value still has the place of its index, and the places that a [short row](Self::lengths) cannot fill are still
+    /// the last. The order may differ from run to run.
+    ///
+    /// ```
+    /// let stream = wavekit::Device::auto()?.stream()?;
+    /// let (keys, mut indices) = (stream.upload(&[4, 9, 4, 1, 7])?, stream.zeros(3)?);
+    /// stream.top_k(&keys, 3).unordered().indices(&mut indices).run()?;
+    /// let mut found = stream.download(&indices)?;
+    /// found.sort();
+    /// assert_eq!(found, [0, 1, 4]);
+    /// # Ok::<(), wavekit::Error>(())
+    /// ```
+    pub fn unordered(mut self) -> Self {
+        self.0.request.is_ordered = false;
         self
     }
 

@@ -1,5 +1,7 @@
 //! Selecting by a cutoff that is estimated from a sample of each row, and that a few more than `k` keys meet.
 
+use std::ptr;
+
 use wavekit_shared::abi::{Family, top_k as abi};
 use wavekit_shared::chain;
 use wavekit_shared::tuning::top_k::{PLACES, Quota, Room, THREADS, TeamSize, bitmap_words};
@@ -11,6 +13,11 @@ use crate::{Launch, Result};
 
 /// The blocks that a multiprocessor holds, of the kernel that marks candidates.
 const MARKING_BLOCKS: u32 = 2;
+
+/// One block selects from up to so many keys in less time than the whole device sorts them.
+const BLOCK_SELECT_LEN: u32 = 48 << 10;
+/// Blocks select from any number of keys in less time than that, if they occupy one in so many multiprocessors.
+const BLOCK_SELECT_SHARE: u64 = 8;
 
 /// Adds the steps that mark each row's candidates in a bitmap, and select from them with a block for each row.
 ///
@@ -28,32 +35,71 @@ pub(super) unsafe fn plan_bitmap(plan: &mut Plan<'_>, job: &Job, quota: Quota) -
     // SAFETY: the caller vouches for the job, each row has a bitmap, and each launch has its kernel's team and room.
     unsafe {
         plan.launch(Family::entry(job.width()), team_launch(TeamSize::MAX, rows * row_blocks, Room::COUNTING), mark)?;
-        plan.launch(Family::entry(job.width()), team_launch(TeamSize::MAX, rows, Room::LONG), select)
+        plan.launch(Family::entry(job.width()), for_rows(job, Room::LONG), select)
     }
 }
 
 /// Adds the steps for a `k` that is more than a team can put in order: the keys that meet the cutoff are kept as candidates,
-/// and those are sorted.
+/// and those are sorted. If no order is wanted, a block for each row may select from them instead.
 ///
 /// # Safety
 ///
 /// The job must be [valid](Job) for the plan.
 pub(super) unsafe fn plan_compaction(plan: &mut Plan<'_>, job: &Job) -> Result<()> {
     let quota = Quota::new(job.len, job.k);
-    // If few keys would be left out, all are sorted, straight from the rows.
+    // If few keys would be left out, the rows themselves are the candidates.
     let keeps_all = !job.lengths.exists() && quota.capacity > job.len - job.len / 4;
+    let quota = if keeps_all { Quota { capacity: job.len, ..quota } } else { quota };
+    let multiprocessors = plan.stream().device().properties().multiprocessors;
+    let blocks_are_faster =
+        quota.capacity <= BLOCK_SELECT_LEN || job.rows * BLOCK_SELECT_SHARE >= multiprocessors.into();
+    // SAFETY: the caller vouches for the job.
+    unsafe {
+        if !job.is_ordered && blocks_are_faster {
+            plan_selection(plan, job, quota, keeps_all)
+        } else {
+            plan_sort(plan, job, quota, keeps_all)
+        }
+    }
+}
+
+/// Adds the steps that find the candidates, and copy the best `k` of them to the outputs.
+///
+/// # Safety
+///
+/// The job must be [valid](Job) for the plan.
+unsafe fn plan_selection(plan: &mut Plan<'_>, job: &Job, quota: Quota, keeps_all: bool) -> Result<()> {
+    let none = abi::Kept { keys: ptr::null_mut(), indices: ptr::null_mut(), capacity: 0 };
+    let mut select = abi::SelectCandidates { top_k: job.arguments(), kept: none, counts: ptr::null() };
+    // SAFETY: the caller vouches for the job, any candidates have been counted, and the launch has the kernel's team and room.
+    unsafe {
+        if !keeps_all {
+            let candidates = Candidates::reserve(plan, job, quota);
+            candidates.plan_filter(plan)?;
+            (select.kept, select.counts) = (candidates.kept(), candidates.counts);
+        }
+        plan.launch(Family::entry(job.width()), for_rows(job, Room::LONG), select)
+    }
+}
+
+/// Adds the steps that find the candidates, sort them, and copy the first `k` to the outputs.
+///
+/// # Safety
+///
+/// The job must be [valid](Job) for the plan. The capacity must be at least `k`, and the length of a row if it `keeps_all`.
+unsafe fn plan_sort(plan: &mut Plan<'_>, job: &Job, quota: Quota, keeps_all: bool) -> Result<()> {
     let whole_rows = job.as_sort(job.values, job.indices);
-    // SAFETY: the caller vouches for the job, and the candidates have room for their capacity, which is at least `k`.
+    // SAFETY: the caller vouches for the job, and the candidates have room for their capacity.
     unsafe {
         if keeps_all && sort::fits_a_block(plan.stream(), &whole_rows) {
             return sort::plan_first(plan, &whole_rows, job.k);
         }
-        let candidates =
-            Candidates::reserve(plan, job, if keeps_all { Quota { capacity: job.len, ..quota } } else { quota });
+        let candidates = Candidates::reserve(plan, job, quota);
         if keeps_all {
             sort::plan(plan, &job.as_sort(candidates.keys, candidates.indices))?;
         } else {
             candidates.plan_filter(plan)?;
+            candidates.plan_padding(plan)?;
             let to_outputs = candidates.as_sort(job.values, job.indices);
             if sort::fits_a_block(plan.stream(), &to_outputs) {
                 return sort::plan_first(plan, &to_outputs, job.k);
@@ -65,6 +111,11 @@ pub(super) unsafe fn plan_compaction(plan: &mut Plan<'_>, job: &Job) -> Result<(
         let launch = Launch::new(job.rows as u32 * job.k.div_ceil(THREADS * PLACES), THREADS);
         plan.launch(abi::CopyFirst::entry(job.width()), launch, arguments)
     }
+}
+
+/// A launch with the largest team for each row.
+fn for_rows(job: &Job, room: Room) -> Launch {
+    team_launch(TeamSize::MAX, job.rows as u32, room)
 }
 
 /// The scratch for the candidates of every row, and for finding them.
@@ -95,7 +146,7 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Adds the steps that estimate each row's cutoff, copy the keys that meet it, and pad those.
+    /// Adds the steps that estimate each row's cutoff, and copy the keys that meet it.
     ///
     /// # Safety
     ///
@@ -103,17 +154,26 @@ impl<'a> Candidates<'a> {
     unsafe fn plan_filter(&self, plan: &mut Plan<'_>) -> Result<()> {
         let Self { job, quota, tiles, chain, cutoffs, counts, .. } = *self;
         let (rows, kept, width) = (job.key_rows(), self.kept(), job.width());
-        let for_rows = |room| team_launch(TeamSize::MAX, job.rows as u32, room);
         let sample = abi::SampleCutoff { rows, sampler: job.sampler(quota), cutoffs };
         let compact = abi::CompactCandidates { rows, kept, counts, cutoffs, chain };
-        let pad = abi::PadCandidates { rows, kept, counts, cutoffs, k: job.k };
         // SAFETY: the keys hold the rows, the cutoffs follow the chain, and each launch has its kernel's team and room.
         unsafe {
             plan.zero(chain, cutoffs);
-            plan.launch(Family::entry(width), for_rows(Room::COUNTING), sample)?;
-            plan.launch(Family::entry(width), team_launch(TeamSize::TILE, tiles, Room::LONG), compact)?;
-            plan.launch(Family::entry(width), for_rows(Room::LONG), pad)
+            plan.launch(Family::entry(width), for_rows(job, Room::COUNTING), sample)?;
+            plan.launch(Family::entry(width), team_launch(TeamSize::TILE, tiles, Room::LONG), compact)
         }
+    }
+
+    /// Adds the step that replaces the candidates of a row whose estimate was bad, and fills every row's room.
+    ///
+    /// # Safety
+    ///
+    /// The steps of [`plan_filter`](Self::plan_filter) must have been added to the plan.
+    unsafe fn plan_padding(&self, plan: &mut Plan<'_>) -> Result<()> {
+        let Self { job, cutoffs, counts, .. } = *self;
+        let pad = abi::PadCandidates { rows: job.key_rows(), kept: self.kept(), counts, cutoffs, k: job.k };
+        // SAFETY: those steps fill the cutoffs and counts, and the launch has the kernel's team and room.
+        unsafe { plan.launch(Family::entry(job.width()), for_rows(job, Room::LONG), pad) }
     }
 
     fn kept(&self) -> abi::Kept {

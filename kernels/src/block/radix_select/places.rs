@@ -8,6 +8,7 @@
 //! of the other two there gets place 3.
 
 use core::array;
+use core::ops::Range;
 
 use wavekit_shared::tuning::top_k::TeamSize;
 
@@ -34,8 +35,17 @@ impl<W: Ordinal> Shortlist<W> {
 
     /// The place in order of each of this thread's entries. It overwrites the team's lists.
     ///
+    /// Only the `exact` places are sure to be right. The entries before them get the earlier places in any order, and
+    /// those after them the later ones. So an empty range just parts the best from the rest, and orders one bucket.
+    ///
     /// The entries are those of [`indices`](Self::indices). Padding keeps its slots, which are the places left over.
-    pub(crate) fn places<const N: usize>(self, team: Team, keys: Row, entries: [Entry<W>; N]) -> [u32; N] {
+    pub(crate) fn places<const N: usize>(
+        self,
+        team: Team,
+        keys: Row,
+        entries: [Entry<W>; N],
+        exact: Range<u32>,
+    ) -> [u32; N] {
         let bucket_of = self.buckets(team, keys);
         team.clear_counters();
         let dealt = each(entries, [0; _], |_, entry| {
@@ -61,7 +71,8 @@ impl<W: Ordinal> Shortlist<W> {
                 let (bucket, slot) = unpack(dealt[item]);
                 let (start, end) = (team.counter(bucket).read(), team.counter(bucket + 1).read());
                 table.add((start + slot) as usize).write(entry);
-                pack(start, end)
+                // In a bucket whose order does not matter, an entry keeps its slot and is compared with nothing.
+                if start < exact.end && exact.start < end { pack(start, end) } else { pack(start + slot, 0) }
             });
             team.sync();
             each(entries, team.slots(), |item, entry| {

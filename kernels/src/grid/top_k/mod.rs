@@ -1,4 +1,4 @@
-//! Top-k: the best `k` keys of each row, in order.
+//! Top-k: the best `k` keys of each row, in order unless the caller has no need of that.
 //!
 //! Every method narrows a row down to a few more than `k` keys, and then puts only those in order. They work on
 //! [ordinals](crate::block::ordinal), of which the least is the best.

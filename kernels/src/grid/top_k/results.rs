@@ -1,8 +1,9 @@
 //! Writing the keys that were chosen, and their indices.
 
 use core::array;
+use core::ops::Range;
 
-use wavekit_shared::abi::top_k::Outputs;
+use wavekit_shared::abi::top_k::{Kept, Outputs};
 use wavekit_shared::codec::{Codec, Format};
 
 use crate::Key;
@@ -18,11 +19,22 @@ pub(super) struct Results {
     pub(super) indices: *mut u32,
     pub(super) stride: u64,
     pub(super) format: Format,
+    is_ordered: bool,
 }
 
 impl Results {
-    pub(super) fn new(Outputs { values, indices, stride }: Outputs, format: Format) -> Self {
-        Self { values, indices, stride, format }
+    pub(super) fn new(Outputs { values, indices, stride, is_ordered }: Outputs, format: Format) -> Self {
+        Self { values, indices, stride, format, is_ordered: is_ordered != 0 }
+    }
+
+    /// The room for candidates, which is filled as results are.
+    pub(super) fn kept(Kept { keys, indices, capacity }: Kept, format: Format) -> Self {
+        Self { values: keys, indices, stride: capacity.into(), format, is_ordered: false }
+    }
+
+    /// The places that must be exact, for the best `k` to be right.
+    pub(super) fn exact_places(self, k: u32) -> Range<u32> {
+        if self.is_ordered { 0..k } else { k..k }
     }
 
     /// The key that comes last in the order.
@@ -73,8 +85,8 @@ impl<W: Ordinal> Shortlist<W> {
         let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };
         let values = keys.gather(indices);
         let ordinals = keys.ordinal(values);
-        let places =
-            self.places(team, keys, array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] }));
+        let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
+        let places = self.places(team, keys, entries, results.exact_places(k));
         // Reading many keys again is cheaper than the registers that keeping them would take.
         let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
         // SAFETY: no two entries of the team have the same place.

@@ -23,6 +23,10 @@ pub(crate) struct TopK {
     #[arg(long)]
     smallest: bool,
 
+    /// Take the same elements in any order, which is faster if K is large
+    #[arg(long)]
+    unordered: bool,
+
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -44,7 +48,8 @@ impl TopK {
 
         if len > 0 {
             let top_k = stream.top_k(&keys, self.k).row_len(array.row_len()).values(&mut values).indices(&mut indices);
-            if self.smallest { top_k.smallest() } else { top_k }.run()?;
+            let top_k = if self.smallest { top_k.smallest() } else { top_k };
+            if self.unordered { top_k.unordered() } else { top_k }.run()?;
         }
 
         Ok(vec![

@@ -54,7 +54,7 @@ entry_points! {
             let team = Team::new(Some(TEAM.0), 0, Room::LONG);
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let count = Bitmap::new(team, keys, bitmaps, row, len).list_best(k);
-            finish(team, keys, count, Results::new(outputs, format), row, k);
+            finish(team.pinned(), keys, count, Results::new(outputs, format), row, k);
         }
     }
 }
@@ -84,7 +84,7 @@ impl Bitmap {
     unsafe fn mark(self, first: u32, step: u32, cutoff: Entry<u32>) {
         repeat(first, self.tiles(), step, |tile| {
             // SAFETY: the word is this thread's own.
-            unsafe { self.word(tile).write(filter::marks(self.team, self.keys, tile, cutoff)) }
+            unsafe { self.word(tile).write(filter::marks::<_, 4, 16>(self.team, self.keys, tile, cutoff)) }
         });
     }
 
@@ -99,8 +99,9 @@ impl Bitmap {
         if !team.must(count < k.min(keys.len) || count > team.list_len()) {
             return count;
         }
+        let cutoff = sample::true_cutoff(team, keys, k, team.list_len());
         // SAFETY: the caller vouches for the bitmap.
-        unsafe { self.mark(0, 1, sample::true_cutoff(team, keys, k, team.list_len())) };
+        unsafe { Self { team: team.pinned(), ..self }.mark(0, 1, cutoff) };
         // There are still too many only if another stream has changed the keys.
         Some(self.list()).filter(|&count| count <= team.list_len()).unwrap_or(0)
     }
@@ -116,7 +117,8 @@ impl Bitmap {
             let mut slot = count + before;
             count += found;
             if count <= team.list_len() {
-                for (tile, word) in tiles.into_iter().zip(words) {
+                for number in 0..BATCH {
+                    let (tile, word) = (tiles[number], words[number]);
                     let start_of = |vector| tile * TEAM.keys() + (vector * TEAM.0 + team.thread) * VECTOR as u32;
                     // SAFETY: the slots are on the list, and the scan gave them to this thread alone.
                     unsafe { append(team.list(0).add(slot as usize), word, in_vectors(start_of)) };
@@ -145,15 +147,14 @@ impl Bitmap {
 unsafe fn finish(team: Team, keys: Row, count: u32, results: Results, row: u32, k: u32) {
     // SAFETY: the list has so many.
     let indices: [_; SLOTS] = unsafe { Shortlist { count, best: 0, bound: u32::MAX }.indices(team, team.list(0)) };
-    let values: [u32; SLOTS] = keys.gather(indices);
-    let ordinals = keys.ordinal(values);
+    let ordinals: [u32; SLOTS] = keys.ordinal(keys.gather(indices));
     let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
     let extremes = entries.iter().fold([u32::MAX; 2], |[best, not_bound], entry| match entry.index {
         NONE => [best, not_bound],
         _ => [best.min(entry.ordinal), not_bound.min(!entry.ordinal)],
     });
     let [best, not_bound] = team.fold(extremes, Min);
-    let places = Shortlist { count, best, bound: !not_bound }.places(team, keys, entries);
+    let places = Shortlist { count, best, bound: !not_bound }.places(team, keys, entries, results.exact_places(k));
     // SAFETY: the caller vouches for the results, and no two entries of the team have the same place.
-    unsafe { results.put(row, k, places, indices, values) };
+    unsafe { results.put(row, k, places, indices, keys.gather::<u32, _>(indices)) };
 }

@@ -9,6 +9,9 @@
 //!    true cutoff and copies them again.
 //! 4. The host sorts the candidates, and `copy_first` copies the first `k` to the results.
 //!
+//! If the results may be in any order, `select_candidates` can replace the last two steps. It finds the true cutoff of a
+//! row's candidates, and copies those that meet it to the results.
+//!
 //! For example, for the best 10,000 of 2²⁰ keys, the cutoff aims at 15,857 candidates, and there is room for 24,656.
 
 use core::array;
@@ -57,7 +60,7 @@ entry_points! {
         let abi::CompactCandidates { rows, kept, counts, cutoffs, chain } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = rows;
         let (row_tiles, capacity) = (len.div_ceil(TeamSize::TILE.keys()), kept.capacity);
-        let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
+        let kept = Results::kept(kept, format);
         // SAFETY: the host has checked the keys against the rows, prepared the scratch and shaped the launch.
         unsafe {
             let ticket = take_ticket(chain.cast());
@@ -65,7 +68,7 @@ entry_points! {
             let team = Team::new(Some(TeamSize::TILE.0), 0, Room::LONG);
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let link = Link::new(chain, block::count(), ticket, tile);
-            let end = Candidates { team, keys, kept, row, capacity }.compact(
+            let end = Compaction { team, keys, origins: None, to: kept, row, capacity }.compact(
                 tile,
                 cutoffs.cast::<Entry<W>>().add(row as usize).read(),
                 |count| link.pass(count, Sum, true),
@@ -84,13 +87,36 @@ entry_points! {
         let abi::PadCandidates { rows, kept, counts, cutoffs, k } = arguments;
         let abi::KeyRows { keys, lengths, len, format } = rows;
         let (row, capacity, cutoffs) = (block::index(), kept.capacity, cutoffs.cast::<Entry<W>>());
-        let kept = Results { values: kept.keys, indices: kept.indices, stride: capacity.into(), format };
+        let kept = Results::kept(kept, format);
         // SAFETY: the host has checked the keys against the rows, had them counted and shaped the launch.
         unsafe {
             let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
             let keys = Row::among(keys.start, keys.stride, lengths, row, len, format);
             let (count, cutoff) = (counts.add(row as usize).read(), cutoffs.add(row as usize).read());
-            Candidates { team, keys, kept, row, capacity }.complete(count, cutoff, k);
+            Compaction { team, keys, origins: None, to: kept, row, capacity }.complete(count, cutoff, k);
+        }
+    }
+}
+
+entry_points! {
+    #[threads(TeamSize::MAX.0)]
+    unsafe fn [select_candidates, select_candidates_wide](arguments: abi::SelectCandidates) {
+        type W = Unsigned<{ VARIANT.bits() }>;
+        let abi::SelectCandidates { top_k: abi::TopK { keys, lengths, outputs, len, k, format, .. }, kept, counts } =
+            arguments;
+        let (row, to) = (block::index(), Results::new(outputs, format));
+        // SAFETY: the host has checked the operands against the rows, had any candidates counted and shaped the launch.
+        unsafe {
+            let team = Team::new(Some(TeamSize::MAX.0), 0, Room::LONG);
+            let (mut keys, mut origins) = (Row::among(keys.start, keys.stride, lengths, row, len, format), None);
+            let count = if counts.is_null() { 0 } else { counts.add(row as usize).read() };
+            if team.must((k..=kept.capacity).contains(&count)) {
+                let offset = u64::from(row) * u64::from(kept.capacity);
+                keys = Row::new(kept.keys, offset, kept.capacity, format).limited(count);
+                origins = Some(Row::new(kept.indices.cast(), offset, count, u32::FORMAT));
+            }
+            let (count, _) = Compaction { team, keys, origins, to, row, capacity: k }.compact_best::<W>(k);
+            team.share(k.saturating_sub(count), |empty| to.put::<W, 1>(row, k, [count + empty], [NONE], [0]));
         }
     }
 }
@@ -114,17 +140,19 @@ entry_points! {
     }
 }
 
-/// One row's keys, and the room for its candidates.
+/// One row's keys, and the room that some of them are copied to.
 #[derive(Clone, Copy)]
-struct Candidates {
+struct Compaction {
     team: Team,
     keys: Row,
-    kept: Results,
+    /// The index to write for each key, if the keys are themselves candidates.
+    origins: Option<Row>,
+    to: Results,
     row: u32,
     capacity: u32,
 }
 
-impl Candidates {
+impl Compaction {
     /// Copies the keys of a tile that meet `cutoff`, and returns the place after the last. `start` takes their number,
     /// and gives the place of the first.
     ///
@@ -132,13 +160,14 @@ impl Candidates {
     ///
     /// The team must have [`Room::LONG`], which is not in use, and no other block may fill the same places.
     unsafe fn compact<W: Ordinal>(self, tile: u32, cutoff: Entry<W>, start: impl FnOnce(u32) -> u32) -> u32 {
-        let Self { team, keys, kept, row, capacity } = self;
+        let Self { team, keys, origins, to, row, capacity } = self;
         let first = tile * team.size.keys();
-        let marks = if first < keys.len { filter::marks(team, keys, tile, cutoff) } else { 0 };
+        let marks = filter::marks::<W, 2, 8>(team, keys, tile, cutoff);
         let (list, nibbles) = (team.tile().cast::<u16>(), team.tile().wrapping_add(2 * team.size.keys() as usize));
         // SAFETY: the room holds a slot for each key, and then a byte for each vector. Syncs part writing from reading.
         unsafe {
-            for (vector, slot) in team.slots::<VECTORS>().into_iter().enumerate() {
+            for vector in 0..VECTORS {
+                let slot = team.slots::<VECTORS>()[vector];
                 nibbles.add(slot as usize).write((marks >> (vector * VECTOR)) as u8 & 0xf);
             }
             team.sync();
@@ -155,10 +184,27 @@ impl Candidates {
                 let indices = slots
                     .map(|slot| if slot < count { first + u32::from(list.add(slot as usize).read()) } else { NONE });
                 let places = slots.map(|slot| if slot < count { start + slot } else { NONE });
-                kept.put(row, capacity, places, indices, keys.gather::<W, _>(indices));
+                let written = origins.map_or(indices, |origins| origins.gather(indices));
+                to.put(row, capacity, places, written, keys.gather::<W, _>(indices));
             });
             start + count
         }
+    }
+
+    /// Copies the best `k` keys, and perhaps more that fit, with this block alone. Returns how many, and their cutoff.
+    ///
+    /// # Safety
+    ///
+    /// As [`compact`](Self::compact).
+    unsafe fn compact_best<W: Ordinal>(self, k: u32) -> (u32, Entry<W>) {
+        let Self { team, keys, capacity, .. } = self;
+        let (mut count, cutoff) = (0, sample::true_cutoff(team, keys, k, capacity));
+        repeat(0, keys.len.div_ceil(team.size.keys()), 1, |tile| {
+            // SAFETY: the caller vouches for the room, and the sync frees it.
+            count = unsafe { Self { team: team.pinned(), ..self }.compact(tile, cutoff, |_| count) };
+            team.sync();
+        });
+        (count, cutoff)
     }
 
     /// Makes sure that the candidates hold the best `k`, and fills their room. `count` keys met `cutoff`.
@@ -169,12 +215,8 @@ impl Candidates {
     unsafe fn complete<W: Ordinal>(self, mut count: u32, mut cutoff: Entry<W>, k: u32) {
         let Self { team, keys, capacity, .. } = self;
         if team.must(!(k.min(keys.len)..=capacity).contains(&count)) {
-            (count, cutoff) = (0, sample::true_cutoff(team, keys, k, capacity));
-            repeat(0, keys.len.div_ceil(team.size.keys()), 1, |tile| {
-                // SAFETY: the caller vouches for the room, and the sync frees it.
-                count = unsafe { Self { team: team.pinned(), ..self }.compact(tile, cutoff, |_| count) };
-                team.sync();
-            });
+            // SAFETY: the caller vouches for the room.
+            (count, cutoff) = unsafe { self.compact_best(k) };
         }
         // SAFETY: the caller vouches for the places.
         unsafe { self.pad(count.min(capacity), k, keys.ordinal_up_to(cutoff.ordinal)) }
@@ -189,7 +231,7 @@ impl Candidates {
     ///
     /// The candidates must have been written, and no other block may fill the room.
     unsafe fn pad<W: Ordinal>(self, count: u32, k: u32, bound: W) {
-        let Self { team, keys, kept, row, capacity } = self;
+        let Self { team, keys, to: kept, row, capacity, .. } = self;
         // SAFETY: the caller vouches for the candidates.
         let candidates = unsafe { Row::new(kept.values, u64::from(row) * kept.stride, count, keys.format) };
         let (codec, [last]) = (Codec::new(keys.format), keys.ordinal([kept.last_key::<W>()]));

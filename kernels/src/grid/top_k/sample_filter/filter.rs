@@ -2,33 +2,41 @@
 
 use wavekit_shared::codec::{Codec, Format};
 
-use crate::arch;
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::{Entry, Ordinal};
-use crate::block::team::{ITEMS, Team, VECTORS, mask};
+use crate::block::radix_select::reader::KeyBatch;
+use crate::block::team::{ITEMS, Team, VECTORS, mask, repeat};
 
 /// A bit for each of this thread's keys of a tile, set if the key meets `cutoff`. The thread's vectors are
 /// [striped](row::striped).
-pub(super) fn marks<W: Ordinal>(team: Team, keys: Row, tile: u32, cutoff: Entry<W>) -> u32 {
+///
+/// An irregular tile is read `V` vectors at a time, which make `N` keys.
+pub(super) fn marks<W: Ordinal, const V: usize, const N: usize>(
+    team: Team,
+    keys: Row,
+    tile: u32,
+    cutoff: Entry<W>,
+) -> u32 {
     let first = tile * team.size.keys();
-    let starts: [_; VECTORS] = row::striped(first, team.thread, team.size.0);
-    let (loaded, mut marks) = (keys.load(starts), 0);
-    // A key with the cutoff's own ordinal meets it only up to its index. So only the tile that has that index takes
-    // both tests.
-    if team.must(first <= cutoff.index) {
-        let up_to_index = keys.limited(cutoff.index.saturating_add(1)).present(starts);
-        marks = up_to_index & meeting(&loaded, keys.format, cutoff.ordinal);
+    let last = first + (team.size.keys() - 1);
+    // Most tiles are whole, and have all their ties on one side of the cutoff.
+    let (all_ties, no_ties) = (last <= cutoff.index, first > cutoff.index && cutoff.ordinal != W::ZERO);
+    if team.must(last < keys.len && (all_ties || no_ties)) {
+        let bound = if all_ties { cutoff.ordinal } else { cutoff.ordinal.wrapping_sub(W::ONE) };
+        // SAFETY: the tile is whole.
+        let loaded = unsafe { keys.load_within::<_, VECTORS, _>(row::striped(first, team.thread, team.size.0)) };
+        return meeting(&loaded, keys.format, bound);
     }
-    if team.must(first + (team.size.keys() - 1) > cutoff.index && cutoff.ordinal != W::ZERO) {
-        marks |= keys.present(starts) & meeting(&loaded, keys.format, cutoff.ordinal.wrapping_sub(W::ONE));
-    }
+    let mut marks = 0;
+    repeat(0, (keys.len.saturating_sub(first).div_ceil(team.size.0)).min(ITEMS as u32), N as u32, |item| {
+        let starts = row::striped(first + item * team.size.0, team.thread, team.size.0);
+        marks |= KeyBatch::<W, V, N>::load(keys, starts).meeting(cutoff) << item;
+    });
     marks
 }
 
 /// A bit for each key whose ordinal meets `bound`.
 fn meeting<W: Ordinal>(keys: &[W; ITEMS], format: Format, bound: W) -> u32 {
-    // Without the pin, two calls would share their ordinals, which would then wait in registers.
-    let format = Format(arch::pin_uniform(format.0));
     if W::BITS == 32
         && let Some((range, is_outside)) = Codec::float_range(format, bound.align())
     {
