@@ -9,7 +9,7 @@ use wavekit_check::hard::Hard;
 use wavekit_check::top_k::{TopKCase, Writes};
 use wavekit_check::{Element, KeyType, Layout};
 use wavekit_shared::tuning::top_k::{Quota, Room, SAMPLE_LEN, Sampling, TeamSize};
-use wavekit_tests::{on_each_spec, prebuilt_images, stream};
+use wavekit_tests::{on_each_spec, prebuilt_images, stream, targets};
 
 const BITMAP: &[&str] = &["MarkCandidates", "SelectMarked"];
 
@@ -322,7 +322,7 @@ proptest! {
     /// Few significant bits at either end of the key make ties of every density.
     #[test]
     fn any_k_of_keys_with_any_bits(
-        target in prop::sample::select(Target::AMD),
+        target in prop::sample::select(targets()),
         row_len in prop_oneof![1..300usize, 300..17_000usize, 17_000..120_000usize],
         share in 0.0..=1.0,
         (high, low) in (0..32u32, 0..32u32),
