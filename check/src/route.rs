@@ -1,11 +1,12 @@
 //! The cases of routing.
 
 use std::fmt;
+use std::iter::zip;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use half::{bf16, f16};
-use wavekit::{Logit, Stream};
+use wavekit::{DeviceSpec, Logit, Stream};
 
 use super::data::Kind;
 use super::logits::hard_rows;
@@ -79,6 +80,37 @@ impl HardRouteCase {
     }
 }
 
+/// Hard, random and tied tokens, routed by each kernel that can take them. All must give the same bits.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct RouteKernelsCase {
+    pub router: Router,
+    /// One of [`LOGIT_TYPES`].
+    pub logit_type: KeyType,
+    pub seed: u64,
+}
+
+impl RouteKernelsCase {
+    /// The tokens of a batch that is small even for the emulator. A case has twelve times as many, which is large there.
+    pub const SMALL_BATCH: usize = 8;
+
+    /// Routers that fill each of the kernels that have one compiled in, and routers that leave part of one empty.
+    pub const ROUTERS: [Router; 12] = [
+        Router::QWEN3,
+        Router { experts: 68, k: 3, renormalize: false, ..Router::QWEN3 },
+        Router { experts: 8, k: 2, ..Router::QWEN3 },
+        Router { experts: 256, softmax: false, ..Router::QWEN3 },
+        Router { experts: 132, renormalize: false, scale: 1e30, ..Router::QWEN3 },
+        Router::sigmoid(256, 7),
+        Router { renormalize: false, ..Router::sigmoid(160, 8) },
+        Router::KIMI_K2,
+        Router::sigmoid(260, 1),
+        Router::DEEPSEEK_V3,
+        Router { kept: 1, ..Router::DEEPSEEK_V3 },
+        Router { kept: 7, k: 5, ..Router::DEEPSEEK_V3 },
+    ];
+}
+
 pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let models = Router::MODELS.iter().flat_map(|&router| LOGIT_TYPES.map(|logits| (router, logits, Kind::Normal)));
     let mut settings: Vec<_> = models.collect();
@@ -94,6 +126,9 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let mut cases: Vec<_> = settings.into_iter().map(case).collect();
     for shape in plan.some_of(&HardRouteCase::SHAPES) {
         cases.extend(HardRouteCase::of_shape(shape, plan.rng.u64(..)).map(|case| Box::new(case) as Box<dyn Case>));
+    }
+    for router in plan.some_of(&RouteKernelsCase::ROUTERS) {
+        cases.push(Box::new(RouteKernelsCase { router, logit_type: plan.pick(&LOGIT_TYPES), seed: plan.rng.u64(..) }));
     }
     cases
 }
@@ -112,6 +147,17 @@ pub fn bias(experts: usize, seed: u64) -> Vec<f32> {
     Kind::Normal.generate::<f32>(experts, !seed).into_iter().map(|bias| bias / 8.0).collect()
 }
 
+/// The same, but for an even seed a few are not finite.
+fn hard_bias(experts: usize, seed: u64) -> Vec<f32> {
+    let mut bias = bias(experts, seed);
+    if seed.is_multiple_of(2) {
+        for (id, special) in (1..experts).step_by(3).zip([f32::NAN, f32::NEG_INFINITY, f32::INFINITY]) {
+            bias[id] = special;
+        }
+    }
+    bias
+}
+
 impl Case for RouteCase {
     fn operation(&self) -> &'static str {
         "route"
@@ -121,7 +167,8 @@ impl Case for RouteCase {
         let Self { router, logit_type, tokens, input, kind, seed } = *self;
         let bias = bias(router.experts, seed);
         let clear = with_logit_type!(logit_type, L => {
-            route(stream, router, &kind.generate::<L>(tokens * router.experts, seed), &bias, input)?
+            let logits = kind.generate::<L>(tokens * router.experts, seed);
+            check(router, &logits, &bias, &route(stream, router, &logits, &bias, input)?)?
         });
         // Among hundreds of groups, the last that is kept always has a close rival.
         let must_be_clear = kind == Kind::Normal && tokens >= 32 && router.groups <= 64;
@@ -137,27 +184,52 @@ impl Case for HardRouteCase {
 
     fn run(&self, stream: &Stream) -> Result<()> {
         let Self { router, logit_type, seed } = *self;
-        let (rows, mut bias) = (hard_rows(router.experts, router.k, seed), bias(router.experts, seed));
-        if seed % 2 == 0 {
-            for (id, special) in (1..router.experts).step_by(3).zip([f32::NAN, f32::NEG_INFINITY, f32::INFINITY]) {
-                bias[id] = special;
-            }
-        }
+        let (rows, bias) = (hard_rows(router.experts, router.k, seed), hard_bias(router.experts, seed));
         with_logit_type!(logit_type, L => {
             let logits: Vec<_> = rows.into_iter().map(<L as Element>::from_f64).collect();
-            route(stream, router, &logits, &bias, Layout::default()).map(drop)
+            check(router, &logits, &bias, &route(stream, router, &logits, &bias, Layout::default())?).map(drop)
         })
     }
 }
 
-/// Routes packed rows of logits and checks every token. Returns how many had ids that rounding could not have changed.
+impl Case for RouteKernelsCase {
+    fn operation(&self) -> &'static str {
+        "route"
+    }
+
+    fn run(&self, stream: &Stream) -> Result<()> {
+        let Self { router, logit_type, seed } = *self;
+        let (experts, bias) = (router.experts, hard_bias(router.experts, seed));
+        let others = [Kind::Normal, Kind::SmallSigned].map(|kind| kind.generate::<f64>(32 * experts, seed));
+        let rows = [hard_rows(experts, router.k, seed), others.concat()].concat();
+        let copies = if matches!(stream.device().spec(), DeviceSpec::Emulator(_)) { 1 } else { 100 };
+        with_logit_type!(logit_type, L => {
+            let logits: Vec<_> = rows.into_iter().map(<L as Element>::from_f64).collect();
+            let aligned = |logits: &[L]| route(stream, router, logits, &bias, Layout::default());
+            // Only the kernels for any router take logits that are not aligned.
+            let general = route(stream, router, &logits, &bias, Layout { offset: 1, gap: 0 })?;
+            check(router, &logits, &bias, &general)?;
+
+            let small = logits.chunks(Self::SMALL_BATCH * experts).map(aligned).collect::<Result<Vec<_>>>()?.concat();
+            for (batch, found) in [("small", small), ("large", aligned(&logits.repeat(copies))?)] {
+                for (token, (found, right)) in found.chunks(router.k).zip(general.chunks(router.k).cycle()).enumerate() {
+                    let is_same = zip(found, right).all(|(a, b)| (a.0.to_bits(), a.1) == (b.0.to_bits(), b.1));
+                    ensure!(is_same, "token {token} of a {batch} batch has {found:?}, but unaligned {right:?}");
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Routes packed rows of logits, and returns each choice's weight and id.
 fn route<L: Element + Logit>(
     stream: &Stream,
     router: Router,
     data: &[L],
     bias: &[f32],
     input: Layout,
-) -> Result<usize> {
+) -> Result<Vec<(f32, u32)>> {
     let Router { experts, k, .. } = router;
     let tokens = data.len() / experts;
     let logits = Operand::input(stream, data, experts, input)?;
@@ -170,12 +242,16 @@ fn route<L: Element + Logit>(
     if router.biased { route.bias(device_bias.slice()?) } else { route }.run()?;
 
     logits.check_untouched(stream)?;
-    let (weights, ids) = (weights.read(stream).context("weights")?, ids.read(stream).context("ids")?);
+    Ok(zip(weights.read(stream).context("weights")?, ids.read(stream).context("ids")?).collect())
+}
+
+/// Checks every token's choices. Returns how many tokens had ids that rounding could not have changed.
+fn check<L: Element>(router: Router, logits: &[L], bias: &[f32], choices: &[(f32, u32)]) -> Result<usize> {
     let mut clear = 0;
-    for (token, ((logits, weights), ids)) in data.chunks(experts).zip(weights.chunks(k)).zip(ids.chunks(k)).enumerate()
-    {
+    for (token, (logits, choices)) in zip(logits.chunks(router.experts), choices.chunks(router.k)).enumerate() {
+        let (weights, ids): (Vec<_>, Vec<_>) = choices.iter().copied().unzip();
         let logits: Vec<_> = logits.iter().map(|&logit| Element::to_f64(logit)).collect();
-        clear += usize::from(router.check(&logits, bias, weights, ids).with_context(|| format!("token {token}"))?);
+        clear += usize::from(router.check(&logits, bias, &weights, &ids).with_context(|| format!("token {token}"))?);
     }
     Ok(clear)
 }
@@ -184,6 +260,13 @@ impl fmt::Display for HardRouteCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { router, logit_type, .. } = self;
         write!(f, "route {logit_type} rows of {}: {router:?}, hard logits", router.experts)
+    }
+}
+
+impl fmt::Display for RouteKernelsCase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { router, logit_type, .. } = self;
+        write!(f, "route {logit_type} rows of {}: {router:?}, by every kernel", router.experts)
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct Tuning {
     /// The most passes of merging that cost less than a radix sort of 1, 2, 3 and so on digits.
     pub(crate) merges: [u32; 8],
     pub(crate) selection: Selection,
+    /// A routing gives each token 32 lanes up to so many tokens for each multiprocessor.
+    pub(crate) route_wide_tokens: u32,
 }
 
 /// Where a top-k changes its method.
@@ -58,6 +60,7 @@ impl Tuning {
             two_pass_long: [(512, 96 << 10), (1536, 40 << 10)],
             sample_filter_k: 512,
         },
+        route_wide_tokens: 16,
     };
 
     /// Enough blocks that they wait for each other, although there is one multiprocessor, and every method at a small size.

@@ -44,6 +44,7 @@ pub(super) static THRESHOLDS: &[Threshold] = &[
     threshold("top_k_two_pass_len", 0..=1 << 17, |tuning| &mut tuning.selection.two_pass_long[0].1),
     threshold("top_k_two_pass_large_k_len", 0..=1 << 17, |tuning| &mut tuning.selection.two_pass_long[1].1),
     threshold("top_k_sample_filter_k", 0..=4096, |tuning| &mut tuning.selection.sample_filter_k),
+    threshold("route_wide_tokens", 0..=1024, |tuning| &mut tuning.route_wide_tokens),
 ];
 
 /// A name that an earlier release wrote, and what the threshold is called now. If it has no name, it is passed over.

@@ -2,7 +2,8 @@
 
 use super::RowsIn;
 use crate::codec::Format;
-use crate::tuning::route::Seating;
+use crate::tuning::route::Recipe::{Biased, Grouped, Logits};
+use crate::tuning::route::{Preset, Seating};
 use crate::{entries, signature};
 
 signature!(impl Seating { groups: u32, group_len: u32, inverse: u32 });
@@ -27,11 +28,28 @@ signature! {
         scale: f32,
         team_size: u32,
     }
+
+    /// The same, for a router that a [`Preset`] serves. The logits and the bias are whole, aligned vectors.
+    pub struct RoutePreset { route: Route }
 }
 
 entries! {
     // A variant is the size of a team. The last kernel takes any, from its argument.
     Route by Option<u32> {
         "route": route_4 = Some(4), route_8 = Some(8), route_16 = Some(16), route_32 = Some(32), route = None;
+    }
+    // Of the presets that serve a router, the first is the fastest.
+    RoutePreset by Preset {
+        "route_preset":
+            route_logits_128 = Preset::new(Logits, 128, 4),
+            route_logits_256 = Preset::new(Logits, 256, 8),
+            route_biased_256 = Preset::new(Biased, 256, 8),
+            route_biased_384 = Preset::new(Biased, 384, 16),
+            route_grouped = Preset::new(Grouped, 256, 8),
+            route_logits_128_wide = Preset::new(Logits, 128, Preset::WIDE),
+            route_logits_256_wide = Preset::new(Logits, 256, Preset::WIDE),
+            route_biased_256_wide = Preset::new(Biased, 256, Preset::WIDE),
+            route_biased_384_wide = Preset::new(Biased, 384, Preset::WIDE),
+            route_grouped_wide = Preset::new(Grouped, 256, Preset::WIDE);
     }
 }

@@ -38,6 +38,62 @@ impl Seating {
     }
 }
 
+/// The shape of a kernel that has a common kind of router compiled in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Preset {
+    pub recipe: Recipe,
+    /// The most experts, which give each lane a whole number of vectors.
+    pub experts: u32,
+    /// The lanes that share a token.
+    pub lanes: u32,
+}
+
+/// What decides the choice of experts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipe {
+    /// The logits, whichever the score.
+    Logits,
+    /// The sigmoid plus a bias.
+    Biased,
+    /// The same, within the best of [`Preset::GROUPS`] groups of [`Preset::GROUP_LEN`].
+    Grouped,
+}
+
+impl Preset {
+    /// The threads of a block.
+    pub const THREADS: u32 = 128;
+    pub const MAX_K: u32 = 8;
+    pub const GROUPS: u32 = 8;
+    pub const GROUP_LEN: u32 = 32;
+    /// The lanes of a *wide* preset, which is for small batches. They fit the narrowest wave.
+    pub const WIDE: u32 = 32;
+
+    pub const fn new(recipe: Recipe, experts: u32, lanes: u32) -> Self {
+        Self { recipe, experts, lanes }
+    }
+
+    pub const fn is_wide(self) -> bool {
+        self.lanes == Self::WIDE
+    }
+
+    /// The experts that a lane holds.
+    pub const fn items(self) -> u32 {
+        self.experts / self.lanes
+    }
+
+    /// The most experts that are compared with each other.
+    pub const fn candidates(self) -> u32 {
+        if self.is_wide() { Self::WIDE } else { 2 * Self::MAX_K }
+    }
+
+    /// The shared memory of a token. It is an odd multiple of 16, which puts the tokens of a wave in different banks.
+    pub const fn bytes(self) -> u32 {
+        let groups = if matches!(self.recipe, Recipe::Grouped) { Self::GROUPS * 80 } else { 0 };
+        let lists = Self::MAX_K * 8 + self.candidates() * 20;
+        16 + if groups > lists { groups } else { lists }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

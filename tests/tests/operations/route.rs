@@ -3,21 +3,36 @@
 use approx::assert_relative_eq;
 use wavekit::{Device, DeviceSpec, Result, Stream, Target};
 use wavekit_check::data::Kind;
-use wavekit_check::route::{HardRouteCase, RouteCase};
+use wavekit_check::route::{HardRouteCase, LOGIT_TYPES, RouteCase, RouteKernelsCase};
 use wavekit_check::router::Router;
 use wavekit_check::{Case, KeyType, Layout};
 use wavekit_tests::{on_each_spec, stream};
 
 const MASKED: f32 = f32::NEG_INFINITY;
 
-/// The weights and ids of each token.
+/// The weights and ids of each token. They must be the same from logits that are not aligned, which no preset takes.
 fn route(stream: &Stream, router: Router, logits: &[f32], bias: &[f32]) -> (Vec<f32>, Vec<u32>) {
-    let len = logits.len() / router.experts * router.k;
-    let (logits, bias) = (stream.upload(logits).unwrap(), stream.upload(bias).unwrap());
-    let (mut weights, mut ids) = (stream.zeros(len).unwrap(), stream.zeros(len).unwrap());
-    let route = router.configure(stream.route(&logits, router.k, &mut weights, &mut ids));
-    if router.biased { route.bias(&bias) } else { route }.run().unwrap();
-    (stream.download(&weights).unwrap(), stream.download(&ids).unwrap())
+    let (len, bias) = (logits.len() / router.experts * router.k, stream.upload(bias).unwrap());
+    let [aligned, shifted] = [0, 1].map(|offset| {
+        let logits = stream.upload(&[&[0.0][..offset], logits].concat()).unwrap();
+        let (mut weights, mut ids) = (stream.zeros(len).unwrap(), stream.zeros(len).unwrap());
+        let route = router.configure(stream.route(logits.slice(offset..).unwrap(), router.k, &mut weights, &mut ids));
+        if router.biased { route.bias(&bias) } else { route }.run().unwrap();
+        (stream.download(&weights).unwrap(), stream.download(&ids).unwrap())
+    });
+    assert_eq!(aligned, shifted);
+    aligned
+}
+
+/// The kernel that routes so many tokens in the emulator, whose logits and bias lie as `layouts` say.
+fn kernel(router: Router, tokens: usize, [input, bias]: [Layout; 2]) -> Result<&'static str> {
+    let (stream, stride) = (stream(DeviceSpec::Emulator(Target::Gfx942)), router.experts + input.gap);
+    let logits = stream.zeros::<f32>(input.offset + tokens * stride - input.gap)?;
+    let biases = stream.zeros(bias.offset + router.experts)?;
+    let (mut weights, mut ids) = (stream.zeros(tokens * router.k)?, stream.zeros(tokens * router.k)?);
+    let route = stream.route(logits.slice(input.offset..)?, router.k, &mut weights, &mut ids).stride(stride);
+    let route = router.configure(if router.biased { route.bias(biases.slice(bias.offset..)?) } else { route });
+    Ok(route.kernels()?[0].name)
 }
 
 #[track_caller]
@@ -35,6 +50,66 @@ fn plain(softmax: bool, experts: usize, k: usize) -> Router {
 fn assert_routes(found: (Vec<f32>, Vec<u32>), weights: &[f32], ids: &[u32]) {
     assert_eq!(found.1, ids);
     assert_relative_eq!(found.0[..], weights[..], epsilon = 0.0, max_relative = 1e-5);
+}
+
+#[test]
+fn the_fastest_kernel_that_serves_is_taken() -> Result<()> {
+    let (small, packed) = (RouteKernelsCase::SMALL_BATCH, Layout::default());
+    let kernels = |router| Ok([kernel(router, small, [packed; 2])?, kernel(router, 12 * small, [packed; 2])?]);
+    let taken: Vec<_> = RouteKernelsCase::ROUTERS.into_iter().map(kernels).collect::<Result<_>>()?;
+    let expected = [
+        ["route_logits_128_wide", "route_logits_128"],
+        ["route_logits_128_wide", "route_logits_128"],
+        ["route_logits_128_wide", "route_4"],
+        ["route_logits_256_wide", "route_logits_256"],
+        ["route_logits_256_wide", "route_logits_256"],
+        ["route_biased_256_wide", "route_biased_256"],
+        ["route_biased_256_wide", "route_biased_256"],
+        ["route_biased_384_wide", "route_biased_384"],
+        ["route_biased_384_wide", "route_biased_384"],
+        ["route_grouped_wide", "route_grouped"],
+        ["route_grouped_wide", "route_8"],
+        ["route_grouped_wide", "route_grouped"],
+    ];
+    assert_eq!(taken, expected);
+    assert_eq!(kernels(Router::sigmoid(128, 8))?, ["route_biased_256_wide", "route_4"]);
+
+    let known = Router::DEEPSEEK_V3;
+    for router in [Router { k: 9, ..known }, Router { softmax: true, ..known }, Router { groups: 16, ..known }] {
+        assert_eq!(kernels(router)?, ["route_8"; 2], "{router:?}");
+    }
+    assert_eq!(kernels(Router::sigmoid(254, 8))?, ["route_8"; 2]);
+    assert_eq!(kernels(Router::sigmoid(388, 8))?, ["route_16"; 2]);
+
+    let (shifted, spaced) = (Layout { offset: 2, gap: 0 }, Layout { offset: 0, gap: 2 });
+    for layouts in [[shifted, packed], [spaced, packed], [packed, shifted]] {
+        assert_eq!(kernel(known, small, layouts)?, "route_8", "{layouts:?}");
+    }
+    assert_eq!(kernel(known, small, [Layout { offset: 4, gap: 4 }; 2])?, "route_grouped_wide");
+    Ok(())
+}
+
+#[test]
+fn every_kernel_gives_the_same_bits() {
+    on_each_spec(|spec| {
+        let stream = stream(spec);
+        for (seed, router) in (0..).zip(RouteKernelsCase::ROUTERS) {
+            let case = RouteKernelsCase { router, logit_type: LOGIT_TYPES[seed as usize % LOGIT_TYPES.len()], seed };
+            case.run(&stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+        }
+    });
+}
+
+#[test]
+fn presets_route_strided_tokens_whatever_the_schedule() {
+    for (seed, target) in (0..).zip([Target::Gfx942, Target::Gfx11Generic]) {
+        let stream = Device::hostile_emulator(target, seed).unwrap().stream().unwrap();
+        for (router, tokens) in RouteKernelsCase::ROUTERS.into_iter().flat_map(|router| [(router, 5), (router, 37)]) {
+            let input = Layout { offset: 4, gap: 12 };
+            let case = RouteCase { router, logit_type: KeyType::Bf16, tokens, input, kind: Kind::Normal, seed };
+            case.run(&stream).unwrap_or_else(|error| panic!("{case}: {error:#}"));
+        }
+    }
 }
 
 #[test]

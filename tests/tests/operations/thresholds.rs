@@ -6,6 +6,7 @@ use std::fs;
 use anyhow::Result;
 use wavekit::{Buffer, Device, Op, Profile, Stream};
 use wavekit_check::data::Kind;
+use wavekit_check::router::Router;
 use wavekit_check::{oracle, top_k};
 use wavekit_tests::on_each_spec;
 
@@ -34,6 +35,10 @@ enum Call {
         len: usize,
         k: usize,
     },
+    /// The routing of Qwen3.
+    Route {
+        tokens: usize,
+    },
 }
 
 /// Each threshold, with a call that its least and its greatest value make differently.
@@ -51,6 +56,7 @@ fn decided_calls() -> Vec<(String, Call)> {
         ("top_k_two_pass_len", Call::TopK { len: 130_001, k: 40 }),
         ("top_k_two_pass_large_k_len", Call::TopK { len: 130_001, k: 1500 }),
         ("top_k_sample_filter_k", Call::TopK { len: 100_001, k: 800 }),
+        ("route_wide_tokens", Call::Route { tokens: 41 }),
     ]
     .map(|(name, call)| (name.into(), call))
     .to_vec();
@@ -117,6 +123,11 @@ impl Operands {
                 let top_k = stream.top_k(floats.1.slice(..len)?, k);
                 run!(top_k.values(values.slice_mut(..k)?).indices(indices.slice_mut(..k)?))
             }
+            Call::Route { tokens } => {
+                let Router { experts, k, .. } = Router::QWEN3;
+                let (weights, ids) = (values.slice_mut(..tokens * k)?, indices.slice_mut(..tokens * k)?);
+                run!(Router::QWEN3.configure(stream.route(floats.1.slice(..tokens * experts)?, k, weights, ids)))
+            }
         };
         let (values, indices) = (stream.download(&*values)?, stream.download(&*indices)?);
         check(call, &integers.0, &floats.0, &values, &indices)?;
@@ -146,6 +157,11 @@ fn check(call: Call, integers: &[u64], floats: &[f32], values: &[f32], indices: 
             oracle::check_identical(&indices[..count * len], &expected.collect::<Vec<_>>())
         }
         Call::TopK { len, k } => top_k::check_row(&floats[..len], k, false, Some(&values[..k]), Some(&indices[..k])),
+        Call::Route { tokens } => (0..tokens).try_for_each(|token| {
+            let Router { experts, k, .. } = Router::QWEN3;
+            let logits: Vec<_> = floats[token * experts..][..experts].iter().map(|&logit| logit.into()).collect();
+            Router::QWEN3.check(&logits, &[], &values[token * k..][..k], &indices[token * k..][..k]).map(drop)
+        }),
     }
 }
 

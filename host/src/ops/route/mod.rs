@@ -1,5 +1,6 @@
 //! Routing tokens to the experts of a mixture-of-experts layer.
 
+mod preset;
 mod request;
 
 use half::{bf16, f16};
@@ -147,5 +148,17 @@ impl<'a> Route<'a> {
     /// that stay, if the operands do not hold the same whole number of tokens, or if one belongs to another device.
     pub fn run(self) -> Result<()> {
         self.0.run()
+    }
+
+    /// The built-in kernels that this would launch, in order, so that tests can tell which method it takes.
+    #[doc(hidden)]
+    pub fn kernels(&self) -> Result<Vec<&'static wavekit_shared::abi::Symbol>> {
+        self.0.kernels()
+    }
+
+    /// A hash of the launches that this would make, so that `wavekit tune` can tell which thresholds change them.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> Result<u64> {
+        self.0.fingerprint()
     }
 }

@@ -1,10 +1,13 @@
 //! A routing as its caller has described it, its checks and its launch.
 
+use std::ops::Range;
+
 use wavekit_shared::abi::{Family, route as abi};
 use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::route::Seating;
 use wavekit_shared::tuning::top_k::Room;
 
+use super::preset;
 use crate::dispatch::{self, Cut, Operand, Plan, Read, Shapes, Slot, Write, team_batches, team_launch};
 use crate::{Error, Result};
 
@@ -40,24 +43,32 @@ impl dispatch::Request for Request<'_> {
 
         let (seating, k) = (Seating::new(groups, group_len), self.k as u32);
         let team = seating.team(k);
+        let arguments = |tokens: Range<u64>| abi::Route {
+            logits: logits.skip_rows(tokens.start).rows(),
+            bias: bias.as_ptr(),
+            weights: weights.skip_rows(tokens.start).as_mut_ptr(),
+            ids: ids.skip_rows(tokens.start).as_mut_ptr(),
+            tokens: (tokens.end - tokens.start) as u32,
+            format: self.format,
+            seating,
+            kept,
+            k,
+            options: self.options,
+            scale: self.scale,
+            team_size: team.0,
+        };
+        let (tokens, device) = (shapes.shape.count(), plan.stream().device().properties());
+        let is_small = tokens <= u64::from(device.tuning.route_wide_tokens) * u64::from(device.multiprocessors);
+        if let Some(entry) = preset::serving(&arguments(0..0), is_small) {
+            return team_batches(tokens, entry.variant.lanes).map(arguments).try_for_each(|route| {
+                // SAFETY: each operand holds these tokens, the preset serves the router, and the launch is the preset's.
+                unsafe { plan.launch(entry, preset::launch(entry.variant, route.tokens), abi::RoutePreset { route }) }
+            });
+        }
         let entry = abi::Route::find(|size| size.is_none_or(|size| size == team.0)).expect("one kernel takes any team");
-        team_batches(shapes.shape.count(), team.0).try_for_each(|tokens| {
-            let arguments = abi::Route {
-                logits: logits.skip_rows(tokens.start).rows(),
-                bias: bias.as_ptr(),
-                weights: weights.skip_rows(tokens.start).as_mut_ptr(),
-                ids: ids.skip_rows(tokens.start).as_mut_ptr(),
-                tokens: (tokens.end - tokens.start) as u32,
-                format: self.format,
-                seating,
-                kept,
-                k,
-                options: self.options,
-                scale: self.scale,
-                team_size: team.0,
-            };
+        team_batches(tokens, team.0).map(arguments).try_for_each(|route| {
             // SAFETY: each operand holds these tokens, and the launch has a team for each, with the kernel's room.
-            unsafe { plan.launch(entry, team_launch(team, arguments.tokens, Room::ROUTE), arguments) }
+            unsafe { plan.launch(entry, team_launch(team, route.tokens, Room::ROUTE), route) }
         })
     }
 }

@@ -6,18 +6,14 @@
 use wavekit_shared::word::Word;
 
 use crate::arch;
-use crate::block::team::{ITEMS, mask};
+use crate::block::team::VECTOR;
 
 /// The merit of a *masked* expert: one whose logit is -inf or NaN. It is also what a merit of NaN counts as.
 pub(super) const MASKED: f32 = f32::NEG_INFINITY;
 
-/// A bit for each of a thread's values, set unless the value is -inf or NaN.
-pub(super) fn unmasked(values: &[f32; ITEMS]) -> u32 {
-    if are_finite(ITEMS / 2, |pair| (values[2 * pair], values[2 * pair + 1])) {
-        return u32::MAX;
-    }
-    let floor = pinned_floor();
-    mask(values, |value| value > floor)
+/// An expert's merit, given its score plus its bias, or else its logit. It is never NaN.
+pub(super) fn unless_masked(logit: f32, merit: f32) -> f32 {
+    if logit > MASKED { merit.max(MASKED) } else { MASKED }
 }
 
 /// Whether `count` pairs of numbers are all finite, at one instruction for each pair. Huge numbers may also give false.
@@ -31,24 +27,61 @@ pub(super) fn are_finite(count: usize, pair: impl Fn(usize) -> (f32, f32)) -> bo
     (sum + other).is_finite()
 }
 
-/// [`MASKED`], pinned so that comparisons with it stay in the rare branch that needs them.
-pub(super) fn pinned_floor() -> f32 {
-    f32::from_bits(arch::pin(MASKED.to_bits()))
+/// The same number, pinned so that what is computed from it stays in the rare branch that needs it.
+pub(super) fn pinned(number: f32) -> f32 {
+    f32::from_bits(arch::pin(number.to_bits()))
 }
 
-/// The ordinal of a merit that is neither NaN nor -0. A greater merit has a lesser ordinal.
+/// The ordinal of a merit that is not NaN. A greater merit has a lesser ordinal, and +0 counts as greater than -0.
 pub(super) fn ordinal(merit: f32) -> u32 {
     flip_positive(merit.to_bits())
 }
 
-/// The ordinal of the sum of a group's two greatest merits, given theirs. A masked second expert adds nothing, so that
-/// it does not cost the first its place.
-pub(super) fn of_group(best: u32, second: u32) -> u32 {
-    let [best, second] = [best, second].map(|ordinal| f32::from_bits(flip_positive(ordinal)));
+pub(super) fn of_ordinal(ordinal: u32) -> f32 {
+    f32::from_bits(flip_positive(ordinal))
+}
+
+/// The ordinal of the sum of a group's two greatest merits. A masked second expert adds nothing, so that it does not
+/// cost the first its place.
+pub(super) fn of_group(best: f32, second: f32) -> u32 {
     ordinal(if second > MASKED { best + second } else { best })
 }
 
 /// Inverts all but the sign of a positive float. It is its own inverse.
 fn flip_positive(bits: u32) -> u32 {
     bits ^ (!arch::hide(bits.spread_sign()) & u32::MAX >> 1)
+}
+
+/// A merit that is not NaN, or its ordinal.
+pub(super) trait Merit: Copy {
+    /// The better of the two, and the other.
+    fn ranked(self, other: Self) -> BestTwo<Self>;
+}
+
+impl Merit for f32 {
+    fn ranked(self, other: Self) -> BestTwo<Self> {
+        BestTwo(self.max(other), self.min(other))
+    }
+}
+
+impl Merit for u32 {
+    fn ranked(self, other: Self) -> BestTwo<Self> {
+        BestTwo(self.min(other), self.max(other))
+    }
+}
+
+/// The best of some merits, and the next.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub(super) struct BestTwo<M>(pub(super) M, pub(super) M);
+
+impl<M: Merit> BestTwo<M> {
+    pub(super) fn of([a, b, c, d]: [M; VECTOR]) -> Self {
+        a.ranked(b).merge(c.ranked(d))
+    }
+
+    pub(super) fn merge(self, other: Self) -> Self {
+        let Self(best, beaten) = self.0.ranked(other.0);
+        Self(best, beaten.ranked(self.1.ranked(other.1).0).0)
+    }
 }

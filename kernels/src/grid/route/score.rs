@@ -9,7 +9,7 @@
 use core::f32::consts::{LN_2, LOG2_E};
 
 use super::merit::MASKED;
-use crate::block::team::{ITEMS, Team};
+use crate::block::team::VECTOR;
 use crate::{Max, Sum, arch};
 
 /// The function that turns a token's logits into scores.
@@ -61,13 +61,29 @@ impl Softmax {
     /// A denominator of 1.
     pub(super) const UNIT: Self = Self { max: 0.0, sum: 1.0 };
 
-    /// The denominator for the team's logits, none of which is NaN. It syncs the team.
-    pub(super) fn of(team: Team, logits: &[f32; ITEMS]) -> Self {
-        let [max] = team.fold([logits.iter().copied().fold(f32::NEG_INFINITY, f32::max)], Max);
-        team.sync();
-        let [sum] = team.fold([logits.map(|logit| exp_below(logit, max)).iter().sum::<f32>()], Sum);
-        team.sync();
-        Self { max, sum }
+    /// The denominator for a token's logits, none of which is NaN, given this thread's vectors of them. `greatest` and
+    /// `add` combine numbers over the token's threads.
+    ///
+    /// The sum does not depend on which thread holds which vector. As in Demmel and Nguyen's reproducible summation,
+    /// each vector's term is split into a coarse and a fine part, so short that 256 of either add up exactly.
+    pub(super) fn of<const N: usize>(
+        logits: &[f32; N],
+        greatest: impl FnOnce(f32) -> f32,
+        add: impl FnOnce([f32; 2]) -> [f32; 2],
+    ) -> Self {
+        /// Adding and subtracting one of these rounds a term to a multiple of 2⁻¹³, and what is left to one of 2⁻²⁹.
+        const ROUNDERS: [f32; 2] = [1536.0, 1536.0 / 65536.0];
+
+        let max = greatest(crate::reduce(*logits, Max));
+        let (mut coarse_sum, mut fine_sum) = (0.0, 0.0);
+        for vector in logits.as_chunks::<VECTOR>().0 {
+            let term = crate::reduce(vector.map(|logit| exp_below(logit, max)), Sum);
+            let coarse = term + ROUNDERS[0] - ROUNDERS[0];
+            coarse_sum += coarse;
+            fine_sum += term - coarse + ROUNDERS[1] - ROUNDERS[1];
+        }
+        let [coarse, fine] = add([coarse_sum, fine_sum]);
+        Self { max, sum: coarse + fine }
     }
 }
 
@@ -115,9 +131,12 @@ impl Share {
         self.rest * self.root
     }
 
-    /// The number, divided by `total` and multiplied by `scale`.
+    /// The number, divided by `total` and multiplied by `scale`. The total is from a quarter to 1,024.
     pub(super) fn weight(self, total: f32, scale: f32) -> f32 {
-        self.rest / total * scale * self.root
+        // One step of Newton's method corrects the quotient. A full division also tests for extreme operands.
+        let inverse = arch::reciprocal(total);
+        let rough = self.rest * inverse;
+        arch::multiply_add(arch::multiply_add(-rough, total, self.rest), inverse, rough) * scale * self.root
     }
 }
 

@@ -165,6 +165,7 @@ mod tests {
             Workload::SegmentedScan { longest: 64 },
             Workload::SegmentedSort { longest: 64, has_indices: true },
             Workload::TopK { len: 100, k: 66 },
+            Workload::Route { tokens: 20 },
         ];
         workloads.extend([8, 40].map(|bits| Workload::Sort { bits, len: 99, has_indices: true }));
         let scan = Workload::Scan { len: 1 << 12 };

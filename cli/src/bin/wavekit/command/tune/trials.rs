@@ -18,7 +18,7 @@ const BLOCKS: [u32; 9] = [1, 2, 3, 4, 5, 6, 8, 12, 16];
 
 /// The trials for buffers of so many words. Methods are tuned before the thresholds that choose among them.
 pub(super) fn all(words: usize) -> Vec<Trial> {
-    folds(words).into_iter().chain(sorts(words)).chain(merges()).chain(top_k()).collect()
+    folds(words).into_iter().chain(sorts(words)).chain(merges()).chain(top_k()).chain([route()]).collect()
 }
 
 fn folds(words: usize) -> [Trial; 2] {
@@ -83,4 +83,13 @@ fn top_k() -> [Trial; 7] {
         Trial::new("top_k_sort_share", &SHARES, [512, 2048, 8192].into_iter().flat_map(of_shares)),
         Trial::new("top_k_sort_len", &SHORT_LENS, of_lens(&SHORT_LENS, &[2, 8])),
     ]
+}
+
+/// The batches double in size, so each candidate decides one whatever the number of multiprocessors.
+fn route() -> Trial {
+    Trial::new(
+        "route_wide_tokens",
+        &[1, 2, 4, 8, 16, 32, 64],
+        (0..=14).map(|bits| Workload::Route { tokens: 1 << bits }),
+    )
 }

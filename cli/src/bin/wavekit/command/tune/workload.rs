@@ -40,6 +40,10 @@ pub(super) enum Workload {
         len: usize,
         k: usize,
     },
+    /// The best 8 of 128 experts, by a softmax of `f32`.
+    Route {
+        tokens: usize,
+    },
 }
 
 /// What to do with a call.
@@ -111,6 +115,12 @@ impl Operands {
                 let rows = words / len.max(2 * k);
                 let (values, indices) = outputs(device, output, rows * k, rows * k)?;
                 act!(stream.top_k(floats.slice(..rows * len)?, k).row_len(len).values(values).indices(indices))
+            }
+            Workload::Route { tokens } => {
+                let (experts, k) = (128, 8);
+                let (weights, ids) = outputs(device, output, tokens * k, tokens * k)?;
+                let route = stream.route(floats.slice(..tokens * experts)?, k, weights, ids);
+                act!(route.experts(experts).softmax().renormalize())
             }
         }
     }

@@ -10,6 +10,7 @@ use wavekit_shared::tuning::route::Seating;
 use crate::block::io::row::{self, Row};
 use crate::block::ordinal::Entry;
 use crate::block::team::{ITEMS, PLACES, Team, VECTOR, VECTORS, repeat};
+use crate::grid::route::merit::BestTwo;
 
 /// A slot of shared memory is skipped after this many vectors, which spreads the groups over the banks.
 const RUN: u32 = 8;
@@ -22,27 +23,10 @@ pub(super) struct Groups {
     pub(super) kept: u32,
 }
 
-/// The best ordinal and the next.
-#[derive(Clone, Copy)]
-#[repr(C, align(8))]
-struct BestTwo(u32, u32);
-
 /// The ordinals of neighbouring groups, for one read.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 struct Neighbours([u32; PLACES]);
-
-impl BestTwo {
-    const NONE: Self = Self(u32::MAX, u32::MAX);
-
-    fn of(a: u32, b: u32) -> Self {
-        Self(a.min(b), a.max(b))
-    }
-
-    fn merge(self, other: Self) -> Self {
-        Self(self.0.min(other.0), self.0.max(other.0).min(self.1).min(other.1))
-    }
-}
 
 impl Groups {
     pub(super) fn are_all_kept(self) -> bool {
@@ -91,11 +75,8 @@ impl Groups {
         worth: impl Fn(u32, u32) -> u32,
     ) -> [u32; VECTORS] {
         let Self { team, seating, kept } = self;
-        let twos: [_; VECTORS] = array::from_fn(|vector| {
-            let [a, b, c, d] = ordinals.as_chunks().0[vector];
-            BestTwo::of(a, b).merge(BestTwo::of(c, d))
-        });
-        let two_of = |number: u32| team.tile().cast::<BestTwo>().wrapping_add((number + number / RUN) as usize);
+        let twos: [_; VECTORS] = array::from_fn(|vector| BestTwo::of(ordinals.as_chunks().0[vector]));
+        let two_of = |number: u32| team.tile().cast::<BestTwo<u32>>().wrapping_add((number + number / RUN) as usize);
         let (worths, verdicts) = (team.counter(0), team.list(0));
         let rounded = seating.groups.next_multiple_of(PLACES as u32);
 
@@ -107,10 +88,10 @@ impl Groups {
             }
             team.sync();
             team.share(rounded, |group| {
-                let (first, mut two) = (group * seating.group_vectors(), BestTwo::NONE);
+                let (first, mut two) = (group * seating.group_vectors(), BestTwo(u32::MAX, u32::MAX));
                 let end = if group < seating.groups { first + seating.group_vectors() } else { 0 };
                 if seating.group_vectors().is_multiple_of(RUN) {
-                    let merge = |two: BestTwo, run: *mut BestTwo| {
+                    let merge = |two: BestTwo<u32>, run: *mut BestTwo<u32>| {
                         (0..RUN).fold(two, |two, at| two.merge(run.add(at as usize).read()))
                     };
                     repeat(first, end, RUN, |number| two = merge(two, two_of(number)));
