@@ -24,6 +24,8 @@ pub trait Word:
     fn leading_zeros(self) -> u32;
     /// All ones if the top bit is set, else zero.
     fn spread_sign(self) -> Self;
+    /// The nearest `f32`.
+    fn to_f32(self) -> f32;
 
     /// Converts between widths with the *top* bits kept in place.
     fn align<W: Word>(self) -> W {
@@ -61,6 +63,10 @@ macro_rules! words {
 
             fn spread_sign(self) -> Self {
                 (self.cast_signed() >> (Self::BITS - 1)).cast_unsigned()
+            }
+
+            fn to_f32(self) -> f32 {
+                self as f32
             }
         }
     )*};

@@ -1,19 +1,18 @@
 //! Bucket sort with interpolation, for long rows. It takes a fixed number of steps for each key, where a sorting
 //! network takes more as the row grows.
 //!
-//! A key's value says roughly where it belongs. So the keys are scattered into buckets that divide their range evenly,
-//! which leaves each within a bucket's length of its place. A small network then fixes up the order between
-//! neighbouring threads. If a bucket would be too full for that, the counts show it before any key has moved, and the
-//! caller uses the [bitonic sort](super::bitonic).
+//! The keys are scattered into buckets by their [fractions](super::fractions), which leaves each within a bucket's length of
+//! its place. A small network then fixes up the order between neighbouring threads. That finishes every bucket of up to 17
+//! keys, and any bucket of equal keys. The others are mended by a block odd-even transposition sort, in which only the
+//! threads that hold them have work.
 //!
-//! For example, a row of 1,024 floats from 0 to 1 takes 32 threads and 640 buckets, each of which may hold 17 keys. The
-//! key 0.333 goes to bucket 213. If the keys are uniform, that bucket starts near slot 341.
+//! For example, a row of 1,024 floats from 0 to 1 takes 32 threads and 640 buckets. The key 0.333 goes to bucket 213. If the
+//! keys are uniform, that bucket starts near slot 341.
 
 use core::array;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
-use wavekit_shared::codec::Format;
 use wavekit_shared::tuning::sort::RowSort;
 
 use super::Tile;
@@ -25,50 +24,6 @@ const BUCKETS: u32 = RowSort::BUCKETS;
 /// The number of atomic additions that a thread issues before it waits for the result of the first.
 const BATCH: usize = 16;
 
-/// Gives each key's *fraction*: how far it lies from the block's first key towards the last, out of 2³². A later key
-/// never has a lower fraction.
-#[derive(Clone, Copy)]
-pub(crate) struct Interpolator {
-    /// Whether to interpolate values and not codes. A float's code is close to its logarithm, which is seldom spread as
-    /// evenly as its value.
-    by_value: bool,
-    /// The first key, or its code.
-    origin: u32,
-    scale: f32,
-}
-
-impl Interpolator {
-    /// An interpolator from the least code to the greatest, unless those keys are equal or not finite.
-    pub(crate) fn new(format: Format, (least, greatest): (u32, u32), decode: impl Fn(u32) -> u32) -> Option<Self> {
-        /// Far enough below 2³² to allow for rounding.
-        const LAST_FRACTION: f32 = (u32::MAX - 4095) as f32;
-
-        let by_value = format.is_f32_prefix();
-        let origin = if by_value { decode(least) } else { least };
-        let extent = Self { by_value, origin, scale: 1.0 }.distance(decode(greatest), greatest);
-        Some(Self { by_value, origin, scale: LAST_FRACTION / extent })
-            .filter(|interpolator| interpolator.scale.is_normal())
-    }
-
-    /// # Safety
-    ///
-    /// The keys must lie within the interpolator's range, and have these codes.
-    pub(crate) unsafe fn fractions<const N: usize>(self, keys: [u32; N], codes: [u32; N]) -> [u32; N] {
-        let distances = |interpolator: Self| array::from_fn(|index| interpolator.distance(keys[index], codes[index]));
-        // One branch for all the keys.
-        let distances = match self.by_value {
-            true => distances(Self { by_value: true, ..self }),
-            false => distances(Self { by_value: false, ..self }),
-        };
-        // SAFETY: no key is further than the last, and the scale brings that below 2³².
-        distances.map(|distance| unsafe { (distance * self.scale).to_int_unchecked() })
-    }
-
-    fn distance(self, key: u32, code: u32) -> f32 {
-        if self.by_value { f32::from_bits(key) - f32::from_bits(self.origin) } else { (code - self.origin) as f32 }
-    }
-}
-
 /// The bucket sort of a block's rows, with `N` words in each thread.
 #[derive(Clone, Copy)]
 pub(crate) struct BucketSort<const N: usize> {
@@ -78,9 +33,18 @@ pub(crate) struct BucketSort<const N: usize> {
     pack_buckets: bool,
 }
 
+/// A bucket sort that has counted its buckets, and not yet moved a word.
+pub(crate) struct Counted<const N: usize> {
+    sort: BucketSort<N>,
+    /// Each word's bucket, or those of two words in each even item.
+    buckets: [u32; N],
+    /// Whether any bucket of the block exceeds the [capacity](BucketSort::CAPACITY).
+    is_crowded: bool,
+}
+
 impl<const N: usize> BucketSort<N> {
-    /// The most words that a bucket may hold. Such a bucket reaches at most half a thread's words into a neighbouring
-    /// thread, which is as far as [`fix_up`](Self::fix_up) moves a word.
+    /// The most words in a bucket that needs no mending. Such a bucket reaches at most half a thread's words into a
+    /// neighbouring thread, which is as far as [`fix_up`](Self::fix_up) moves a word.
     const CAPACITY: u32 = N as u32 / 2 + 1;
 
     /// Returns `None` if the rows are too short to gain from a bucket sort.
@@ -100,41 +64,46 @@ impl<const N: usize> BucketSort<N> {
         })
     }
 
-    /// Sorts the blocked words of each row, whose `fractions` rise with them, and returns true.
-    ///
-    /// If a bucket would overflow it returns false, with the words and the tile as they were.
-    pub(crate) fn sort(self, words: &mut [u32; N], fractions: [u32; N], tile: Tile<u32, N>) -> bool {
-        let buckets = self.buckets(fractions);
-        let counters = self.counters.wrapping_add(((block::thread() - self.member()) * BUCKETS) as usize);
-        // SAFETY: each bucket belongs to some thread, and between these barriers all access is atomic.
-        let take = |bucket: u32| unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed);
+    /// Counts the words for each bucket, given their fractions. It does not use the tile.
+    pub(crate) fn count(self, fractions: [u32; N]) -> Counted<N> {
+        self.tally(fractions).0
+    }
 
+    /// The same, unless a bucket is so full that mending it would cost more than finding better fractions.
+    pub(crate) fn count_if_even(self, fractions: [u32; N]) -> Option<Counted<N>> {
+        let (counted, fullest) = self.tally(fractions);
+        let limit = 48 + self.rows.row_slots() / 64;
+        (!counted.is_crowded || !self.mailbox.any(fullest > limit)).then_some(counted)
+    }
+
+    /// Leaves each bucket's first slot in its counter. It also returns the greatest count among this thread's buckets.
+    fn tally(self, fractions: [u32; N]) -> (Counted<N>, u32) {
+        /// This exceeds the slots of any tile, so one sum both scans the counts and tells whether any bucket is crowded.
+        const CROWDED: u32 = 1 << 16;
+
+        let mut buckets = self.buckets(fractions);
         // Plain zeros would become a `memset`, which NVPTX does a byte at a time.
         self.set_counters([arch::hide(0); _]);
         for bucket in buckets {
-            take(bucket);
+            self.take(bucket);
         }
-        let packed: [u32; N] = array::from_fn(|index| arch::hide(buckets[index & !1] + (buckets[index | 1] << 16)));
-        let bucket = |index: usize| match self.pack_buckets {
-            true => packed[index & !1] >> (index % 2 * 16) & 0xffff,
-            false => buckets[index],
-        };
-        if !self.count_to_starts() {
-            return false;
+        if self.pack_buckets {
+            buckets = array::from_fn(|index| arch::hide(buckets[index & !1] + (buckets[index | 1] << 16)));
         }
-        // SAFETY: the counters have handed out each of the tile's slots once.
-        unsafe {
-            for first in (0..N / BATCH).map(|batch| batch * BATCH) {
-                let slots: [u32; BATCH] = array::from_fn(|index| take(bucket(first + index)));
-                for index in 0..BATCH {
-                    tile.at(slots[index]).write(0, words[first + index]);
-                }
-            }
-            block::sync();
-            *words = tile.read_blocked(block::thread());
-        }
-        self.fix_up(words, tile);
-        true
+        block::sync();
+
+        // SAFETY: these are the thread's own counters, and the barrier has ended the counting.
+        let counts = || unsafe { self.own_counters().read() }.0;
+        let fullest = counts().into_iter().fold(0, u32::max);
+        let flag = if fullest > Self::CAPACITY { CROWDED } else { 0 };
+        let (before, total) = self.mailbox.prefix_sum(counts().into_iter().sum::<u32>() + flag);
+        let mut start = before % CROWDED;
+        // Reading the counts again is cheaper than the registers that would hold them through the sum.
+        self.set_counters(counts().map(|count| {
+            start += count;
+            start - count
+        }));
+        (Counted { sort: self, buckets, is_crowded: total >= CROWDED }, fullest)
     }
 
     /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
@@ -146,34 +115,18 @@ impl<const N: usize> BucketSort<N> {
         buckets
     }
 
-    /// Turns each bucket's count into its first slot, unless one is too large.
-    fn count_to_starts(self) -> bool {
-        /// This exceeds the slots of any tile, so one sum both scans the counts and tells whether any bucket
-        /// overflowed.
-        const OVERFLOW: u32 = 1 << 16;
-
-        block::sync();
-        // SAFETY: these are the thread's own counters, and the barrier has ended the counting.
-        let counts = || unsafe { self.own_counters().read() }.0;
-        let overflow = counts().into_iter().fold(0, u32::max) > Self::CAPACITY;
-        let (mut start, total) = self.mailbox.prefix_sum(if overflow { OVERFLOW } else { counts().into_iter().sum() });
-        if total < OVERFLOW {
-            // Reader them again is cheaper than the registers that would hold them through the sum.
-            self.set_counters(counts().map(|count| {
-                start += count;
-                start - count
-            }));
-        }
-        total < OVERFLOW
+    /// Adds one to the counter of a bucket of this thread's row, and returns what it held.
+    fn take(self, bucket: u32) -> u32 {
+        let counters = self.counters.wrapping_add(((block::thread() - self.member()) * BUCKETS) as usize);
+        // SAFETY: each bucket belongs to some thread, and barriers part these additions from all other access.
+        unsafe { AtomicU32::from_ptr(counters.add(bucket as usize)) }.fetch_add(1, Relaxed)
     }
 
     /// Sorts each thread's words, then merges its first half with the previous thread's last, and its last with the
-    /// next.
+    /// next. Words may then be out of order only across the middle of a thread.
     fn fix_up(self, words: &mut [u32; N], tile: Tile<u32, N>) {
         wave::apply(const { &Network::odd_even_sort() }, words, Ascending);
-        let (thread, place) = (block::thread(), self.rows.pinned().own_place::<N>());
-        let (has_previous, has_next) =
-            (place > 0, place + (N as u32) < self.rows.row_slots() && thread + 1 < block::threads());
+        let (thread, (has_previous, has_next)) = (block::thread(), self.neighbours());
         // SAFETY: a thread writes its own slots, and barriers fence in the reading of those of its row.
         unsafe {
             tile.write_blocked(*words);
@@ -191,6 +144,41 @@ impl<const N: usize> BucketSort<N> {
         wave::apply(const { &Network::bitonic_finish(N / 2) }, words, Ascending);
     }
 
+    /// Finishes what [`fix_up`](Self::fix_up) has left and returns true, unless that takes far longer than a bitonic sort.
+    ///
+    /// Each phase merges the pairs of sorted half threads that are out of order: first the pairs within a thread, then those
+    /// across two threads, and so on in turn. A bucket takes a phase for each half thread that it fills.
+    fn mend(self, words: &mut [u32; N], tile: Tile<u32, N>) -> bool {
+        if !self.mailbox.any(words[N / 2 - 1] > words[N / 2]) {
+            return true;
+        }
+        let (has_next, mut phase, mut is_sorted) = (self.neighbours().1, 0, false);
+        // SAFETY: each half thread is in at most one pair of a phase, and the votes' barriers part the phases.
+        unsafe {
+            tile.write_blocked(*words);
+            while !is_sorted && phase < 4 * self.rows.levels() {
+                let first_half = 2 * block::thread() + phase % 2;
+                let halves = [first_half, first_half + 1].map(|half| tile.offset(half * N as u32 / 2));
+                let read = |index: usize| halves[index / (N / 2)].read((index % (N / 2)) as u32);
+                let merges = (phase % 2 == 0 || has_next) && read(N / 2 - 1) > read(N / 2);
+                if merges {
+                    let mut pair: [u32; N] = array::from_fn(read);
+                    wave::apply(const { &Network::odd_even_merge(N) }, &mut pair, Ascending);
+                    (0..N).for_each(|index| halves[index / (N / 2)].write((index % (N / 2)) as u32, pair[index]));
+                }
+                (phase, is_sorted) = (phase + 1, !self.mailbox.any(merges));
+            }
+            *words = tile.read_blocked(block::thread());
+        }
+        is_sorted
+    }
+
+    /// Whether this thread's row has a thread before it, and one after it.
+    fn neighbours(self) -> (bool, bool) {
+        let place = self.rows.pinned().own_place::<N>();
+        (place > 0, place + (N as u32) < self.rows.row_slots() && block::thread() + 1 < block::threads())
+    }
+
     fn set_counters(self, values: [u32; BUCKETS as usize]) {
         // SAFETY: these are the thread's own counters, which no other uses until the barrier.
         unsafe { self.own_counters().write(Counters(values)) };
@@ -204,6 +192,32 @@ impl<const N: usize> BucketSort<N> {
     /// This thread's number among those of its row.
     fn member(self) -> u32 {
         self.rows.own_place::<N>() / N as u32
+    }
+}
+
+impl<const N: usize> Counted<N> {
+    /// Sorts the blocked words of each row, whose fractions must rise with them, and returns true. Padding must be greatest.
+    ///
+    /// If the fractions were too poor it returns false, with each row's words in some other order.
+    pub(crate) fn sort(self, words: &mut [u32; N], tile: Tile<u32, N>) -> bool {
+        let Self { sort, buckets, is_crowded } = self;
+        let bucket = |index: usize| match sort.pack_buckets {
+            true => buckets[index & !1] >> (index % 2 * 16) & 0xffff,
+            false => buckets[index],
+        };
+        // SAFETY: the counters hand out each of the tile's slots once.
+        unsafe {
+            for first in (0..N / BATCH).map(|batch| batch * BATCH) {
+                let slots: [u32; BATCH] = array::from_fn(|index| sort.take(bucket(first + index)));
+                for index in 0..BATCH {
+                    tile.at(slots[index]).write(0, words[first + index]);
+                }
+            }
+            block::sync();
+            *words = tile.read_blocked(block::thread());
+        }
+        sort.fix_up(words, tile);
+        !is_crowded || sort.mend(words, tile)
     }
 }
 

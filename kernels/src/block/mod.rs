@@ -17,6 +17,7 @@ mod totals;
 // The rest serve only the built-in kernels so far.
 pub(crate) mod bitonic;
 pub(crate) mod bucket_sort;
+pub(crate) mod fractions;
 pub(crate) mod histogram;
 pub(crate) mod io;
 pub(crate) mod mailbox;

@@ -97,6 +97,18 @@ impl TileRows {
         arch::hide(bits & low_bits((self.count * self.row_slots()).saturating_sub(block::thread() * N as u32)))
     }
 
+    /// Whether none of this thread's `N` slots is padding.
+    pub(crate) fn fills_thread<const N: usize>(self) -> bool {
+        !self.has_padding || self.before::<N>(self.len) == low_bits(N as u32)
+    }
+
+    /// How far each of this thread's blocked slots is through its row, out of 2³². The row must not be shorter than `N`.
+    pub(crate) fn progress<const N: usize>(self) -> [u32; N] {
+        let step = 2 * (self.pitch.inverse - 1);
+        let first = self.own_place::<N>() * step;
+        array::from_fn(|index| first + index as u32 * step)
+    }
+
     /// Replaces each of a thread's blocked words that is padding, given its index there.
     pub(crate) fn replace_padding<W: Copy, const N: usize>(self, words: &mut [W; N], padding: impl Fn(u32) -> W) {
         if self.has_padding {

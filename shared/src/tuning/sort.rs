@@ -14,6 +14,8 @@ pub struct RowSort {
     pub scratch_bytes: u32,
     /// Rows longer than this are dealt into buckets first, if their keys allow it.
     pub deal_above: u32,
+    /// Rows longer than this are sampled, if their keys are spread unevenly. It is at least 256.
+    pub sample_above: u32,
     /// Whether a thread keeps two buckets' numbers in a register, which costs instructions.
     pub pack_buckets: bool,
     /// Those of the largest block, if a device has the shared memory for it.
@@ -28,6 +30,7 @@ impl RowSort {
         items: 32,
         scratch_bytes: 1,
         deal_above: 256,
+        sample_above: 256,
         pack_buckets: true,
         max_threads: 768,
         resident_threads: 768,
@@ -49,7 +52,14 @@ impl RowSort {
     pub const MIN_THREADS: u32 = 64;
 
     const fn slim(self, items: u32, resident_threads: u32) -> Self {
-        Self { items, deal_above: u32::MAX, max_threads: Self::MIN_THREADS, resident_threads, ..self }
+        Self {
+            items,
+            deal_above: u32::MAX,
+            sample_above: u32::MAX,
+            max_threads: Self::MIN_THREADS,
+            resident_threads,
+            ..self
+        }
     }
 
     /// The threads of the smallest block that holds a row with this many slots.

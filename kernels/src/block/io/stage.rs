@@ -58,6 +58,16 @@ impl<C: Column, const N: usize> Stage<C, N> {
         unsafe { self.tile.read_blocked(block::thread()) }
     }
 
+    /// The key in a slot of this thread's row, read from device memory.
+    ///
+    /// # Safety
+    ///
+    /// The slot must not be padding.
+    pub(crate) unsafe fn key<W: Word>(&self, slot: u32) -> W {
+        // SAFETY: the caller vouches for the slot, and `new`'s for the keys.
+        unsafe { self.keys.element(slot) }
+    }
+
     /// The keys at these positions.
     pub(crate) fn gather_keys<W: Word>(&mut self, order: [u32; N]) -> [W; N] {
         self.halves(None, self.reader(order))

@@ -1,15 +1,16 @@
 //! Sorting rows that fit a block, where there are only keys, of up to 32 bits.
 //!
-//! Each key becomes a *code*, an unsigned word in the same order from which the key's bits can be recovered. Long rows
-//! of codes go through the [bucket sort](crate::block::bucket_sort) if their keys are spread evenly enough, and all
-//! other rows through the [bitonic sort](crate::block::bitonic). For example, 1,024 normally distributed floats take
-//! the bucket sort. With one infinity among them, they take the bitonic sort.
+//! Each key becomes a *code*, an unsigned word in the same order from which the key's bits can be recovered. Short rows of
+//! codes go through the [bitonic sort](crate::block::bitonic), and long ones through the [bucket
+//! sort](crate::block::bucket_sort). For example, 4,096 normally distributed floats find their buckets on a [`Line`]. With one
+//! infinity among them, they find them by the [`Quantiles`] of a sample.
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
-use crate::block::bucket_sort::{BucketSort, Interpolator};
+use crate::block::bucket_sort::BucketSort;
+use crate::block::fractions::{Line, Quantiles, Resolution, look_even, probes};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};
 use crate::block::mailbox::Mailbox;
 use crate::block::rows::TileRows;
@@ -52,27 +53,29 @@ entry_points! {
 /// # Safety
 ///
 /// Both columns must be valid for `rows`, and the block must have the shape of `shape`.
-unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, keys: C, sorted: C, rows: TileRows, format: Format) {
+unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, input: C, sorted: C, rows: TileRows, format: Format) {
     let codec = Codec::new(format);
     // SAFETY: a wave reads its part of the tile after it has filled it. Other waves touch that part only inside the
-    // sorts, which are done with it when they return.
+    // sorts, which are done with it when they return. The line and the quantiles span the block's keys.
     unsafe {
-        let tile = Tile::<u32, N>::of_any_shape(block::shared_memory());
-        let keys = keys.load_unordered(tile);
+        let (tile, mailbox) = (Tile::<u32, N>::of_any_shape(block::shared_memory()), Mailbox::new(shape));
+        let keys = input.load_unordered(tile);
         let mut codes = codec.each(keys, Codec::encode);
 
-        let is_sorted = if let Some(bucket_sort) = BucketSort::new(shape, rows)
-            && let Some(interpolator) =
-                Interpolator::new(format, Mailbox::new(shape).range(codes), |code| codec.decode(code))
-        {
-            let fractions = interpolator.fractions(keys, codes);
-            rows.replace_padding(&mut codes, |_| u32::MAX);
-            bucket_sort.sort(&mut codes, fractions, tile)
-        } else {
-            rows.replace_padding(&mut codes, |_| u32::MAX);
-            false
-        };
-        if !is_sorted {
+        let counted = BucketSort::new(shape, rows).and_then(|bucket_sort| {
+            let range = mailbox.range(codes);
+            let by_line = Line::new(format, range, |code| codec.decode(code))
+                .filter(|line| look_even::<N>(line.fractions(probes(keys), probes(codes)), rows, mailbox))
+                .and_then(|line| bucket_sort.count_if_even(line.fractions(keys, codes)));
+            by_line.or_else(|| {
+                (rows.row_slots() > shape.sample_above).then(|| {
+                    let code_at = |slot| codec.encode(input.element(slot));
+                    bucket_sort.count(Quantiles::new(shape, rows, Resolution::Coarse, range, code_at).fractions(codes))
+                })
+            })
+        });
+        rows.replace_padding(&mut codes, |_| u32::MAX);
+        if !counted.is_some_and(|counted| counted.sort(&mut codes, tile)) {
             bitonic::sort(&mut codes, rows.pinned(), tile);
         }
         sorted.store(codec.each(codes, Codec::decode), tile);

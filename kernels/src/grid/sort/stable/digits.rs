@@ -1,0 +1,125 @@
+//! Choosing the digits that stand for a block's keys.
+//!
+//! If the keys differ in few enough bits, those bits are the digits, and no tie between digits hides an order. Otherwise the
+//! digits are the keys' [fractions](crate::block::fractions). The leading bits in which the keys differ will do for those, in a
+//! short row or where they are spread evenly.
+
+use core::array;
+
+use wavekit_shared::codec::Codec;
+use wavekit_shared::word::Word;
+
+use super::StableSort;
+use crate::block::bucket_sort::{BucketSort, Counted};
+use crate::block::fractions::{Line, Quantiles, Resolution, look_even, probes};
+use crate::block::io::column::Column;
+use crate::{Item, Max, Min, Operator};
+
+/// A digit at the top of a word, for each of a thread's keys.
+pub(super) struct Digits<const N: usize> {
+    pub(super) values: [u32; N],
+    /// Whether keys that differ have digits that differ.
+    pub(super) are_exact: bool,
+}
+
+/// The bits in which a block's ordinals differ.
+#[derive(Clone, Copy)]
+pub(super) struct Span<W> {
+    least: W,
+    greatest: W,
+    unused_bits: u32,
+    pub(super) bits: u32,
+}
+
+impl<W: Word> Span<W> {
+    /// The 32 bits of an ordinal that follow the `skipped` highest of the span.
+    pub(super) fn digit(self, ordinal: W, skipped: u32) -> u32 {
+        (ordinal.wrapping_sub(self.least) << (self.unused_bits + skipped)).align()
+    }
+}
+
+impl<C: Column, W: Word + Item, const N: usize> StableSort<C, W, N>
+where
+    Min: Operator<W>,
+    Max: Operator<W>,
+{
+    /// The digits for a bitonic sort.
+    pub(super) fn digits(&self, keys: [W; N]) -> Digits<N> {
+        let ordinals = self.ordinals(keys);
+        let span = self.span(ordinals);
+        let (leading_bits, are_exact) = (|ordinal| span.digit(ordinal, 0), span.bits <= self.digit_bits());
+        let needs_sample = self.rows.row_slots() > self.shape.sample_above
+            && !are_exact
+            && !look_even::<N>(probes(ordinals).map(leading_bits), self.rows, self.mailbox);
+        Digits {
+            values: if needs_sample { self.sample(ordinals, span) } else { ordinals.map(leading_bits) },
+            are_exact,
+        }
+    }
+
+    /// The digits for a bucket sort, which has then counted them. The keys must be in the tile, and stay there.
+    pub(super) fn digits_in_buckets(
+        &self,
+        keys: [W; N],
+        bucket_sort: BucketSort<N>,
+    ) -> (Digits<N>, Option<Counted<N>>) {
+        // Reading the keys from the tile again is cheaper than keeping them in registers.
+        // SAFETY: only keys of up to 32 bits go into buckets, and counting does not use the tile.
+        let ordinals_again = || self.ordinals(unsafe { self.stage.keys_again() }.map(u32::align));
+        // Words that share a digit are ordered by position, so they must share a bucket.
+        let truncated = |fractions: [u32; N]| fractions.map(|fraction| fraction & !self.stage.position_mask());
+
+        let ordinals = self.ordinals(keys);
+        let span = self.span(ordinals);
+        let by_line = self.interpolate(keys.map(W::align), ordinals, span).map(truncated);
+        let by_line = by_line.and_then(|fractions| Some((fractions, bucket_sort.count_if_even(fractions)?)));
+        let (fractions, counted) = by_line.unwrap_or_else(|| {
+            let fractions = truncated(self.sample(ordinals_again(), span));
+            (fractions, bucket_sort.count(fractions))
+        });
+        let are_exact = span.bits <= self.digit_bits();
+        let values = if are_exact { ordinals_again().map(|ordinal| span.digit(ordinal, 0)) } else { fractions };
+        (Digits { values, are_exact }, Some(counted))
+    }
+
+    pub(super) fn span(&self, ordinals: [W; N]) -> Span<W> {
+        let (least, greatest) = self.mailbox.range(ordinals);
+        let unused_bits = greatest.wrapping_sub(least).leading_zeros().min(W::BITS - 1);
+        Span { least, greatest, unused_bits, bits: self.format.bits().saturating_sub(unused_bits) }
+    }
+
+    /// The fractions on a line, if they look even.
+    fn interpolate(&self, mut keys: [u32; N], ordinals: [W; N], span: Span<W>) -> Option<[u32; N]> {
+        let codec = Codec::new(self.format);
+        let (mut codes, mut range) = (ordinals.map(W::align), (span.least.align(), span.greatest.align()));
+
+        // Keys of few bits have many copies, which would crowd their buckets. So each key's progress through its row extends
+        // it with further bits. A float keeps its own bits in place, and so nearly keeps its value.
+        let whole = Span { least: W::ZERO, greatest: W::MAX, unused_bits: 0, bits: self.format.bits() };
+        let frame = if self.format.is_float() { whole } else { span };
+        if frame.bits <= self.digit_bits() {
+            let extend = |ordinal, bits: u32| frame.digit(ordinal, 0) & !(u32::MAX >> frame.bits) | bits >> frame.bits;
+            let progress = self.rows.progress::<N>();
+            codes = array::from_fn(|index| extend(ordinals[index], progress[index]));
+            (keys, range) =
+                (codec.each(codes, Codec::key_of), (extend(span.least, 0), extend(span.greatest, u32::MAX)));
+        }
+
+        let line = Line::new(self.format, range, |code| codec.key_of(code))?;
+        // SAFETY: the line spans the block's keys.
+        unsafe {
+            let is_even = look_even::<N>(line.fractions(probes(keys), probes(codes)), self.rows, self.mailbox);
+            is_even.then(|| line.fractions(keys, codes))
+        }
+    }
+
+    /// The fractions by the quantiles of a sample.
+    fn sample(&self, ordinals: [W; N], span: Span<W>) -> [u32; N] {
+        // SAFETY: the rows are long, nothing else uses the memory after the tile, and the span holds the block's ordinals.
+        unsafe {
+            let ordinal_at = |slot| self.codec.ordinal(self.stage.key(slot)) & self.mask;
+            Quantiles::new(self.shape, self.rows, Resolution::Fine, (span.least, span.greatest), ordinal_at)
+                .fractions(ordinals)
+        }
+    }
+}
