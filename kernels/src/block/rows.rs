@@ -102,11 +102,10 @@ impl TileRows {
         !self.has_padding || self.before::<N>(self.len) == low_bits(N as u32)
     }
 
-    /// How far each of this thread's blocked slots is through its row, out of 2³². The row must not be shorter than `N`.
-    pub(crate) fn progress<const N: usize>(self) -> [u32; N] {
-        let step = 2 * (self.pitch.inverse - 1);
-        let first = self.own_place::<N>() * step;
-        array::from_fn(|index| first + index as u32 * step)
+    /// How far this thread's first slot is through its row, as a fraction of so many `bits`, and the step to each next slot.
+    pub(crate) fn progress<const N: usize>(self, bits: u32) -> (u32, u32) {
+        let step = (2 * (self.pitch.inverse - 1)) >> (u32::BITS - bits);
+        (self.own_place::<N>() * step, step)
     }
 
     /// Replaces each of a thread's blocked words that is padding, given its index there.

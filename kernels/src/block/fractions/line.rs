@@ -1,69 +1,42 @@
 //! Fractions by linear interpolation between a block's least key and its greatest.
 
-use core::array;
-
 use wavekit_shared::codec::Format;
 
-/// The straight line from the fraction 0 at a block's first key to 2³² at its last.
+use crate::arch;
+
+/// The fractions of keys on the straight line from 0 at the first key to 2³² at the last, unless those are equal or not finite.
 ///
-/// A key comes with its *code*, which is any unsigned word in the order of the sort.
-#[derive(Clone, Copy)]
-pub(crate) struct Line {
-    axis: Axis,
-    /// The first key, or its code.
-    origin: u32,
-    scale: f32,
-}
+/// A key comes with its *code*, which is any unsigned word in the order of the sort, and `decode` turns a code into a key.
+/// Floats are interpolated by value. A float's code is close to its logarithm, which is seldom spread as evenly.
+///
+/// # Safety
+///
+/// The codes must lie from `least` to `greatest`, and belong to these keys.
+pub(crate) unsafe fn interpolate<const N: usize>(
+    format: Format,
+    keys: [u32; N],
+    codes: [u32; N],
+    (least, greatest): (u32, u32),
+    decode: impl Fn(u32) -> u32,
+) -> Option<[u32; N]> {
+    /// Far enough below 2³² to allow for rounding.
+    const LAST_FRACTION: f32 = (u32::MAX - 4095) as f32;
 
-/// What is interpolated. A float's code is close to its logarithm, which is seldom spread as evenly as its value.
-#[derive(Clone, Copy)]
-enum Axis {
-    Code,
-    /// The value of an `f32` or a `bf16`.
-    Single,
-    /// The value of an `f16`.
-    Half,
-}
-
-impl Line {
-    /// The line from the least code to the greatest, unless those keys are equal or not finite.
-    pub(crate) fn new(format: Format, (least, greatest): (u32, u32), decode: impl Fn(u32) -> u32) -> Option<Self> {
-        /// Far enough below 2³² to allow for rounding.
-        const LAST_FRACTION: f32 = (u32::MAX - 4095) as f32;
-
-        let (first, last) = (decode(least), decode(greatest));
-        let (axis, origin) = match format.exponent_bits() {
-            8 => (Axis::Single, first),
-            5 => (Axis::Half, first),
-            _ => (Axis::Code, least),
-        };
-        let scale = LAST_FRACTION / Self { axis, origin, scale: 1.0 }.distance(last, greatest);
-        let is_finite = |key| !matches!(axis, Axis::Half) || half_value(key).abs() < 65536.0;
-        (scale.is_normal() & is_finite(first) & is_finite(last)).then_some(Self { axis, origin, scale })
-    }
-
-    /// # Safety
-    ///
-    /// The keys must lie between the line's ends, and have these codes.
-    pub(crate) unsafe fn fractions<const N: usize>(self, keys: [u32; N], codes: [u32; N]) -> [u32; N] {
-        let along = |axis| array::from_fn(|index| Self { axis, ..self }.distance(keys[index], codes[index]));
-        // One branch for all the keys.
-        let distances = match self.axis {
-            Axis::Code => along(Axis::Code),
-            Axis::Single => along(Axis::Single),
-            Axis::Half => along(Axis::Half),
-        };
-        // SAFETY: no key is further than the last, and the scale brings that below 2³².
-        distances.map(|distance| unsafe { (distance * self.scale).to_int_unchecked() })
-    }
-
-    fn distance(self, key: u32, code: u32) -> f32 {
-        match self.axis {
-            Axis::Code => (code - self.origin) as f32,
-            Axis::Single => f32::from_bits(key) - f32::from_bits(self.origin),
-            Axis::Half => half_value(key) - half_value(self.origin),
-        }
-    }
+    let (first, last) = (decode(least), decode(greatest));
+    let (extent, distances) = if format.is_f32_prefix() {
+        let distance = |key| f32::from_bits(key) - f32::from_bits(first);
+        (distance(last), keys.map(distance))
+    } else if format.is_float() {
+        let distance = |key| half_value(key) - half_value(first);
+        let is_finite = half_value(first).abs().max(half_value(last).abs()) < 65536.0;
+        (if is_finite { distance(last) } else { f32::INFINITY }, keys.map(distance))
+    } else {
+        let distance = |code| (code - least) as f32;
+        (distance(greatest), codes.map(distance))
+    };
+    let scale = LAST_FRACTION * arch::reciprocal(extent);
+    // SAFETY: no key is further than the last, and the scale brings that below 2³².
+    scale.is_normal().then(|| distances.map(|distance| unsafe { (distance * scale).to_int_unchecked() }))
 }
 
 /// The value of the `f16` in the top of a word, whose other bits extend its mantissa. The magnitude of an infinity or a NaN is at

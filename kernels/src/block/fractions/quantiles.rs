@@ -45,11 +45,19 @@ pub(crate) struct Quantiles<W, const N: usize> {
     rows: TileRows,
     resolution: Resolution,
     levels: u32,
-    /// The nodes, then the greatest code, and then a [`Slope`] for each leaf.
-    table: *mut W,
+    /// The tables of all rows. Each has the nodes, then the greatest code, and then a [`Slope`] for each leaf.
+    tables: *mut W,
+    /// The bytes before this row's table.
+    table: u32,
 }
 
+/// A node, as the bytes between the first table and it. That is the form in which a search steps fastest.
+#[derive(Clone, Copy)]
+struct Node(u32);
+
 impl<W: Word + Item, const N: usize> Quantiles<W, N> {
+    const NODE_BYTES: u32 = size_of::<W>() as u32;
+
     /// Samples each of the block's rows. `code_at` gives the code in a slot of this thread's row.
     ///
     /// # Safety
@@ -68,10 +76,9 @@ impl<W: Word + Item, const N: usize> Quantiles<W, N> {
         let levels = (rows.row_slots() / 64).max(1).ilog2().min(MAX_LEVELS);
         let samples = block::shared_memory().wrapping_add(shape.scratch_offset(block::threads()) as usize).cast::<W>();
         let tables = samples.wrapping_add(((rows.count * OVERSAMPLING) << levels) as usize);
-        let of_row = |row: u32| {
-            let table = tables.wrapping_add((row * ((3 << levels) + 1)) as usize);
-            Self { rows, resolution, levels, table }
-        };
+        // There is no node 0, so each table's last slope lies in that place of the next.
+        let of_row =
+            |row: u32| Self { rows, resolution, levels, tables, table: (row * 3 * Self::NODE_BYTES) << levels };
         let own = of_row(rows.locate(block::thread() * N as u32).0.min(rows.count - 1));
 
         // SAFETY: the samples are in the free memory, and barriers fence in the reading of them and the writing of tables.
@@ -97,18 +104,24 @@ impl<W: Word + Item, const N: usize> Quantiles<W, N> {
     ///
     /// The codes must lie in the range that was given.
     pub(crate) unsafe fn fractions(self, codes: [W; N]) -> [u32; N] {
-        let (leaves, progress) = (self.search(codes), self.rows.progress::<N>());
+        let (leaves, eighth) = (self.search(codes), self.eighth());
+        let (progress, step) = self.rows.progress::<N>(29 - self.levels);
+        // Hiding these leaves one multiplication for each use, where LLVM would make several other instructions.
+        let (remaining, leaf_scale) =
+            (arch::hide(progress.wrapping_sub(eighth)), arch::hide(8 / Self::NODE_BYTES * eighth));
         let fractions = array::from_fn(|index| {
             let (code, leaf) = (codes[index], leaves[index]);
-            let (above, slope) = (code.wrapping_sub(self.node(leaf)), self.slope(leaf));
+            let (above, slope) = (code.wrapping_sub(self.read(leaf)), self.slope(leaf));
             // SAFETY: the code lies in its interval, whose width the scale brings below 2³².
-            let mut offset: u32 = unsafe { (above.to_f32() * slope.scale()).to_int_unchecked() };
+            let mut offset: u32 =
+                unsafe { arch::multiply_add(above.to_f32(), slope.scale(), eighth as f32).to_int_unchecked() };
             if self.resolution == Resolution::Fine {
-                offset += self.logit(above, self.node(leaf + 1).wrapping_sub(code));
+                offset += self.logit(above, self.read(Node(leaf.0 + Self::NODE_BYTES)).wrapping_sub(code));
             }
-            let tie_offset = arch::multiply_high(!progress[index], slope.tie_width()).wrapping_neg();
-            // The shift drops the leaf's leading bit.
-            let start = (8 * leaf + 1) << (29 - self.levels);
+            let remaining = remaining.wrapping_add(index as u32 * step);
+            let tie_offset = slope.tie_eighths().wrapping_mul(remaining).wrapping_add(eighth);
+            // All that precedes the row's first leaf is a multiple of its leaves' size, and wraps around to zero.
+            let start = leaf.0.wrapping_mul(leaf_scale);
             start.wrapping_add(if above == W::ZERO { tie_offset } else { offset })
         });
         block::sync();
@@ -141,49 +154,58 @@ impl<W: Word + Item, const N: usize> Quantiles<W, N> {
     /// Fills the table, with two consecutive splitters from each of the lanes that take part. They are in one wave, all of whose
     /// lanes call this.
     unsafe fn fill(self, takes_part: bool, splitters: [W; 2], least: W) {
-        let first_leaf = self.first_leaf() + (2 * block::thread() & (self.first_leaf() - 1));
+        let intervals = 1 << self.levels;
+        let first_leaf = intervals + ((2 * block::thread()) & (intervals - 1));
         // SAFETY: each node and each slope is written by one lane, and the sync fences in the reading of nodes.
         unsafe {
-            let write = |node: u32, code| self.table.add(node as usize).write(code);
+            let write = |node: u32, code| self.address(self.node(node)).write(code);
             if takes_part {
-                for index in 0..2 {
-                    // A splitter starts the leftmost leaf to the right of its node.
-                    let leaf = first_leaf + 1 + index as u32;
-                    write(leaf, splitters[index]);
-                    write(leaf >> (leaf.trailing_zeros() + 1), splitters[index]);
+                for (leaf, splitter) in (first_leaf + 1..).zip(splitters) {
+                    write(leaf, splitter);
+                    // A splitter starts the leftmost leaf to the right of its node. The last is the greatest code.
+                    if leaf < 2 * intervals {
+                        write(leaf >> (leaf.trailing_zeros() + 1), splitter);
+                    }
                 }
-                if first_leaf == self.first_leaf() {
+                if first_leaf == intervals {
                     write(first_leaf, least);
                 }
             }
             wave::sync();
             if takes_part {
-                let starts = [first_leaf, first_leaf + 1].map(|leaf| self.node(leaf));
+                let leaves = [first_leaf, first_leaf + 1].map(|leaf| self.node(leaf));
+                let starts = leaves.map(|leaf| self.read(leaf));
                 let earlier = self.search(starts.map(|start| start.wrapping_sub(W::ONE)));
                 for index in 0..2 {
-                    let (leaf, start) = (first_leaf + index as u32, starts[index]);
-                    let first_equal = if start == least { self.first_leaf() } else { earlier[index] + 1 };
-                    let width = splitters[index].wrapping_sub(start).max(W::ONE);
+                    let earlier = if starts[index] == least { self.node(intervals - 1) } else { earlier[index] };
+                    let empty = (leaves[index].0 - earlier.0) / Self::NODE_BYTES - 1;
+                    let width = splitters[index].wrapping_sub(starts[index]).max(W::ONE);
                     let scale = self.linear_share() * arch::reciprocal(width.to_f32());
-                    self.slope_address(leaf).write(Slope::new(scale, leaf - first_equal, self.levels));
+                    self.slope_address(leaves[index]).write(Slope::new(scale, empty));
                 }
             }
         }
     }
 
     /// The leaf of each code: the last that does not start after it.
-    fn search<const M: usize>(self, codes: [W; M]) -> [u32; M] {
-        let mut nodes = [1; M];
-        for _ in 0..self.levels {
-            nodes = array::from_fn(|index| 2 * nodes[index] + u32::from(codes[index] >= self.node(nodes[index])));
-        }
-        nodes
+    fn search<const M: usize>(self, codes: [W; M]) -> [Node; M] {
+        let [left, right] = [0, Self::NODE_BYTES].map(|side| arch::hide(side.wrapping_sub(self.table)));
+        let descend = |nodes: [Node; M]| {
+            let side = |index: usize| if codes[index] < self.read(nodes[index]) { left } else { right };
+            array::from_fn(|index| Node((2 * nodes[index].0).wrapping_add(side(index))))
+        };
+        // The first step is apart from the loop, as all codes share its node.
+        (1..self.levels).fold(descend([self.node(1); M]), |nodes, _| descend(nodes))
+    }
+
+    /// An eighth of an interval's fractions.
+    fn eighth(self) -> u32 {
+        1 << (29 - self.levels)
     }
 
     /// The fractions of an interval that are interpolated linearly, less a margin for rounding.
     fn linear_share(self) -> f32 {
-        let eighths = if self.resolution == Resolution::Fine { 4.99 } else { 6.99 };
-        eighths * (1 << (29 - self.levels)) as f32
+        self.eighth() as f32 * if self.resolution == Resolution::Fine { 4.99 } else { 6.99 }
     }
 
     /// The logarithm of the ratio of a code's distances from its interval's ends, scaled to a quarter of the interval's
@@ -194,41 +216,47 @@ impl<W: Word + Item, const N: usize> Quantiles<W, N> {
         ratio >> (self.levels + range.ilog2() - 29)
     }
 
-    fn first_leaf(self) -> u32 {
-        1 << self.levels
+    fn node(self, number: u32) -> Node {
+        Node(self.table + number * Self::NODE_BYTES)
     }
 
-    fn node(self, node: u32) -> W {
+    fn read(self, node: Node) -> W {
         // SAFETY: callers stay within the tree, which `fill` has written.
-        unsafe { self.table.add(node as usize).read() }
+        unsafe { self.address(node).read() }
     }
 
-    fn slope(self, leaf: u32) -> Slope {
+    fn slope(self, leaf: Node) -> Slope {
         // SAFETY: `fill` has written a slope for every leaf.
         unsafe { self.slope_address(leaf).read() }
     }
 
-    fn slope_address(self, leaf: u32) -> *mut Slope {
-        self.table.wrapping_add((self.first_leaf() + 1) as usize).wrapping_add(leaf as usize).cast()
+    fn address(self, node: Node) -> *mut W {
+        self.tables.wrapping_byte_add(node.0 as usize)
+    }
+
+    fn slope_address(self, leaf: Node) -> *mut Slope {
+        self.tables.wrapping_add((1 << self.levels) + 1).wrapping_byte_add(leaf.0 as usize).cast()
     }
 }
 
-/// How an interval's codes become fractions, in one word to save a lookup for each key. It is an `f32` scale, whose lowest 9
-/// bits are replaced by the highest 9 of the number of fractions for the copies of its splitter.
+/// How an interval's codes become fractions, in one word to save a lookup for each key. It is an `f32` scale, whose lowest
+/// bits are replaced by the number of eighths of an interval over which the copies of its splitter are spread.
 #[derive(Clone, Copy)]
 struct Slope(u32);
 
 impl Slope {
+    const TIE_BITS: u32 = (8 << MAX_LEVELS) - 1;
+
     /// The slope of an interval that follows so many `empty` ones.
-    fn new(scale: f32, empty: u32, levels: u32) -> Self {
-        Self(scale.to_bits() & !0x1ff | (8 * empty + 1) << (MAX_LEVELS - levels))
+    fn new(scale: f32, empty: u32) -> Self {
+        Self(scale.to_bits() & !Self::TIE_BITS | (8 * empty + 1))
     }
 
     fn scale(self) -> f32 {
         f32::from_bits(self.0)
     }
 
-    fn tie_width(self) -> u32 {
-        self.0 << 23
+    fn tie_eighths(self) -> u32 {
+        self.0 & Self::TIE_BITS
     }
 }

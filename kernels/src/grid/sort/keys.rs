@@ -2,7 +2,7 @@
 //!
 //! Each key becomes a *code*, an unsigned word in the same order from which the key's bits can be recovered. Short rows of
 //! codes go through the [bitonic sort](crate::block::bitonic), and long ones through the [bucket
-//! sort](crate::block::bucket_sort). For example, 4,096 normally distributed floats find their buckets on a [`Line`]. With one
+//! sort](crate::block::bucket_sort). For example, 4,096 normally distributed floats find their buckets on a [straight line](interpolate). With one
 //! infinity among them, they find them by the [`Quantiles`] of a sample.
 
 use wavekit_shared::abi::sort as abi;
@@ -10,7 +10,7 @@ use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
 use crate::block::bucket_sort::BucketSort;
-use crate::block::fractions::{Line, Quantiles, Resolution, look_even, probes};
+use crate::block::fractions::{Quantiles, Resolution, interpolate, look_even};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};
 use crate::block::mailbox::Mailbox;
 use crate::block::rows::TileRows;
@@ -64,9 +64,9 @@ unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, input: C, sorted:
 
         let counted = BucketSort::new(shape, rows).and_then(|bucket_sort| {
             let range = mailbox.range(codes);
-            let by_line = Line::new(format, range, |code| codec.decode(code))
-                .filter(|line| look_even::<N>(line.fractions(probes(keys), probes(codes)), rows, mailbox))
-                .and_then(|line| bucket_sort.count_if_even(line.fractions(keys, codes)));
+            let by_line = interpolate(format, keys, codes, range, |code| codec.decode(code))
+                .filter(|&fractions| look_even(fractions, rows, mailbox))
+                .and_then(|fractions| bucket_sort.count_if_even(fractions));
             by_line.or_else(|| {
                 (rows.row_slots() > shape.sample_above).then(|| {
                     let code_at = |slot| codec.encode(input.element(slot));

@@ -11,7 +11,7 @@ use wavekit_shared::word::Word;
 
 use super::StableSort;
 use crate::block::bucket_sort::{BucketSort, Counted};
-use crate::block::fractions::{Line, Quantiles, Resolution, look_even, probes};
+use crate::block::fractions::{Quantiles, Resolution, interpolate, look_even};
 use crate::block::io::column::Column;
 use crate::{Item, Max, Min, Operator};
 
@@ -50,7 +50,7 @@ where
         let (leading_bits, are_exact) = (|ordinal| span.digit(ordinal, 0), span.bits <= self.digit_bits());
         let needs_sample = self.rows.row_slots() > self.shape.sample_above
             && !are_exact
-            && !look_even::<N>(probes(ordinals).map(leading_bits), self.rows, self.mailbox);
+            && !look_even(ordinals.map(leading_bits), self.rows, self.mailbox);
         Digits {
             values: if needs_sample { self.sample(ordinals, span) } else { ordinals.map(leading_bits) },
             are_exact,
@@ -71,7 +71,7 @@ where
 
         let ordinals = self.ordinals(keys);
         let span = self.span(ordinals);
-        let by_line = self.interpolate(keys.map(W::align), ordinals, span).map(truncated);
+        let by_line = self.on_line(keys.map(W::align), ordinals, span).map(truncated);
         let by_line = by_line.and_then(|fractions| Some((fractions, bucket_sort.count_if_even(fractions)?)));
         let (fractions, counted) = by_line.unwrap_or_else(|| {
             let fractions = truncated(self.sample(ordinals_again(), span));
@@ -89,7 +89,7 @@ where
     }
 
     /// The fractions on a line, if they look even.
-    fn interpolate(&self, mut keys: [u32; N], ordinals: [W; N], span: Span<W>) -> Option<[u32; N]> {
+    fn on_line(&self, mut keys: [u32; N], ordinals: [W; N], span: Span<W>) -> Option<[u32; N]> {
         let codec = Codec::new(self.format);
         let (mut codes, mut range) = (ordinals.map(W::align), (span.least.align(), span.greatest.align()));
 
@@ -98,19 +98,15 @@ where
         let whole = Span { least: W::ZERO, greatest: W::MAX, unused_bits: 0, bits: self.format.bits() };
         let frame = if self.format.is_float() { whole } else { span };
         if frame.bits <= self.digit_bits() {
-            let extend = |ordinal, bits: u32| frame.digit(ordinal, 0) & !(u32::MAX >> frame.bits) | bits >> frame.bits;
-            let progress = self.rows.progress::<N>();
-            codes = array::from_fn(|index| extend(ordinals[index], progress[index]));
-            (keys, range) =
-                (codec.each(codes, Codec::key_of), (extend(span.least, 0), extend(span.greatest, u32::MAX)));
+            let (spare, (progress, step)) = (u32::MAX >> frame.bits, self.rows.progress::<N>(u32::BITS - frame.bits));
+            let extend = |ordinal, bits: u32| (frame.digit(ordinal, 0) & !spare) + bits;
+            codes = array::from_fn(|index| extend(ordinals[index], progress + index as u32 * step));
+            (keys, range) = (codec.each(codes, Codec::key_of), (extend(span.least, 0), extend(span.greatest, spare)));
         }
 
-        let line = Line::new(self.format, range, |code| codec.key_of(code))?;
-        // SAFETY: the line spans the block's keys.
-        unsafe {
-            let is_even = look_even::<N>(line.fractions(probes(keys), probes(codes)), self.rows, self.mailbox);
-            is_even.then(|| line.fractions(keys, codes))
-        }
+        // SAFETY: the range holds the block's codes.
+        unsafe { interpolate(self.format, keys, codes, range, |code| codec.key_of(code)) }
+            .filter(|&fractions| look_even(fractions, self.rows, self.mailbox))
     }
 
     /// The fractions by the quantiles of a sample.
