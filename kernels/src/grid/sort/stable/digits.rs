@@ -13,7 +13,7 @@ use super::StableSort;
 use crate::block::bucket_sort::{BucketSort, Counted};
 use crate::block::fractions::{Quantiles, Resolution, interpolate, look_even};
 use crate::block::io::column::Column;
-use crate::{Item, Max, Min, Operator};
+use crate::{Item, Max, Min, Operator, block};
 
 /// A digit at the top of a word, for each of a thread's keys.
 pub(super) struct Digits<const N: usize> {
@@ -57,7 +57,7 @@ where
         }
     }
 
-    /// The digits for a bucket sort, which has then counted them. The keys must be in the tile, and stay there.
+    /// The digits for a bucket sort, which has then counted them. The keys must be in the tile, which it leaves free.
     pub(super) fn digits_in_buckets(
         &self,
         keys: [W; N],
@@ -78,7 +78,11 @@ where
             (fractions, bucket_sort.count(fractions))
         });
         let are_exact = span.bits <= self.digit_bits();
-        let values = if are_exact { ordinals_again().map(|ordinal| span.digit(ordinal, 0)) } else { fractions };
+        let mut values = fractions;
+        if are_exact {
+            values = ordinals_again().map(|ordinal| span.digit(ordinal, 0));
+            block::sync();
+        }
         (Digits { values, are_exact }, Some(counted))
     }
 
