@@ -53,7 +53,8 @@ impl Format {
         self.exponent_bits() == 8
     }
 
-    const fn exponent_bits(self) -> u32 {
+    /// The size of a float's exponent, or zero for an integer.
+    pub const fn exponent_bits(self) -> u32 {
         self.0 >> 8 & 0xff
     }
 }

@@ -1,6 +1,6 @@
 //! Unsigned integers as containers of bits.
 
-use core::ops::{BitAnd, BitXor, Not, Shl, Shr};
+use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// An unsigned integer.
 pub trait Word:
@@ -8,6 +8,7 @@ pub trait Word:
     + Ord
     + Not<Output = Self>
     + BitAnd<Output = Self>
+    + BitOr<Output = Self>
     + BitXor<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>

@@ -109,7 +109,8 @@ impl<const N: usize> BucketSort<N> {
     /// Each word's bucket among those of its row. Padding goes evenly into those that the keys leave.
     fn buckets(self, fractions: [u32; N]) -> [u32; N] {
         let own = self.member() * BUCKETS;
-        let for_keys = self.rows.len * BUCKETS / N as u32;
+        // With a round number of buckets, keys such as the whole numbers to 100 would share a few banks of shared memory.
+        let for_keys = (self.rows.len * BUCKETS / N as u32).saturating_sub(7);
         let mut buckets = fractions.map(|fraction| arch::multiply_high(fraction, for_keys));
         self.rows.replace_padding(&mut buckets, |index| own + index * BUCKETS / N as u32);
         buckets

@@ -26,24 +26,36 @@ impl Mailbox {
         Min: Operator<W>,
         Max: Operator<W>,
     {
-        let widen = |a: (W, W), b: (W, W)| (a.0.min(b.0), a.1.max(b.1));
-        let of_lane = words.map(|word| (word, word)).into_iter().fold((W::MAX, W::ZERO), widen);
-        let of_wave = (Group::WAVE.reduce(of_lane.0, Min), Group::WAVE.reduce(of_lane.1, Max));
-        self.across_waves(of_wave, (W::MAX, W::ZERO), |_, a, b| widen(a, b))
+        self.extremes(words, words)
+    }
+
+    /// The least of the block's `lows`, and the greatest of its `highs`.
+    pub(crate) fn extremes<W: Word + Item, const N: usize>(self, lows: [W; N], highs: [W; N]) -> (W, W)
+    where
+        Min: Operator<W>,
+        Max: Operator<W>,
+    {
+        let of_wave = |(least, greatest)| (Group::WAVE.reduce(least, Min), Group::WAVE.reduce(greatest, Max));
+        let of_lane = (lows.into_iter().fold(W::MAX, W::min), highs.into_iter().fold(W::ZERO, W::max));
+        of_wave(self.across_waves(of_wave(of_lane), (W::MAX, W::ZERO)))
+    }
+
+    /// The sum of the counts of all threads.
+    pub(crate) fn sum(self, count: u32) -> u32 {
+        Group::WAVE.reduce(self.across_waves(Group::WAVE.reduce(count, Sum), 0), Sum)
     }
 
     /// The sum of the counts of earlier threads, and that of all.
     pub(crate) fn prefix_sum(self, count: u32) -> (u32, u32) {
         let (before, of_wave) = Group::WAVE.exclusive_scan(count, 0, Sum);
-        let own = block::thread() / wave::SIZE;
-        self.across_waves(of_wave, (before, 0), |wave, (before, total), count| {
-            (before + if wave < own { count } else { 0 }, total + count)
-        })
+        let total = self.across_waves(of_wave, 0);
+        let earlier = if wave::lane() < block::thread() / wave::SIZE { total } else { 0 };
+        (before + Group::WAVE.reduce(earlier, Sum), Group::WAVE.reduce(total, Sum))
     }
 
     /// Whether any thread votes true.
     pub(crate) fn any(self, vote: bool) -> bool {
-        self.across_waves(u32::from(wave::any(vote)), 0, |_, a, b| a | b) != 0
+        wave::any(self.across_waves(u32::from(wave::any(vote)), 0) != 0)
     }
 
     /// Returns the previous thread's `last` and the next thread's `first`. At either end of the block, a thread gets
@@ -62,8 +74,8 @@ impl Mailbox {
         }
     }
 
-    /// Folds each wave's item, with that wave's number, into `start`.
-    fn across_waves<T: Item, A>(self, item: T, start: A, fold: impl Fn(u32, A, T) -> A) -> A {
+    /// Gives each lane the item of the wave that has its number, or `absent` if there is no such wave.
+    fn across_waves<T: Item>(self, item: T, absent: T) -> T {
         let (slots, waves) = (self.0.cast::<T>(), block::threads() / wave::SIZE);
         // SAFETY: one lane writes each wave's item, and barriers fence in the reading of them.
         unsafe {
@@ -71,9 +83,9 @@ impl Mailbox {
                 slots.add((block::thread() / wave::SIZE) as usize).write(item);
             }
             block::sync();
-            let total = (0..waves).fold(start, |total, wave| fold(wave, total, slots.add(wave as usize).read()));
+            let item = if wave::lane() < waves { slots.add(wave::lane() as usize).read() } else { absent };
             block::sync();
-            total
+            item
         }
     }
 }

@@ -14,7 +14,8 @@ pub struct RowSort {
     pub scratch_bytes: u32,
     /// Rows longer than this are dealt into buckets first, if their keys allow it.
     pub deal_above: u32,
-    /// Rows longer than this are sampled, if their keys are spread unevenly. It is at least 256.
+    /// Rows longer than this are sampled if their keys lie on no line. It is at least 256, and for a stable sort no more than
+    /// `deal_above`.
     pub sample_above: u32,
     /// Whether a thread keeps two buckets' numbers in a register, which costs instructions.
     pub pack_buckets: bool,
@@ -30,14 +31,20 @@ impl RowSort {
         items: 32,
         scratch_bytes: 1,
         deal_above: 256,
-        sample_above: 256,
+        sample_above: 2048,
         pack_buckets: true,
         max_threads: 768,
         resident_threads: 768,
     };
     /// Keys with indices or values, where nothing is wider than 32 bits.
-    pub const RANK: Self =
-        Self { scratch_bytes: 16, pack_buckets: false, max_threads: 512, resident_threads: 512, ..Self::SORT };
+    pub const RANK: Self = Self {
+        scratch_bytes: 16,
+        sample_above: 256,
+        pack_buckets: false,
+        max_threads: 512,
+        resident_threads: 512,
+        ..Self::SORT
+    };
     /// Anything with 64-bit keys or values.
     pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, ..Self::RANK };
 

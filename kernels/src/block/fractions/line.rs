@@ -1,47 +1,163 @@
-//! Fractions by linear interpolation between a block's least key and its greatest.
+//! Fractions by linear interpolation.
+//!
+//! A *trimmed* line runs from the second least value to the second greatest. All copies of the least value come before it, in
+//! the order of their places, and all copies of the greatest after it. For example, if a row has scores from 2 to 4 and is
+//! masked with -inf, the masked keys share the first tenth of the fractions, and the score 3 gets one half.
+
+use core::array;
 
 use wavekit_shared::codec::Format;
+use wavekit_shared::word::Word;
 
-use crate::arch;
+use super::collisions::{PARTNER, look_even, probes};
+use crate::block::mailbox::Mailbox;
+use crate::block::rows::TileRows;
+use crate::{Item, Max, Min, Operator, arch, block};
 
-/// The fractions of keys on the straight line from 0 at the first key to 2³² at the last, unless those are equal or not finite.
-///
-/// A key comes with its *code*, which is any unsigned word in the order of the sort, and `decode` turns a code into a key.
-/// Floats are interpolated by value. A float's code is close to its logarithm, which is seldom spread as evenly.
-///
-/// # Safety
-///
-/// The codes must lie from `least` to `greatest`, and belong to these keys.
-pub(crate) unsafe fn interpolate<const N: usize>(
-    format: Format,
-    keys: [u32; N],
-    codes: [u32; N],
-    (least, greatest): (u32, u32),
-    decode: impl Fn(u32) -> u32,
-) -> Option<[u32; N]> {
-    /// Far enough below 2³² to allow for rounding.
-    const LAST_FRACTION: f32 = (u32::MAX - 4095) as f32;
+/// Far enough below 2³² to allow for rounding.
+const LAST_FRACTION: f32 = (u32::MAX - 8191) as f32;
+/// The fractions at each end of a trimmed line. If a whole row were spread over them, each bucket would get about 16 keys.
+const END_FRACTIONS: f32 = 0.1 * LAST_FRACTION;
 
-    let (first, last) = (decode(least), decode(greatest));
-    let (extent, distances) = if format.is_f32_prefix() {
-        let distance = |key| f32::from_bits(key) - f32::from_bits(first);
-        (distance(last), keys.map(distance))
-    } else if format.is_float() {
-        let distance = |key| half_value(key) - half_value(first);
-        let is_finite = half_value(first).abs().max(half_value(last).abs()) < 65536.0;
-        (if is_finite { distance(last) } else { f32::INFINITY }, keys.map(distance))
-    } else {
-        let distance = |code| (code - least) as f32;
-        (distance(greatest), codes.map(distance))
-    };
-    let scale = LAST_FRACTION * arch::reciprocal(extent);
-    // SAFETY: no key is further than the last, and the scale brings that below 2³².
-    scale.is_normal().then(|| distances.map(|distance| unsafe { (distance * scale).to_int_unchecked() }))
+/// A thread's blocked keys, and what is known of the block's.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<W, const N: usize> {
+    pub(crate) format: Format,
+    pub(crate) keys: [W; N],
+    /// For each key, any unsigned word in the order of the sort.
+    pub(crate) codes: [W; N],
+    /// The block's least code and its greatest.
+    pub(crate) range: (W, W),
+    /// The low bits of a code that only tell apart the copies of one value.
+    pub(crate) spare_bits: W,
 }
 
-/// The value of the `f16` in the top of a word, whose other bits extend its mantissa. The magnitude of an infinity or a NaN is at
-/// least 65,536.
-fn half_value(key: u32) -> f32 {
+impl<W: Word + Item, const N: usize> Keys<W, N>
+where
+    Min: Operator<W>,
+    Max: Operator<W>,
+{
+    /// The fractions on the first line on which the keys look even, if there is one. `decode` gives the key of a code.
+    ///
+    /// # Safety
+    ///
+    /// The codes must belong to the keys, and lie in the range.
+    pub(crate) unsafe fn fractions_on_a_line(
+        self,
+        decode: impl Fn(W) -> W,
+        rows: TileRows,
+        mailbox: Mailbox,
+    ) -> Option<[u32; N]> {
+        let Self { format, keys, codes, range, spare_bits } = self;
+        let suits = |line: &Line<W>| {
+            // Copies of an end's value crowd nothing, so those of a pair get different places.
+            let progress = (block::thread() & PARTNER) as f32 * (0.5 / PARTNER as f32);
+            // SAFETY: every line below spans the keys that it does not trim.
+            look_even::<N>(unsafe { line.fractions(probes(keys), probes(codes), progress, 0.0) }, rows, mailbox)
+        };
+        let whole = |axis| Line::new(axis, range, None, &decode).filter(suits);
+        let trimmed = || {
+            // The copies of an end's value wrap around to the other end, where they do not count.
+            let ends @ (low, high) = (range.0 | spare_bits, range.1 & !spare_bits);
+            let after_low = low.wrapping_add(W::ONE);
+            let (lows, highs) =
+                (codes.map(|code| code.wrapping_sub(after_low)), codes.map(|code| code.wrapping_sub(high)));
+            let (least, greatest) = mailbox.extremes(lows, highs);
+            let inner = (least.wrapping_add(after_low), greatest.wrapping_add(high));
+            Line::new(Axis::of_values(format), inner, Some(ends), &decode).filter(suits)
+        };
+        let line = whole(Axis::of_values(format))
+            .or_else(|| if format.is_float() { whole(Axis::CODE) } else { None })
+            .or_else(trimmed)?;
+        let step = arch::reciprocal(rows.row_slots() as f32);
+        // SAFETY: as above.
+        Some(unsafe { line.fractions(keys, codes, rows.own_place::<N>() as f32 * step, step) })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<W> {
+    axis: Axis,
+    /// The first key on the line, and its code.
+    origin: (W, W),
+    scale: f32,
+    /// For a trimmed line, the last code that precedes it and the first that follows it.
+    ends: Option<(W, W)>,
+}
+
+impl<W: Word> Line<W> {
+    /// The line from the `least` code to the `greatest`, unless keys on it would be all equal or not finite.
+    fn new(axis: Axis, (least, greatest): (W, W), ends: Option<(W, W)>, decode: impl Fn(W) -> W) -> Option<Self> {
+        let (origin, last) = ((decode(least), least), decode(greatest));
+        let [extent] = axis.distances(origin, [last], [greatest]);
+        let fractions = if ends.is_some() { LAST_FRACTION - 2.001 * END_FRACTIONS } else { LAST_FRACTION };
+        let scale = fractions * arch::reciprocal(extent);
+        let is_finite = scale.is_normal() & axis.is_finite(origin.0) & axis.is_finite(last);
+        let has_no_keys = ends.is_some_and(|(_, high)| least >= high);
+        (is_finite | has_no_keys).then_some(Self { axis, origin, scale, ends })
+    }
+
+    /// The keys' fractions. The first key has made `progress` through its row, from 0 to 1, and each next one a `step` more.
+    ///
+    /// # Safety
+    ///
+    /// Each key must have its code, and be on the line or trimmed from it.
+    unsafe fn fractions<const N: usize>(self, keys: [W; N], codes: [W; N], progress: f32, step: f32) -> [u32; N] {
+        let start = if self.ends.is_some() { END_FRACTIONS } else { 0.0 };
+        let mut fractions = self
+            .axis
+            .distances(self.origin, keys, codes)
+            .map(|distance| arch::multiply_add(distance, self.scale, start));
+        if let Some((low, high)) = self.ends {
+            let (before, step) = (progress * END_FRACTIONS, step * END_FRACTIONS);
+            let after = before + (LAST_FRACTION - END_FRACTIONS);
+            fractions = array::from_fn(|index| {
+                let spread = |first| arch::multiply_add(index as f32, step, first);
+                let below_high = if codes[index] >= high { spread(after) } else { fractions[index] };
+                if codes[index] <= low { spread(before) } else { below_high }
+            });
+        }
+        // SAFETY: no key is further than the line's last, and the scale brings that below 2³².
+        fractions.map(|fraction| unsafe { fraction.to_int_unchecked() })
+    }
+}
+
+/// What is interpolated: the values of floats with an exponent of so many bits, or else codes. A float's code is close to its
+/// logarithm.
+#[derive(Clone, Copy, PartialEq)]
+struct Axis(u32);
+
+impl Axis {
+    const CODE: Self = Self(0);
+    const F16: Self = Self(5);
+    /// This serves `bf16` too.
+    const F32: Self = Self(8);
+    const F64: Self = Self(11);
+
+    fn of_values(format: Format) -> Self {
+        Self(format.exponent_bits())
+    }
+
+    /// How far each key is from the key and the code of `origin`. It takes one branch for all the keys.
+    fn distances<W: Word, const N: usize>(self, origin: (W, W), keys: [W; N], codes: [W; N]) -> [f32; N] {
+        match self {
+            Self::F32 => keys.map(|key| f32::from_bits(key.align()) - f32::from_bits(origin.0.align())),
+            Self::F16 => keys.map(|key| f16_value(key.align()) - f16_value(origin.0.align())),
+            Self::F64 if W::BITS == 64 => {
+                keys.map(|key| (f64::from_bits(key.align()) - f64::from_bits(origin.0.align())) as f32)
+            }
+            _ => codes.map(|code| code.wrapping_sub(origin.1).to_f32()),
+        }
+    }
+
+    /// Whether a key is finite, where its distance does not show that.
+    fn is_finite(self, key: impl Word) -> bool {
+        self != Self::F16 || key.align::<u32>() << 1 < 0xf800_0000
+    }
+}
+
+/// The value of the finite `f16` in the top of a word, whose other bits extend its mantissa.
+fn f16_value(key: u32) -> f32 {
     /// Makes up for the difference between the exponents' biases.
     const REBIAS: f32 = (1u128 << (127 - 15)) as f32;
 

@@ -2,15 +2,15 @@
 //!
 //! Each key becomes a *code*, an unsigned word in the same order from which the key's bits can be recovered. Short rows of
 //! codes go through the [bitonic sort](crate::block::bitonic), and long ones through the [bucket
-//! sort](crate::block::bucket_sort). For example, 4,096 normally distributed floats find their buckets on a [straight line](interpolate). With one
-//! infinity among them, they find them by the [`Quantiles`] of a sample.
+//! sort](crate::block::bucket_sort). So do rows of medium length, if a line gives their keys' [fractions](crate::block::fractions).
+//! For example, 1,024 keys that follow Zipf's law take the bitonic sort, and 4,096 take the bucket sort after a sample.
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
 use crate::block::bucket_sort::BucketSort;
-use crate::block::fractions::{Quantiles, Resolution, interpolate, look_even};
+use crate::block::fractions::{Keys, Quantiles, Resolution};
 use crate::block::io::column::{Column, Dense, Ragged, Strided};
 use crate::block::mailbox::Mailbox;
 use crate::block::rows::TileRows;
@@ -64,8 +64,8 @@ unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, input: C, sorted:
 
         let counted = BucketSort::new(shape, rows).and_then(|bucket_sort| {
             let range = mailbox.range(codes);
-            let by_line = interpolate(format, keys, codes, range, |code| codec.decode(code))
-                .filter(|&fractions| look_even(fractions, rows, mailbox))
+            let by_line = Keys { format, keys, codes, range, spare_bits: 0 }
+                .fractions_on_a_line(|code| codec.decode(code), rows, mailbox)
                 .and_then(|fractions| bucket_sort.count_if_even(fractions));
             by_line.or_else(|| {
                 (rows.row_slots() > shape.sample_above).then(|| {

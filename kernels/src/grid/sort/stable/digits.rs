@@ -1,8 +1,7 @@
 //! Choosing the digits that stand for a block's keys.
 //!
 //! If the keys differ in few enough bits, those bits are the digits, and no tie between digits hides an order. Otherwise the
-//! digits are the keys' [fractions](crate::block::fractions). The leading bits in which the keys differ will do for those, in a
-//! short row or where they are spread evenly.
+//! digits are the keys' [fractions](crate::block::fractions), or in a short row the leading bits in which they differ.
 
 use core::array;
 
@@ -11,7 +10,7 @@ use wavekit_shared::word::Word;
 
 use super::StableSort;
 use crate::block::bucket_sort::{BucketSort, Counted};
-use crate::block::fractions::{Quantiles, Resolution, interpolate, look_even};
+use crate::block::fractions::{Keys, Quantiles, Resolution};
 use crate::block::io::column::Column;
 use crate::{Item, Max, Min, Operator, block};
 
@@ -47,14 +46,13 @@ where
     pub(super) fn digits(&self, keys: [W; N]) -> Digits<N> {
         let ordinals = self.ordinals(keys);
         let span = self.span(ordinals);
-        let (leading_bits, are_exact) = (|ordinal| span.digit(ordinal, 0), span.bits <= self.digit_bits());
-        let needs_sample = self.rows.row_slots() > self.shape.sample_above
-            && !are_exact
-            && !look_even(ordinals.map(leading_bits), self.rows, self.mailbox);
-        Digits {
-            values: if needs_sample { self.sample(ordinals, span) } else { ordinals.map(leading_bits) },
-            are_exact,
-        }
+        let are_exact = span.bits <= self.digit_bits();
+        let values = if are_exact || self.rows.row_slots() <= self.shape.sample_above {
+            ordinals.map(|ordinal| span.digit(ordinal, 0))
+        } else {
+            self.on_a_line(self.described(keys, ordinals, span)).unwrap_or_else(|| self.sample(ordinals, span))
+        };
+        Digits { values, are_exact }
     }
 
     /// The digits for a bucket sort, which has then counted them. The keys must be in the tile, which it leaves free.
@@ -71,7 +69,7 @@ where
 
         let ordinals = self.ordinals(keys);
         let span = self.span(ordinals);
-        let by_line = self.on_line(keys.map(W::align), ordinals, span).map(truncated);
+        let by_line = self.on_a_line(self.extended(self.described(keys, ordinals, span), span)).map(truncated);
         let by_line = by_line.and_then(|fractions| Some((fractions, bucket_sort.count_if_even(fractions)?)));
         let (fractions, counted) = by_line.unwrap_or_else(|| {
             let fractions = truncated(self.sample(ordinals_again(), span));
@@ -92,25 +90,28 @@ where
         Span { least, greatest, unused_bits, bits: self.format.bits().saturating_sub(unused_bits) }
     }
 
-    /// The fractions on a line, if they look even.
-    fn on_line(&self, mut keys: [u32; N], ordinals: [W; N], span: Span<W>) -> Option<[u32; N]> {
-        let codec = Codec::new(self.format);
-        let (mut codes, mut range) = (ordinals.map(W::align), (span.least.align(), span.greatest.align()));
+    fn described(&self, keys: [W; N], ordinals: [W; N], span: Span<W>) -> Keys<W, N> {
+        Keys { format: self.format, keys, codes: ordinals, range: (span.least, span.greatest), spare_bits: W::ZERO }
+    }
 
-        // Keys of few bits have many copies, which would crowd their buckets. So each key's progress through its row extends
-        // it with further bits. A float keeps its own bits in place, and so nearly keeps its value.
+    /// Extends keys of few bits with their progress through the row, as their many copies would otherwise crowd their buckets.
+    fn extended(&self, keys: Keys<W, N>, span: Span<W>) -> Keys<W, N> {
+        // A float keeps its own bits in place, and so nearly keeps its value.
         let whole = Span { least: W::ZERO, greatest: W::MAX, unused_bits: 0, bits: self.format.bits() };
         let frame = if self.format.is_float() { whole } else { span };
-        if frame.bits <= self.digit_bits() {
-            let (spare, (progress, step)) = (u32::MAX >> frame.bits, self.rows.progress::<N>(u32::BITS - frame.bits));
-            let extend = |ordinal, bits: u32| (frame.digit(ordinal, 0) & !spare) + bits;
-            codes = array::from_fn(|index| extend(ordinals[index], progress + index as u32 * step));
-            (keys, range) = (codec.each(codes, Codec::key_of), (extend(span.least, 0), extend(span.greatest, spare)));
+        if frame.bits > self.digit_bits() {
+            return keys;
         }
+        let (spare, (progress, step)) = (u32::MAX >> frame.bits, self.rows.progress::<N>(u32::BITS - frame.bits));
+        let extend = |ordinal, bits: u32| ((frame.digit(ordinal, 0) & !spare) + bits).align();
+        let codes = array::from_fn(|index| extend(keys.codes[index], progress + index as u32 * step));
+        let range = (extend(span.least, 0), extend(span.greatest, spare));
+        Keys { keys: self.codec.each(codes, Codec::key_of), codes, range, spare_bits: spare.align(), ..keys }
+    }
 
-        // SAFETY: the range holds the block's codes.
-        unsafe { interpolate(self.format, keys, codes, range, |code| codec.key_of(code)) }
-            .filter(|&fractions| look_even(fractions, self.rows, self.mailbox))
+    fn on_a_line(&self, keys: Keys<W, N>) -> Option<[u32; N]> {
+        // SAFETY: the codes are the keys' ordinals, or extend them, and the range is that of the block's.
+        unsafe { keys.fractions_on_a_line(|code| self.codec.key_of(code), self.rows, self.mailbox) }
     }
 
     /// The fractions by the quantiles of a sample.
