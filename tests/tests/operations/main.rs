@@ -7,5 +7,6 @@ mod operands;
 mod route;
 mod sort;
 mod sort_errors;
+mod sort_uneven;
 mod thresholds;
 mod top_k;

@@ -21,7 +21,12 @@ fn families(sort: &Sort) -> Vec<&'static str> {
 
 /// Sorts keys with indices and alone, which are different kernels, in one direction. It returns the last kernel of each sort.
 #[track_caller]
-fn check<K: Key + Element>(stream: &Stream, data: &[K], len: usize, descending: bool) -> [&'static Symbol; 2] {
+pub(crate) fn check<K: Key + Element>(
+    stream: &Stream,
+    data: &[K],
+    len: usize,
+    descending: bool,
+) -> [&'static Symbol; 2] {
     let order: Vec<_> = data.chunks(len).map(|row| oracle::argsort(row, descending)).collect();
     let expected: Vec<_> = data.chunks(len).zip(&order).map(|(row, order)| oracle::gather(row, order)).collect();
     let what = format!("{} rows of {len}, descending {descending}", std::any::type_name::<K>());
