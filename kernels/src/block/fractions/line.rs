@@ -44,34 +44,41 @@ where
     /// The codes must belong to the keys, and lie in the range.
     pub(crate) unsafe fn fractions_on_a_line(
         self,
-        decode: impl Fn(W) -> W,
+        decode: impl Fn(W) -> W + Copy,
         rows: TileRows,
         mailbox: Mailbox,
     ) -> Option<[u32; N]> {
-        let Self { format, keys, codes, range, spare_bits } = self;
-        let suits = |line: &Line<W>| {
-            // Copies of an end's value crowd nothing, so those of a pair get different places.
-            let progress = (block::thread() & PARTNER) as f32 * (0.5 / PARTNER as f32);
-            // SAFETY: every line below spans the keys that it does not trim.
-            look_even::<N>(unsafe { line.fractions(probes(keys), probes(codes), progress, 0.0) }, rows, mailbox)
-        };
-        let whole = |axis| Line::new(axis, range, None, &decode).filter(suits);
-        let trimmed = || {
-            // The copies of an end's value wrap around to the other end, where they do not count.
-            let ends @ (low, high) = (range.0 | spare_bits, range.1 & !spare_bits);
-            let after_low = low.wrapping_add(W::ONE);
-            let (lows, highs) =
-                (codes.map(|code| code.wrapping_sub(after_low)), codes.map(|code| code.wrapping_sub(high)));
-            let (least, greatest) = mailbox.extremes(lows, highs);
-            let inner = (least.wrapping_add(after_low), greatest.wrapping_add(high));
-            Line::new(Axis::of_values(format), inner, Some(ends), &decode).filter(suits)
-        };
-        let line = whole(Axis::of_values(format))
-            .or_else(|| if format.is_float() { whole(Axis::CODE) } else { None })
-            .or_else(trimmed)?;
+        // Closures that borrowed the arrays would keep them in scratch memory on AMD.
+        let values = Axis::of_values(self.format);
+        let mut line = self.if_even(Line::new(values, self.range, None, decode), rows, mailbox);
+        if line.is_none() && self.format.is_float() {
+            line = self.if_even(Line::new(Axis::CODE, self.range, None, decode), rows, mailbox);
+        }
+        if line.is_none() {
+            let ends = (self.range.0 | self.spare_bits, self.range.1 & !self.spare_bits);
+            line = self.if_even(Line::new(values, self.between(ends, mailbox), Some(ends), decode), rows, mailbox);
+        }
         let step = arch::reciprocal(rows.row_slots() as f32);
-        // SAFETY: as above.
-        Some(unsafe { line.fractions(keys, codes, rows.own_place::<N>() as f32 * step, step) })
+        // SAFETY: each of those lines spans the keys that it does not trim.
+        Some(unsafe { line?.fractions(self.keys, self.codes, rows.own_place::<N>() as f32 * step, step) })
+    }
+
+    /// Keeps a line that spans the keys which it does not trim, if they look even on it.
+    fn if_even(self, line: Option<Line<W>>, rows: TileRows, mailbox: Mailbox) -> Option<Line<W>> {
+        // Copies of an end's value crowd nothing, so those of a pair get different places.
+        let progress = (block::thread() & PARTNER) as f32 * (0.5 / PARTNER as f32);
+        // SAFETY: the only caller makes such lines.
+        let fractions = unsafe { line?.fractions(probes(self.keys), probes(self.codes), progress, 0.0) };
+        if look_even::<N>(fractions, rows, mailbox) { line } else { None }
+    }
+
+    /// The least of the block's codes above `low`, and the greatest below `high`.
+    fn between(self, (low, high): (W, W), mailbox: Mailbox) -> (W, W) {
+        // The other codes wrap around to the far end, where they do not count.
+        let after_low = low.wrapping_add(W::ONE);
+        let [lows, highs] = [after_low, high].map(move |origin| self.codes.map(move |code| code.wrapping_sub(origin)));
+        let (least, greatest) = mailbox.extremes(lows, highs);
+        (least.wrapping_add(after_low), greatest.wrapping_add(high))
     }
 }
 

@@ -62,20 +62,22 @@ unsafe fn sort_rows<C: Column, const N: usize>(shape: RowSort, input: C, sorted:
         let keys = input.load_unordered(tile);
         let mut codes = codec.each(keys, Codec::encode);
 
-        let counted = BucketSort::new(shape, rows).and_then(|bucket_sort| {
+        let mut counted = None;
+        if let Some(bucket_sort) = BucketSort::new(shape, rows) {
             let range = mailbox.range(codes);
-            let by_line = Keys { format, keys, codes, range, spare_bits: 0 }
-                .fractions_on_a_line(|code| codec.decode(code), rows, mailbox)
-                .and_then(|fractions| bucket_sort.count_if_even(fractions));
-            by_line.or_else(|| {
-                (rows.row_slots() > shape.sample_above).then(|| {
-                    let code_at = |slot| codec.encode(input.element(slot));
-                    bucket_sort.count(Quantiles::new(shape, rows, Resolution::Coarse, range, code_at).fractions(codes))
-                })
-            })
-        });
+            let keys = Keys { format, keys, codes, range, spare_bits: 0 };
+            if let Some(fractions) = keys.fractions_on_a_line(move |code| codec.decode(code), rows, mailbox) {
+                counted = bucket_sort.count_if_even(fractions);
+            }
+            if counted.is_none() && rows.row_slots() > shape.sample_above {
+                let code_at = move |slot| codec.encode(input.element(slot));
+                let quantiles = Quantiles::new(shape, rows, Resolution::Coarse, range, code_at);
+                counted = Some(bucket_sort.count(quantiles.fractions(codes)));
+            }
+        }
         rows.replace_padding(&mut codes, |_| u32::MAX);
-        if !counted.is_some_and(|counted| counted.sort(&mut codes, tile)) {
+        let is_sorted = if let Some(counted) = counted { counted.sort(&mut codes, tile) } else { false };
+        if !is_sorted {
             bitonic::sort(&mut codes, rows.pinned(), tile);
         }
         sorted.store(codec.each(codes, Codec::decode), tile);

@@ -49,8 +49,10 @@ where
         let are_exact = span.bits <= self.digit_bits();
         let values = if are_exact || self.rows.row_slots() <= self.shape.sample_above {
             ordinals.map(|ordinal| span.digit(ordinal, 0))
+        } else if let Some(fractions) = self.on_a_line(self.described(keys, ordinals, span)) {
+            fractions
         } else {
-            self.on_a_line(self.described(keys, ordinals, span)).unwrap_or_else(|| self.sample(ordinals, span))
+            self.sample(ordinals, span)
         };
         Digits { values, are_exact }
     }
@@ -61,27 +63,33 @@ where
         keys: [W; N],
         bucket_sort: BucketSort<N>,
     ) -> (Digits<N>, Option<Counted<N>>) {
-        // Reading the keys from the tile again is cheaper than keeping them in registers.
-        // SAFETY: only keys of up to 32 bits go into buckets, and counting does not use the tile.
-        let ordinals_again = || self.ordinals(unsafe { self.stage.keys_again() }.map(u32::align));
         // Words that share a digit are ordered by position, so they must share a bucket.
-        let truncated = |fractions: [u32; N]| fractions.map(|fraction| fraction & !self.stage.position_mask());
+        let digit_mask = !self.stage.position_mask();
+        let truncate = move |fraction| fraction & digit_mask;
 
         let ordinals = self.ordinals(keys);
         let span = self.span(ordinals);
-        let by_line = self.on_a_line(self.extended(self.described(keys, ordinals, span), span)).map(truncated);
-        let by_line = by_line.and_then(|fractions| Some((fractions, bucket_sort.count_if_even(fractions)?)));
-        let (fractions, counted) = by_line.unwrap_or_else(|| {
-            let fractions = truncated(self.sample(ordinals_again(), span));
-            (fractions, bucket_sort.count(fractions))
-        });
+        let (mut values, mut counted) = ([0; N], None);
+        if let Some(fractions) = self.on_a_line(self.extended(self.described(keys, ordinals, span), span)) {
+            values = fractions.map(truncate);
+            counted = bucket_sort.count_if_even(values);
+        }
+        if counted.is_none() {
+            values = self.sample(self.ordinals_again(), span).map(truncate);
+            counted = Some(bucket_sort.count(values));
+        }
         let are_exact = span.bits <= self.digit_bits();
-        let mut values = fractions;
         if are_exact {
-            values = ordinals_again().map(|ordinal| span.digit(ordinal, 0));
+            values = self.ordinals_again().map(move |ordinal| span.digit(ordinal, 0));
             block::sync();
         }
-        (Digits { values, are_exact }, Some(counted))
+        (Digits { values, are_exact }, counted)
+    }
+
+    /// Reading the keys from the tile again is cheaper than keeping them in registers while the buckets are counted.
+    fn ordinals_again(&self) -> [W; N] {
+        // SAFETY: only keys of up to 32 bits go into buckets, and counting does not use the tile.
+        self.ordinals(unsafe { self.stage.keys_again() }.map(u32::align))
     }
 
     pub(super) fn span(&self, ordinals: [W; N]) -> Span<W> {
@@ -110,8 +118,9 @@ where
     }
 
     fn on_a_line(&self, keys: Keys<W, N>) -> Option<[u32; N]> {
+        let codec = self.codec;
         // SAFETY: the codes are the keys' ordinals, or extend them, and the range is that of the block's.
-        unsafe { keys.fractions_on_a_line(|code| self.codec.key_of(code), self.rows, self.mailbox) }
+        unsafe { keys.fractions_on_a_line(move |code| codec.key_of(code), self.rows, self.mailbox) }
     }
 
     /// The fractions by the quantiles of a sample.
