@@ -6,7 +6,7 @@
 //! keys, and any bucket of equal keys. The others are mended by a block odd-even transposition sort, in which only the
 //! threads that hold them have work.
 //!
-//! For example, a row of 1,024 floats from 0 to 1 takes 32 threads and 640 buckets. The key 0.333 goes to bucket 213. If the
+//! For example, a row of 1,024 floats from 0 to 1 takes 32 threads and 633 buckets. The key 0.333 goes to bucket 210. If the
 //! keys are uniform, that bucket starts near slot 341.
 
 use core::array;

@@ -131,11 +131,10 @@ impl<C: Column, const N: usize> Stage<C, N> {
         unsafe { column.store(items, self.clear()) }
     }
 
-    /// Lets `work` use the tile. It returns whether it did, and must sync the block before it does.
-    pub(crate) fn lend(&mut self, work: impl FnOnce(Tile<u32, N>) -> bool) -> bool {
-        let used = work(self.tile);
-        self.holds_keys &= !used;
-        used
+    /// Lends the tile to work that overwrites it if `is_used`, and else leaves it alone. The block must sync before it does.
+    pub(crate) fn lend(&mut self, is_used: bool) -> Tile<u32, N> {
+        self.holds_keys &= !is_used;
+        self.tile
     }
 
     /// The first slot of this thread's scope. A thread after the block's last row gets an earlier scope, as its own

@@ -143,13 +143,9 @@ where
             Some(bucket_sort) => self.digits_in_buckets(keys, bucket_sort),
             None => (self.digits(keys), None),
         };
-        let (mut words, mut is_sorted) = (self.words(digits.values), false);
-        if let Some(counted) = counted {
-            self.stage.lend(|tile| {
-                is_sorted = counted.sort(&mut words, tile);
-                true
-            });
-        }
+        let mut words = self.words(digits.values);
+        let is_sorted =
+            if let Some(counted) = counted { counted.sort(&mut words, self.stage.lend(true)) } else { false };
         if !is_sorted {
             self.sort(&mut words);
         }
@@ -159,14 +155,11 @@ where
     /// Sorts words by the network.
     fn sort(&mut self, words: &mut [u32; N]) {
         let rows = self.rows.pinned();
-        self.stage.lend(|tile| {
-            let needs_tile = bitonic::needs_tile::<N>(rows);
-            if needs_tile {
-                block::sync();
-            }
-            bitonic::sort(words, rows, tile);
-            needs_tile
-        });
+        let needs_tile = bitonic::needs_tile::<N>(rows);
+        if needs_tile {
+            block::sync();
+        }
+        bitonic::sort(words, rows, self.stage.lend(needs_tile));
     }
 
     /// Replaces the low bits of each digit with its position.
