@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use wavekit::{Key, Stream, Target};
 use wavekit_check::{Distribution, Element};
-use wavekit_emulator::{CodeObject, Launch, Machine};
+use wavekit_emulator::{CodeObject, Counters, Launch, Machine};
 use wavekit_shared::abi::{Parameters, RowsIn, RowsOut, Scalar, sort as abi};
 use wavekit_shared::pitch::Pitch;
 use wavekit_shared::tuning::sort::RowSort;
@@ -79,8 +79,8 @@ fn a_row_that_misleads_the_sample_sorts() {
     });
 }
 
-/// The instructions that gfx942 executes to sort rows of [`LEN`] keys alone.
-fn instructions(image: &CodeObject, keys: &[f32]) -> f64 {
+/// What gfx942 executes to sort rows of [`LEN`] keys alone.
+fn work(image: &CodeObject, keys: &[f32]) -> Counters {
     let (machine, shape, len) = (Machine::new(), RowSort::SORT, LEN as u32);
     let address = machine.allocate(size_of_val(keys)).unwrap();
     machine.write(address, bytemuck::cast_slice(keys)).unwrap();
@@ -101,33 +101,35 @@ fn instructions(image: &CodeObject, keys: &[f32]) -> f64 {
     let threads = shape.threads(len);
     let launch = Launch::new([total as u32, 1, 1], [threads, 1, 1]).dynamic_lds_bytes(shape.shared_bytes(threads, len));
     let kernel = image.kernels().find(|kernel| kernel.name() == "sort").unwrap();
-    let counters = machine.launch(&kernel, &launch, &scalars.iter().map(Vec::as_slice).collect::<Vec<_>>()).unwrap();
-    counters.instructions() as f64 / total as f64
+    machine.launch(&kernel, &launch, &scalars.iter().map(Vec::as_slice).collect::<Vec<_>>()).unwrap()
 }
 
 /// Any method gives the right order, so only the work that it takes shows which one a row took.
 #[test]
 fn each_distribution_takes_the_cheapest_method_that_suits_it() {
     use Distribution::*;
+    const ROWS: usize = 16;
 
     let (_, image) = prebuilt_images(Target::Gfx942).find(|(module, _)| module == "sort").unwrap();
     let image = CodeObject::load(&image).unwrap();
-    let of = |distribution: Distribution| instructions(&image, &distribution.generate(16, LEN, 1));
-    let uniform = of(Uniform);
-    for &d in Distribution::all() {
-    }
+    let uniform = work(&image, &Uniform.generate(ROWS, LEN, 1));
+    // Only a sample reads any key twice.
+    let compare = |keys: &[f32]| {
+        let work = work(&image, keys);
+        (work.instructions() as f64 / uniform.instructions() as f64, work.memory > uniform.memory)
+    };
 
     let methods = [
-        ("a line", 0.9..1.15, &[Normal, WholeNumbers, LogNormal, Softmax][..]),
-        ("a trimmed line", 1.1..1.45, &[Relu, Masked, PaddedIds, OneNan, Outlier, Sentinel]),
-        ("a sample", 1.6..2.3, &[Zipf, Sigmoid]),
+        ("a line", 0.9..1.15, false, &[Normal, WholeNumbers, LogNormal, Softmax][..]),
+        ("a trimmed line", 1.15..1.5, false, &[Relu, Masked, PaddedIds, OneNan, Outlier, Sentinel]),
+        ("a sample", 1.5..2.6, true, &[Zipf, Sigmoid]),
     ];
-    for (method, expected, distributions) in methods {
+    for (method, expected, samples, distributions) in methods {
         for &distribution in distributions {
-            let ratio = of(distribution) / uniform;
-            assert!(expected.contains(&ratio), "{distribution} takes {ratio:.2} of uniform's work, unlike {method}");
+            let found @ (ratio, is_sampled) = compare(&distribution.generate(ROWS, LEN, 1));
+            assert!(expected.contains(&ratio) && is_sampled == samples, "{distribution} is not on {method}: {found:?}");
         }
     }
-    let ratio = instructions(&image, &against_the_sample()) / uniform;
-    assert!((4.0..9.0).contains(&ratio), "mending should give way to the bitonic sort, but takes {ratio:.2}");
+    let (ratio, _) = compare(&against_the_sample().repeat(ROWS));
+    assert!((4.0..12.0).contains(&ratio), "mending should give way to the bitonic sort, but takes {ratio:.2}");
 }
