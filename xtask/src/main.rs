@@ -6,6 +6,7 @@ mod device;
 mod example;
 mod kernels;
 mod nightly;
+mod occupancy;
 mod package;
 mod peers;
 mod setup;
@@ -25,6 +26,8 @@ enum Task {
     Test(test::Options),
     /// Rebuilds the images whose source has changed, or checks or unpacks them.
     Kernels(kernels::Options),
+    /// Prints each kernel's registers, shared memory and waves a SIMD on each AMD target, as the host launches it.
+    Occupancy(occupancy::Options),
     /// Runs clippy on the device code, as it is compiled for AMD and for NVIDIA.
     ClippyDevice,
     /// Checks that the library and the command line compile for Windows, macOS and aarch64 Linux.
@@ -49,6 +52,7 @@ fn main() -> Result<()> {
         Task::Setup => setup::rust_src(),
         Task::Test(options) => test::run(&options),
         Task::Kernels(options) => kernels::run(&options),
+        Task::Occupancy(options) => occupancy::run(&options),
         Task::ClippyDevice => device::clippy(),
         Task::CrossCheck => cross::check(),
         Task::Example { arguments } => example::cargo(&arguments),

@@ -5,7 +5,7 @@ use wavekit_shared::abi::Symbol;
 use super::operand::{Operand, Write};
 use super::plan::Plan;
 use super::slot::Slot;
-use crate::{Result, SliceMut, Stream};
+use crate::{Launch, Result, SliceMut, Stream};
 
 /// An operation as its caller has described it, for elements of any type.
 pub(crate) trait Request {
@@ -38,7 +38,12 @@ impl<'a, R: Request> Call<'a, R> {
     }
 
     pub(crate) fn kernels(&self) -> Result<Vec<&'static Symbol>> {
-        Ok(self.plan()?.kernels().collect())
+        Ok(self.plan()?.launches().map(|(symbol, _)| symbol).collect())
+    }
+
+    pub(crate) fn launches(&self) -> Result<Vec<(&'static Symbol, u32, u32)>> {
+        let shape = |(symbol, launch): (_, Launch)| (symbol, launch.block.iter().product(), launch.shared_bytes);
+        Ok(self.plan()?.launches().map(shape).collect())
     }
 
     pub(crate) fn fingerprint(&self) -> Result<u64> {
@@ -91,6 +96,12 @@ macro_rules! call_methods {
         #[doc(hidden)]
         pub fn kernels(&self) -> $crate::Result<Vec<&'static wavekit_shared::abi::Symbol>> {
             self.0.kernels()
+        }
+
+        /// The same, each with the threads of a block and the shared memory that its launch adds.
+        #[doc(hidden)]
+        pub fn launches(&self) -> $crate::Result<Vec<(&'static wavekit_shared::abi::Symbol, u32, u32)>> {
+            self.0.launches()
         }
 
         /// A hash of the launches that this would make, so that `wavekit tune` can tell which thresholds change them.

@@ -89,9 +89,12 @@ impl<'a> Plan<'a> {
         add(self).map(|()| self.scratch.release_from(start))
     }
 
-    /// The built-in kernels that the plan launches, in order.
-    pub(super) fn kernels(&self) -> impl Iterator<Item = &'static Symbol> {
-        self.steps.iter().filter_map(|step| if let Step::Launch { symbol, .. } = step { *symbol } else { None })
+    /// The plan's launches of built-in kernels, in order.
+    pub(super) fn launches(&self) -> impl Iterator<Item = (&'static Symbol, Launch)> {
+        self.steps.iter().filter_map(|step| match *step {
+            Step::Launch { symbol, launch, .. } => Some((symbol?, launch)),
+            Step::Zero { .. } => None,
+        })
     }
 
     /// A hash of the plan's launches: their kernels, their shapes and their arguments.

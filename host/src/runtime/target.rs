@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use wavekit_shared::tuning::Gpu;
+
 use crate::Error;
 
 /// An instruction set that the built-in kernels are compiled for. It prints and parses as LLVM's name for it.
@@ -48,6 +50,16 @@ impl Target {
         match self {
             Self::Gfx90a | Self::Gfx942 | Self::Gfx950 => 64,
             Self::Gfx10_3Generic | Self::Gfx11Generic | Self::Gfx12Generic | Self::Sm80 => 32,
+        }
+    }
+
+    /// The family whose shapes the target's kernels were compiled with.
+    pub(crate) const fn gpu(self) -> Gpu {
+        match self {
+            Self::Gfx90a | Self::Gfx942 => Gpu::Cdna,
+            Self::Gfx950 => Gpu::Cdna4,
+            Self::Gfx10_3Generic | Self::Gfx11Generic | Self::Gfx12Generic => Gpu::Rdna,
+            Self::Sm80 => Gpu::Nvidia,
         }
     }
 

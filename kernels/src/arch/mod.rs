@@ -8,6 +8,15 @@ pub(crate) mod global;
 mod vendor;
 
 pub(crate) use vendor::*;
+use wavekit_shared::tuning::Gpu;
+
+/// The family whose shapes this build takes from the [tuning tables](wavekit_shared::tuning).
+pub(crate) const GPU: Gpu = match AMD_FAMILY {
+    Some(amd::Family::Gfx7 | amd::Family::Gfx9) => Gpu::Cdna,
+    Some(amd::Family::Gfx950) => Gpu::Cdna4,
+    Some(amd::Family::Rdna) => Gpu::Rdna,
+    None => Gpu::Nvidia,
+};
 
 // The builder supplies these. The `half` crate's are many instructions, where a GPU has one.
 unsafe extern "C" {

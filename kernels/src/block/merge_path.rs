@@ -7,14 +7,11 @@
 use core::array;
 
 use wavekit_shared::codec::Codec;
-use wavekit_shared::tuning::merge::{self, TILE_LEN};
+use wavekit_shared::tuning::THREADS;
 use wavekit_shared::word::Word;
 
 use super::io::operand::Operand;
 use crate::wave;
-
-/// The outputs that a thread merges.
-pub(crate) const ITEMS: usize = merge::ITEMS as usize;
 
 /// A row of keys in device memory, read as ordinals of which only the bits in `mask` count.
 #[derive(Clone, Copy)]
@@ -71,9 +68,9 @@ impl MergePath {
         low
     }
 
-    /// Merges [`ITEMS`] outputs from `place` on, in one thread, and returns the place that each comes from. Ties go to
+    /// Merges `N` outputs from `place` on, in one thread, and returns the place that each comes from. Ties go to
     /// the left run.
-    pub(crate) fn walk<W: Word>(self, place: u32, ordinal: impl Fn(u32) -> W) -> [u32; ITEMS] {
+    pub(crate) fn walk<W: Word, const N: usize>(self, place: u32, ordinal: impl Fn(u32) -> W) -> [u32; N] {
         let (mut left, mut high) = self.bounds(place);
         while left < high {
             let probe = (left + high) / 2;
@@ -81,7 +78,7 @@ impl MergePath {
                 if ordinal(probe) <= ordinal(self.right(place, probe) - 1) { (probe + 1, high) } else { (left, probe) };
         }
         let mut right = self.right(place, left);
-        let ordinal = |slot: u32| ordinal(slot.min(TILE_LEN - 1));
+        let ordinal = |slot: u32| ordinal(slot.min(THREADS * N as u32 - 1));
         let (mut left_ordinal, mut right_ordinal) = (ordinal(left), ordinal(right));
         array::from_fn(|_| {
             let takes_left = (right >= self.end) | ((left < self.middle) & (left_ordinal <= right_ordinal));

@@ -1,7 +1,9 @@
 //! The shapes of the built-in kernels, with a module for each operation. The host sizes its launches by them, and the
 //! device its arrays.
 //!
-//! They are the same for every architecture. What differs by architecture is in the `wavekit` crate's own `tuning`.
+//! A shape that differs between GPUs is a `const fn` of a [`Gpu`]. Device code evaluates it at compile time, with
+//! `arch::GPU`, and the host at run time, with `Target::gpu`. What is chosen only at run time is in the `wavekit`
+//! crate's own `tuning`.
 
 pub mod fold;
 pub mod merge;
@@ -9,6 +11,18 @@ pub mod radix;
 pub mod route;
 pub mod sort;
 pub mod top_k;
+
+/// The families of GPUs that can have shapes of their own. Device code is compiled at least once for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gpu {
+    /// CDNA 2 and 3, where a compute unit has 64 KiB of shared memory for four SIMDs of 64 lanes.
+    Cdna,
+    /// CDNA 4, where it has 160 KiB.
+    Cdna4,
+    /// RDNA, where a pair of compute units has 128 KiB for four SIMDs of 32 lanes.
+    Rdna,
+    Nvidia,
+}
 
 /// The bytes that a tile of `len` items takes in shared memory, where 16 bytes of padding follow every 128.
 pub const fn tile_bytes(len: u32, item_bytes: u32) -> u32 {

@@ -68,7 +68,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     let store = Store::shipped()?;
     if let Some(folder) = &options.unpack {
-        return unpack(&store, options, folder);
+        return unpack(&store, options.selection(), folder);
     }
     setup::rust_src()?;
     if options.reproduce {
@@ -87,8 +87,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     store.update(build(&stale, |job| Ok(job.unit.image()?))?)
 }
 
-fn unpack(store: &Store, options: &Options, folder: &Path) -> Result<()> {
-    for (module, target) in options.selection() {
+/// Writes the shipped images of every AMD target to a folder, as `--unpack` does.
+pub(crate) fn unpack_amd(folder: &Path) -> Result<()> {
+    unpack(&Store::shipped()?, every_build().filter(|&(_, target)| target != Target::Sm80).collect(), folder)
+}
+
+fn unpack(store: &Store, builds: Vec<(&'static str, Target)>, folder: &Path) -> Result<()> {
+    for (module, target) in builds {
         for key in Key::all_of(module, target) {
             let path = folder.join(key.target).join(module).with_extension(key.format);
             fs::create_dir_all(folder.join(key.target))?;

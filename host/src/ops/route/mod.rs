@@ -140,6 +140,12 @@ impl<'a> Route<'a> {
         self
     }
 
+    /// The kernels that this would launch, as [`Sort::launches`](crate::Sort::launches) gives them.
+    #[doc(hidden)]
+    pub fn launches(&self) -> Result<Vec<(&'static wavekit_shared::abi::Symbol, u32, u32)>> {
+        self.0.launches()
+    }
+
     /// Queues the routing, without waiting for it.
     ///
     /// # Errors

@@ -1,9 +1,8 @@
 //! Merge sort, for rows that are a few times too long for a block: blocks sort runs, and each pass merges them in pairs.
 
 use wavekit_shared::abi::{Family, Width, sort as abi};
-use wavekit_shared::tuning::THREADS;
-use wavekit_shared::tuning::merge::TILE_LEN;
 use wavekit_shared::tuning::sort::MAX_ROW_LEN;
+use wavekit_shared::tuning::{Gpu, THREADS, merge};
 
 use super::block::BlockSort;
 use super::job::Job;
@@ -25,10 +24,11 @@ impl<'a> Merge<'a> {
     /// `None` if the job's `rows` of `len` would take more than `most_passes`, or a pass more than one launch.
     ///
     /// The last run is as long as a block can sort, which is `block_len`, if that saves a pass.
-    pub(super) fn new(job: &'a Job, rows: u64, len: u32, block_len: u32, most_passes: u32) -> Option<Self> {
+    pub(super) fn new(job: &'a Job, gpu: Gpu, rows: u64, len: u32, block_len: u32, most_passes: u32) -> Option<Self> {
         let passes = ((len - block_len).div_ceil(MAX_ROW_LEN) + 1).next_power_of_two().ilog2();
         let last_run = ((len - 1) / MAX_ROW_LEN).min((1 << passes) - 1) * MAX_ROW_LEN;
-        let tiles = u32::try_from(rows * u64::from(len.div_ceil(TILE_LEN))).ok()?;
+        let tile_len = merge::tile_len(gpu, Width::holding(job.keys.element_bytes()));
+        let tiles = u32::try_from(rows * u64::from(len.div_ceil(tile_len))).ok()?;
         (passes <= most_passes && tiles.checked_mul(THREADS).is_some()).then_some(Self {
             job,
             rows,

@@ -24,7 +24,7 @@ pub(crate) unsafe fn plan(plan: &mut Plan<'_>, job: &Job) -> Result<()> {
         let (device, method_shows) = (stream.device(), job.format.is_float() && !block.is_stable());
         let tuning = if method_shows { device.default_tuning() } else { &device.properties().tuning };
         let most_passes = tuning.merges[onesweep::passes(job) as usize - 1];
-        if let Some(merge) = Merge::new(job, rows, len, block_len, most_passes) {
+        if let Some(merge) = Merge::new(job, device.target().gpu(), rows, len, block_len, most_passes) {
             // SAFETY: the caller vouches for the job.
             return unsafe { merge.plan(plan) };
         }

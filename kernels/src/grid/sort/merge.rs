@@ -12,12 +12,11 @@ use core::array;
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::Codec;
-use wavekit_shared::tuning::THREADS;
-use wavekit_shared::tuning::merge::{self, TILE_LEN};
+use wavekit_shared::tuning::{THREADS, merge};
 use wavekit_shared::word::Word;
 
 use crate::block::io::operand::Operand;
-use crate::block::merge_path::{ITEMS, MergePath, RowOrdinals};
+use crate::block::merge_path::{MergePath, RowOrdinals};
 use crate::block::{self, Arrangement, Tile};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::{Item, arch, wave};
@@ -29,16 +28,17 @@ entry_points! {
     #[threads(THREADS, resident_blocks = if VARIANT.bits() == 32 { 6 } else { 4 })]
     unsafe fn [merge, merge_wide](arguments: abi::Merge) {
         type W = Unsigned<{ VARIANT.bits() }>;
+        const N: usize = merge::items(arch::GPU, VARIANT);
         let abi::Merge { moves, row_len, run_len, last_run, format, mask } = arguments;
         let from = |abi::Move { from, .. }, bytes| Operand::new(from.start, from.stride, bytes);
         let to = |abi::Move { to, .. }| (to.start, to.stride);
-        let output = OutputTile::new(block::index(), row_len, run_len, last_run);
+        let output = OutputTile::<N>::new(block::index(), row_len, run_len, last_run);
         let keys = from(moves.keys, format.bytes());
         let ordinals =
             RowOrdinals::<W> { keys, row: output.row, codec: Codec::new(format), mask: Word::from_top(mask) };
         // SAFETY: the host has checked the operands against the rows, and no output is an input.
         unsafe {
-            let sources = output.sources(ordinals, block::storage!(Tile<W, ITEMS>, THREADS));
+            let sources = output.sources(ordinals, block::storage!(Tile<W, N>, THREADS));
             output.fill::<W>(keys, to(moves.keys), sources, |key, _| key);
             match moves.value_bytes {
                 8 => output.fill::<u64>(from(moves.values, 8), to(moves.values), sources, |value, _| value),
@@ -51,33 +51,35 @@ entry_points! {
     }
 }
 
-/// One block's part of the output.
+/// One block's part of the output, with `N` elements for each thread.
 #[derive(Clone, Copy)]
-struct OutputTile {
+struct OutputTile<const N: usize> {
     row: u64,
     start: u32,
     len: u32,
     path: MergePath,
 }
 
-impl OutputTile {
+impl<const N: usize> OutputTile<N> {
+    const LEN: u32 = THREADS * N as u32;
+
     /// `run_len` is a power of two.
     fn new(block: u32, row_len: u32, run_len: u32, last_run: u32) -> Self {
-        let tiles = row_len.div_ceil(TILE_LEN);
-        let start = block % tiles * TILE_LEN;
+        let tiles = row_len.div_ceil(Self::LEN);
+        let start = block % tiles * Self::LEN;
         let first = start.min(last_run) & !(2 * run_len - 1);
         let [middle, end] =
             [1, 2].map(|runs| first + runs * run_len).map(|at| if at > last_run { row_len } else { at });
         Self {
             row: (block / tiles).into(),
             start,
-            len: TILE_LEN.min(end - start),
+            len: Self::LEN.min(end - start),
             path: MergePath { start: first, middle, end },
         }
     }
 
     /// This thread's striped slots. Those beyond the end are the last.
-    fn slots(self) -> [u32; ITEMS] {
+    fn slots(self) -> [u32; N] {
         array::from_fn(|item| (block::thread() + item as u32 * THREADS).min(self.len - 1))
     }
 
@@ -86,7 +88,7 @@ impl OutputTile {
     /// # Safety
     ///
     /// The row must be readable.
-    unsafe fn sources<W: Word + Item>(self, ordinals: RowOrdinals<W>, tile: Tile<W, ITEMS>) -> [u32; ITEMS] {
+    unsafe fn sources<W: Word + Item>(self, ordinals: RowOrdinals<W>, tile: Tile<W, N>) -> [u32; N] {
         let (splits, end) = (block::shared!([u32; 2]), block::thread() / wave::SIZE);
         // SAFETY: barriers part each writing of shared memory from its reading, and all places are within the pair.
         unsafe {
@@ -106,9 +108,9 @@ impl OutputTile {
             };
 
             let loaded = ordinals.at(self.slots().map(place));
-            (0..ITEMS).for_each(|item| tile.offset(block::thread()).write(item as u32 * THREADS, loaded[item]));
+            (0..N).for_each(|item| tile.offset(block::thread()).write(item as u32 * THREADS, loaded[item]));
             block::sync();
-            let first = (block::thread() * merge::ITEMS).min(self.len);
+            let first = (block::thread() * N as u32).min(self.len);
             let mut slots = parts.walk(first, |slot| tile.at(slot).read(0));
             block::sync();
             block::exchange(&mut slots, Arrangement::Blocked, Arrangement::Striped, tile.cast());
@@ -126,13 +128,13 @@ impl OutputTile {
         self,
         input: Operand,
         (start, stride): (*mut u8, u64),
-        sources: [u32; ITEMS],
+        sources: [u32; N],
         adjust: impl Fn(W, u32) -> W,
     ) {
         if start.is_null() {
             return;
         }
-        for batch in 0..ITEMS / BATCH {
+        for batch in 0..N / BATCH {
             let first = arch::pin(block::thread()) + (batch * BATCH) as u32 * THREADS;
             let sources: [_; BATCH] = array::from_fn(|item| arch::pin(sources[batch * BATCH + item]));
             // SAFETY: the sources are in the row, and so are the slots that are counted.

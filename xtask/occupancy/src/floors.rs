@@ -1,0 +1,54 @@
+//! The occupancy that every kernel must keep on MI200 and MI300.
+
+use wavekit::Target;
+use wavekit_shared::abi::Symbol;
+
+use crate::Occupancy;
+
+pub(crate) const TARGETS: [Target; 2] = [Target::Gfx90a, Target::Gfx942];
+
+/// The kernels that are held to a lower floor than the rest. `docs/architecture.md` states them too.
+const SHORTFALLS: &[(&[&str], f64)] = &[];
+
+/// The least waves a SIMD. The kernels that stream whole arrays need more, to hide the latency of memory.
+fn floor(symbol: &Symbol) -> f64 {
+    match SHORTFALLS.iter().find(|(kernels, _)| kernels.contains(&symbol.name)) {
+        Some(&(_, waves)) => waves,
+        None if matches!(symbol.family, "Fold" | "Histogram" | "Onesweep") => 4.0,
+        None => 2.0,
+    }
+}
+
+/// Says which kernels are below their floor.
+pub(crate) fn faults(target: Target, kernels: &[Occupancy]) -> impl Iterator<Item = String> {
+    let short = kernels.iter().filter(move |kernel| TARGETS.contains(&target) && kernel.waves < floor(kernel.symbol));
+    short.map(move |Occupancy { symbol, waves, call, .. }| {
+        format!("{target}: `{}` keeps {waves} waves a SIMD ({call}), but needs {}", symbol.name, floor(symbol))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use wavekit_shared::abi;
+
+    use super::*;
+    use crate::limits::Block;
+
+    fn fails(target: Target, name: &str, waves: f64) -> bool {
+        let symbol = abi::symbols().find(|symbol| symbol.name == name).unwrap();
+        let block = Block { threads: 256, vgprs: 8, sgprs: 16, lds_bytes: 0 };
+        faults(target, &[Occupancy { symbol, block, waves, call: String::new() }]).count() > 0
+    }
+
+    #[test]
+    fn each_kernel_is_held_to_its_floor() {
+        let usual = [("merge", 2.0), ("float_sum_32", 4.0), ("histogram", 4.0), ("pairs_pass_wide", 4.0)];
+        let lower = SHORTFALLS.iter().flat_map(|&(kernels, floor)| kernels.iter().map(move |&name| (name, floor)));
+        for (name, floor) in usual.into_iter().chain(lower) {
+            for target in TARGETS {
+                assert!(!fails(target, name, floor) && fails(target, name, floor - 0.25), "{name}");
+            }
+            assert!(!fails(Target::Gfx950, name, 0.25), "{name}");
+        }
+    }
+}
