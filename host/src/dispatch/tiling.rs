@@ -4,8 +4,8 @@ use std::ptr;
 
 use wavekit_shared::abi::segments::{Segments, Tiles};
 use wavekit_shared::chain;
+use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::fold::CARRIED_TILES;
-use wavekit_shared::tuning::{THREADS, items, tile_len};
 
 use super::plan::Plan;
 use super::segments::Binning;
@@ -16,7 +16,8 @@ use crate::{Launch, Result, Stream};
 #[derive(Clone, Copy)]
 pub(crate) struct Tiling {
     pub(crate) shape: Shape,
-    pub(crate) element_bytes: usize,
+    /// The items that each thread of the kernel holds.
+    pub(crate) items: u32,
     /// The words that a tile passes on to later ones.
     pub(crate) words: usize,
     /// Whether the kernel lets a thread take several short rows, which must then lie end to end.
@@ -40,7 +41,7 @@ impl Tiling {
     /// That spares the tickets, the waits and the clearing of the chain, which cost about as much as a second tile. Any more
     /// tiles must be made up for by rows that fill the device.
     pub(crate) fn carries(self, stream: &Stream) -> bool {
-        let tiles = self.shape.row_len().map_or(0, |len| len.div_ceil(tile_len(self.element_bytes)));
+        let tiles = self.shape.row_len().map_or(0, |len| len.div_ceil(THREADS * self.items));
         let multiprocessors = stream.device().properties().multiprocessors;
         (2..=CARRIED_TILES).contains(&tiles) && self.shape.count() >= u64::from((tiles - 2) * multiprocessors)
     }
@@ -55,7 +56,7 @@ impl Tiling {
         plan: &mut Plan<'_>,
         launch: impl Fn(&mut Plan<'_>, Batch) -> Result<()>,
     ) -> Result<()> {
-        let (device, tile_len) = (plan.stream().device().properties(), tile_len(self.element_bytes));
+        let (device, tile_len) = (plan.stream().device().properties(), THREADS * self.items);
         let resident = |tiles: u64| {
             Launch::new(tiles.min((device.tuning.fold_blocks * device.multiprocessors).into()) as u32, THREADS)
         };
@@ -91,7 +92,7 @@ impl Tiling {
 
     /// The batches in which no two blocks share a row.
     fn whole_rows(self, rows: u64, len: u32, tiles: Tiles) -> impl Iterator<Item = Batch> {
-        let items = items(self.element_bytes) as u32;
+        let items = self.items;
         let run_rows = if self.may_pack && (1..items).contains(&len) { items / len } else { 1 };
         let block_rows = THREADS / len.div_ceil(items).next_power_of_two().min(THREADS) * run_rows;
         Launch::covering(rows, block_rows, THREADS).map(move |(first_row, rows, launch)| Batch {

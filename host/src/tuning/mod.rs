@@ -7,7 +7,8 @@ mod environment;
 mod profile;
 mod thresholds;
 
-use wavekit_shared::tuning::{fold, radix};
+use wavekit_shared::tuning::radix::Radix;
+use wavekit_shared::tuning::{Gpu, fold};
 
 pub(crate) use self::environment::apply_environment;
 pub use self::profile::Profile;
@@ -65,25 +66,25 @@ impl Tuning {
 
     /// Enough blocks that they wait for each other, although there is one multiprocessor, and every method at a small size.
     #[cfg(feature = "emulator")]
-    pub(crate) const EMULATED: Self = Self { merges: [0, 1, 2, 2, 2, 2, 2, 2], ..Self::amd(192 << 10) };
+    pub(crate) const EMULATED: Self = Self { merges: [0, 1, 2, 2, 2, 2, 2, 2], ..Self::amd(Gpu::Rdna, 192 << 10) };
 
     pub(crate) fn of(target: Target) -> Self {
         match target {
-            Target::Gfx90a | Target::Gfx942 => Self::amd(64 << 10),
-            Target::Gfx950 => Self::amd(160 << 10),
+            Target::Gfx90a | Target::Gfx942 => Self::amd(Gpu::Cdna, 64 << 10),
+            Target::Gfx950 => Self::amd(Gpu::Cdna4, 160 << 10),
             // HIP counts a pair of RDNA's compute units as one multiprocessor.
-            Target::Gfx10_3Generic | Target::Gfx11Generic | Target::Gfx12Generic => Self::amd(128 << 10),
+            Target::Gfx10_3Generic | Target::Gfx11Generic | Target::Gfx12Generic => Self::amd(Gpu::Rdna, 128 << 10),
             Target::Sm80 => Self::NVIDIA,
         }
     }
 
     /// Not measured. The blocks are as many as fit a multiprocessor's shared memory, and there is no instruction to
     /// prefetch. The rest is NVIDIA's.
-    const fn amd(shared_bytes: u32) -> Self {
+    const fn amd(gpu: Gpu, shared_bytes: u32) -> Self {
         Self {
             fold_blocks: shared_bytes / fold::SHARED_BYTES,
-            radix_blocks: shared_bytes / radix::PASS_SHARED_BYTES,
-            histogram_blocks: shared_bytes / radix::HISTOGRAM_SHARED_BYTES,
+            radix_blocks: shared_bytes / Radix::of(gpu).pass_bytes,
+            histogram_blocks: shared_bytes / Radix::of(gpu).histogram_bytes,
             prefetch_bytes: 0,
             ..Self::NVIDIA
         }

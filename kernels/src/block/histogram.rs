@@ -2,11 +2,11 @@
 //!
 //! Lanes that add to the same counter must take turns, so each counter has several copies in different banks. For
 //! example, 32-bit keys have 4 digits of 256 values. With counts of 16 bits, 64 KiB hold 32 copies, so no two of 32
-//! neighbouring lanes ever share one.
+//! neighbouring lanes ever share one. Where that would leave room for only one block, there are fewer copies.
 
 use core::marker::PhantomData;
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES};
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix};
 use wavekit_shared::tuning::tile_len;
 use wavekit_shared::word::Word;
 
@@ -24,15 +24,14 @@ pub(crate) struct Histogram<W> {
 }
 
 impl<W: Word> Histogram<W> {
-    const COPIES: u32 = HISTOGRAM_SHARED_BYTES / (W::BITS / DIGIT_BITS * DIGITS * 2);
+    const COPIES: u32 = Radix::of(arch::GPU).histogram_bytes / (W::BITS / DIGIT_BITS * DIGITS * 2);
     /// The most tiles that may be counted between flushes, so that no 16-bit count overflows.
-    pub(crate) const MAX_TILES: u32 = 128;
+    pub(crate) const MAX_TILES: u32 = (1 << 15) * Self::COPIES / tile_len(size_of::<W>());
 
     /// # Safety
     ///
-    /// The launch must have [`HISTOGRAM_SHARED_BYTES`], and `W` a digit for each pass.
+    /// The launch must have [`Radix::histogram_bytes`], and `W` a digit for each pass.
     pub(crate) unsafe fn new(passes: u32) -> Self {
-        const { assert!(Self::MAX_TILES * tile_len(size_of::<W>()) / Self::COPIES < 1 << 16) };
         let counters = Self { passes, word: PhantomData };
         for pair in 0..passes.div_ceil(2) {
             // SAFETY: until the barrier, a thread has the counters of its own digit.

@@ -5,6 +5,7 @@
 //! `arch::GPU`, and the host at run time, with `Target::gpu`. What is chosen only at run time is in the `wavekit`
 //! crate's own `tuning`.
 
+pub mod compact;
 pub mod fold;
 pub mod merge;
 pub mod radix;
@@ -22,6 +23,19 @@ pub enum Gpu {
     /// RDNA, where a pair of compute units has 128 KiB for four SIMDs of 32 lanes.
     Rdna,
     Nvidia,
+}
+
+impl Gpu {
+    /// The parts in which the tile of a fold or of a radix pass goes through shared memory.
+    ///
+    /// A compute unit of CDNA has eight times as many bytes of registers as of shared memory. A whole tile in shared
+    /// memory would leave room for one block, so there the tile waits in registers, and passes through a *window*.
+    pub const fn windows(self) -> usize {
+        match self {
+            Self::Cdna => 4,
+            Self::Cdna4 | Self::Rdna | Self::Nvidia => 1,
+        }
+    }
 }
 
 /// The bytes that a tile of `len` items takes in shared memory, where 16 bytes of padding follow every 128.

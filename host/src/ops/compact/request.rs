@@ -3,7 +3,7 @@
 use wavekit_shared::abi::{Family, compact as abi};
 use wavekit_shared::chain;
 use wavekit_shared::codec::Format;
-use wavekit_shared::tuning::{THREADS, tile_len};
+use wavekit_shared::tuning::{THREADS, compact, tile_len};
 
 use crate::dispatch::{self, Batch, Cut, Input, Operand, Output, Plan, Read, Shape, Shapes, Slot, Tiling, Write};
 use crate::{Launch, Result};
@@ -141,9 +141,9 @@ impl Pass {
             // SAFETY: the caller vouches for the operands, and the tiling prepares the scratch.
             unsafe { plan.launch(abi::Rows::entry(self.bits()), launch, arguments) }
         };
-        let element_bytes = self.input.element_bytes() as usize;
+        let items = compact::row_items(plan.stream().device().target().gpu(), self.input.element_bytes() as usize);
         // SAFETY: the caller vouches for the shape.
-        unsafe { Tiling { shape: self.shape, element_bytes, words: WORDS, may_pack: false }.plan(plan, launch) }
+        unsafe { Tiling { shape: self.shape, items: items as u32, words: WORDS, may_pack: false }.plan(plan, launch) }
     }
 
     fn bits(self) -> u32 {

@@ -3,6 +3,7 @@
 use wavekit_shared::abi::fold::Fold;
 use wavekit_shared::chain;
 use wavekit_shared::tuning::fold::{EXCLUSIVE, INCLUSIVE, REDUCE};
+use wavekit_shared::tuning::items;
 
 use super::operation::Operation;
 use crate::Result;
@@ -60,7 +61,8 @@ impl dispatch::Request for Request<'_> {
         };
         let is_packed = |stride: u64| shape.row_len().is_some_and(|len| stride == len.into());
         let may_pack = is_packed(input.stride()) && (mode == REDUCE || is_packed(output.stride()));
-        let tiling = Tiling { shape, element_bytes, words: chain::max_words(element_bytes), may_pack };
+        let tiling =
+            Tiling { shape, items: items(element_bytes) as u32, words: chain::max_words(element_bytes), may_pack };
 
         // A reduction has no stores to wait for, and is slower for prefetching. Blocks that carry would fetch what their
         // neighbours have already read.

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use wavekit_shared::abi::{Family, sort as abi};
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, HISTOGRAM_SHARED_BYTES, WIDE_STATUS_LEN};
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix, WIDE_STATUS_LEN};
 use wavekit_shared::tuning::sort::MAX_ROW_LEN;
 use wavekit_shared::tuning::{THREADS, tile_len};
 
@@ -134,9 +134,9 @@ impl<'a> Onesweep<'a> {
         // The kernels for segments also serve rows that have too many tiles for a block each.
         let is_persistent = self.binning.is_some() || self.tiles.checked_mul(THREADS).is_none();
         let sweep = abi::Onesweep::entry(abi::Sweep { width, has_pairs: job.has_pairs(), is_persistent });
-        let Properties { tuning, multiprocessors, .. } = *plan.stream().device().properties();
+        let Properties { target, tuning, multiprocessors, .. } = *plan.stream().device().properties();
         let resident = |blocks: u32| Launch::new(self.tiles.min(blocks * multiprocessors), THREADS);
-        let count_launch = resident(tuning.histogram_blocks).shared_bytes(HISTOGRAM_SHARED_BYTES);
+        let count_launch = resident(tuning.histogram_blocks).shared_bytes(Radix::of(target.gpu()).histogram_bytes);
         let sweep_launch = if is_persistent { resident(tuning.radix_blocks) } else { Launch::new(self.tiles, THREADS) };
 
         (0..passes).try_for_each(|pass| {

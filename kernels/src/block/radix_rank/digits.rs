@@ -91,7 +91,8 @@ impl<const BYTES: usize, const N: usize> Fields<BYTES, N> {
     }
 }
 
-impl Digits<8> {
+impl<const N: usize> Digits<N> {
+    /// The first eight.
     pub(crate) fn words(self) -> u64 {
         arch::join(self.0[0], self.0[1])
     }

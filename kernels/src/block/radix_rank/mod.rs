@@ -5,20 +5,23 @@
 //! `[2, 0, 2, 1]` get the ranks `[2, 0, 3, 1]`. The keys of each digit then leave the tile together, so their stores
 //! coalesce.
 //!
-//! The methods of [`RadixRank`] are steps, which a block takes in the order in which they are written here.
+//! The methods of [`RadixRank`] are steps, which a block takes in the order in which they are written here. Where shared
+//! memory does not hold the whole tile, [`windows`] takes over the stores.
 
 pub(crate) mod digits;
+pub(crate) mod windows;
 
 use core::array;
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, PASS_SHARED_BYTES};
+use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix};
 use wavekit_shared::tuning::{THREADS, tile_len};
 use wavekit_shared::word::Word;
 use wavekit_shared::{exclusive_scan, reduce};
 
 use self::digits::{Digits, Ranks};
+use self::windows::WINDOWS;
 use super::Totals;
 use super::histogram::add_shared;
 use super::io::extent::Extent;
@@ -31,15 +34,20 @@ const MAX_TILE_LEN: usize = tile_len(4) as usize;
 /// The slots that a thread writes out at a time.
 const BATCH: usize = 8;
 
+/// Whether shared memory holds only a [window](wavekit_shared::tuning::Gpu::windows) of the sorted tile at a time.
+pub(crate) const IS_WINDOWED: bool = WINDOWS > 1;
+const TOTALS_BYTES: usize = Totals::<u32>::bytes(THREADS) as usize;
+
 #[repr(C, align(16))]
 pub(crate) struct Memory {
-    tile: [u32; MAX_TILE_LEN + MAX_TILE_LEN / 16],
+    tile: [u32; (MAX_TILE_LEN + MAX_TILE_LEN / 16) / WINDOWS],
     /// A counter for each wave and digit. It first counts keys, and then holds the slot for the next key. Once the keys
-    /// are ranked, this memory keeps each slot's digit for the payload.
-    counters: [u32; MAX_TILE_LEN / 4],
+    /// are ranked, this memory keeps each slot's digit for the payload, unless the tile is windowed.
+    counters: [u32; if IS_WINDOWED { WAVES * DIGITS as usize } else { MAX_TILE_LEN / 4 }],
     /// For each digit, a key's place in the row minus its slot in the tile.
     offsets: [u32; DIGITS as usize],
-    totals: [u8; Totals::<u32>::bytes(THREADS) as usize],
+    /// A window leaves no room for these, so they borrow it before any key is written there.
+    totals: [u8; if IS_WINDOWED { 0 } else { TOTALS_BYTES }],
 }
 
 pub(crate) struct RadixRank<W, const N: usize> {
@@ -54,10 +62,11 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
     ///
     /// The block must have synced since it last used the memory, and take the steps in order.
     pub(crate) unsafe fn new(memory: *mut Memory, extent: Extent<N>) -> Self {
-        const { assert!(size_of::<Memory>() <= PASS_SHARED_BYTES as usize) };
-        const { assert!(WAVES * DIGITS as usize <= MAX_TILE_LEN / 4) };
-        // SAFETY: that part of the memory is for nothing else.
-        let totals = unsafe { Totals::new(memory.wrapping_byte_add(offset_of!(Memory, totals)).cast()) };
+        const { assert!(size_of::<Memory>() <= Radix::of(arch::GPU).pass_bytes as usize) };
+        const { assert!(WAVES * DIGITS as usize <= MAX_TILE_LEN / 4 && TOTALS_BYTES <= offset_of!(Memory, counters)) };
+        let totals = if IS_WINDOWED { offset_of!(Memory, tile) } else { offset_of!(Memory, totals) };
+        // SAFETY: nothing else uses that part of the memory until the barrier that ends `scan_counts`.
+        let totals = unsafe { Totals::new(memory.wrapping_byte_add(totals).cast()) };
         Self { memory, totals, extent, word: PhantomData }
     }
 
@@ -107,6 +116,8 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
 
     /// Writes each key to the slot of its rank, and returns the ranks. Among the lanes with one digit, each ranks after
     /// the lower lanes, and the highest advances the counter.
+    ///
+    /// If the tile is windowed, the keys are written later, and each rank is given as the [byte](Self::byte) of its slot.
     pub(crate) fn rank(&self, keys: [W; N], digits: Digits<N>) -> Ranks<N> {
         if !self.wave_has_keys() {
             return Ranks::from_fn(|_| 0);
@@ -123,6 +134,9 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
                     counter.write(slot + 1);
                 }
                 wave::sync();
+                if IS_WINDOWED {
+                    return Self::byte(slot);
+                }
                 self.slot(slot).write(keys[index]);
                 slot
             }
@@ -217,6 +231,11 @@ impl<W: Word, const N: usize> RadixRank<W, N> {
     /// those in different banks.
     fn padded(slot: u32) -> u32 {
         slot + slot / (128 / size_of::<W>() as u32)
+    }
+
+    /// Where a slot would start in a whole tile.
+    fn byte(slot: u32) -> u32 {
+        Self::padded(slot) * size_of::<W>() as u32
     }
 
     fn counter(&self, wave: u32, digit: u32) -> *mut u32 {

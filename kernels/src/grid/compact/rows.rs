@@ -3,7 +3,7 @@
 use wavekit_shared::abi::compact as abi;
 use wavekit_shared::abi::segments::{Segments, Tiles};
 use wavekit_shared::codec::Codec;
-use wavekit_shared::tuning::{THREADS, items};
+use wavekit_shared::tuning::{THREADS, compact};
 use wavekit_shared::word::Word;
 
 use super::{bits, heads_and_last};
@@ -19,7 +19,7 @@ entry_points! {
     unsafe fn [rows_8, rows_16, rows_32, rows_64](arguments: abi::Rows) {
         type T = Unsigned<VARIANT>;
         type W = Either<{ VARIANT == 64 }, u64, u32>;
-        type Own = Slots<T, { items(size_of::<T>()) }>;
+        type Own = Slots<T, { compact::row_items(arch::GPU, size_of::<T>()) }>;
         let abi::Rows {
             input, flags, stride, output, lengths, output_stride, counts, rows, len, tiles, keep_rejected, format,
         } = arguments;

@@ -4,6 +4,7 @@ use core::array;
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::ragged::LongTile;
+use wavekit_shared::tuning::radix::Radix;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
@@ -11,11 +12,14 @@ use super::status::Status;
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
 use crate::block::radix_rank::digits::SortBits;
-use crate::block::radix_rank::{Memory, RadixRank};
+use crate::block::radix_rank::windows::{WINDOWS, Windows};
+use crate::block::radix_rank::{IS_WINDOWED, Memory, RadixRank};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::lookback::take_ticket;
 use crate::grid::common::segments::LongRows;
-use crate::{Item, block};
+use crate::{Item, arch, block};
+
+const LOOK_BACK: [usize; 2] = Radix::of(arch::GPU).look_back;
 
 entry_points! {
     #[threads(THREADS, resident_blocks = if VARIANT.has_pairs { 3 } else { 4 })]
@@ -52,7 +56,7 @@ entry_points! {
                 let tile = rows.tile(ticket);
                 let histogram = histograms.add(tile.long_row as usize * histogram_stride as usize);
                 let status = Status::new(statuses, status_bytes == 8, number, ticket);
-                pass.run::<N, { VARIANT.has_pairs }>(tile, histogram, status, memory);
+                pass.run::<N, { N / WINDOWS }, { VARIANT.has_pairs }>(tile, histogram, status, memory);
                 if !VARIANT.is_persistent || rows.tiles <= block::count() {
                     break;
                 }
@@ -73,7 +77,7 @@ struct Pass<W> {
 
 impl<W: Word + Item> Pass<W> {
     /// Moves one tile. Each thread also looks after the digit of its own number.
-    unsafe fn run<const N: usize, const PAIRS: bool>(
+    unsafe fn run<const N: usize, const PER_WINDOW: usize, const PAIRS: bool>(
         self,
         tile: LongTile,
         histogram: *mut u32,
@@ -98,18 +102,32 @@ impl<W: Word + Item> Pass<W> {
             let first_slot = radix_rank.scan_counts(count);
             let ranks = radix_rank.rank(keys, digits.pinned());
 
-            // These loads complete while the block looks back and writes the keys.
+            // These loads complete while the block looks back and writes the keys. But the keys of a windowed tile still
+            // fill the registers, so its payload is loaded after them.
             let payload = if self.values.1.exists() { self.values } else { self.indices };
-            let elements = PAIRS.then(|| Self::load(payload.0, extent));
-            // By now the earlier tiles have had time to publish. With a payload the cache is busier, and reading
-            // several statuses at once does not pay.
+            let elements = (PAIRS && !IS_WINDOWED).then(|| Self::load(payload.0, extent));
+            // By now the earlier tiles have had time to publish.
             if tile.number > 0 {
-                first_place =
-                    if PAIRS { status.look_back::<1>(tile.number) } else { status.look_back::<3>(tile.number) };
+                first_place = if PAIRS {
+                    status.look_back::<{ LOOK_BACK[1] }>(tile.number)
+                } else {
+                    status.look_back::<{ LOOK_BACK[0] }>(tile.number)
+                };
                 status.publish_end(first_place.wrapping_add(count));
             }
             // The bound matters only if another stream has changed the keys since they were counted.
             radix_rank.set_offset(first_place.min(extent.row_len - count).wrapping_sub(first_slot));
+            if IS_WINDOWED {
+                let mut windows = Windows::<W, N, PER_WINDOW>::new(radix_rank, ranks);
+                windows.store_keys(keys, self.keys.1, |keys| self.sort_bits.digits(keys, self.shift));
+                if PAIRS {
+                    windows.store_payload(Self::load(payload.0, extent), payload.1);
+                    if self.values.1.exists() && self.indices.1.exists() {
+                        windows.store_payload(Self::load(self.indices.0, extent), self.indices.1);
+                    }
+                }
+                return;
+            }
             radix_rank.store_keys::<PAIRS>(self.keys.1, |keys| self.sort_bits.digits(keys, self.shift));
 
             if let Some(elements) = elements {
