@@ -82,7 +82,7 @@ impl Tuning {
     /// prefetch. The rest is NVIDIA's.
     const fn amd(gpu: Gpu, shared_bytes: u32) -> Self {
         Self {
-            fold_blocks: shared_bytes / fold::SHARED_BYTES,
+            fold_blocks: shared_bytes * gpu.windows() as u32 / fold::SHARED_BYTES,
             radix_blocks: shared_bytes / Radix::of(gpu).pass_bytes,
             histogram_blocks: shared_bytes / Radix::of(gpu).histogram_bytes,
             prefetch_bytes: 0,

@@ -17,6 +17,9 @@ pub(crate) const GPU: Gpu = match AMD_FAMILY {
     Some(amd::Family::Rdna) => Gpu::Rdna,
     None => Gpu::Nvidia,
 };
+/// The parts in which a [tile passes through shared memory](Gpu::windows), and whether there are several.
+pub(crate) const WINDOWS: usize = GPU.windows();
+pub(crate) const IS_WINDOWED: bool = WINDOWS > 1;
 
 // The builder supplies these. The `half` crate's are many instructions, where a GPU has one.
 unsafe extern "C" {

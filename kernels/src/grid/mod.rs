@@ -19,4 +19,4 @@ mod top_k;
 pub use fold::{Fold, Plain, run_fold};
 pub use wavekit_shared::tuning::{THREADS, items};
 
-pub use crate::block::io::slots::{Lines, Slots};
+pub use crate::block::io::slots::{Lines, Window};

@@ -1,6 +1,7 @@
 //! The shape of a fold, and its arguments.
 
-/// The shared memory of a block is at most this: a tile, and a little for totals.
+/// The shared memory of a block is at most this, divided by its [windows](super::Gpu::windows): a tile, and a little for
+/// totals.
 pub const SHARED_BYTES: u32 = 33 << 10;
 
 /// The most tiles of a row that one block takes by itself. Beyond that, sharing a row among blocks is as fast.

@@ -28,6 +28,11 @@ impl<const N: usize> Run<N> {
         Self::in_row(first, count, arch::pin(wave::lane()) * N as u32)
     }
 
+    /// The run's whole vectors of `width` elements, and the number of elements after them.
+    pub(crate) fn split(self, width: u32) -> (Self, u32) {
+        (Self { len: self.len / width * width, ..self }, self.len % width)
+    }
+
     /// The index of the element for one of the wave's slots, if that is within its run.
     pub(crate) fn index(self, slot: u32) -> Option<usize> {
         let (Self { first, len }, place) = self.owner(slot);
@@ -46,6 +51,11 @@ impl<const N: usize> Run<N> {
             (self.len == N as u32)
                 & (self.first == wave::broadcast(self.first, 0) + u64::from(arch::pin(wave::lane()) * N as u32)),
         )
+    }
+
+    /// The index of the wave's first element, if its runs [are contiguous](Self::are_contiguous).
+    pub(crate) fn stretch_start(self) -> Option<u64> {
+        self.are_contiguous().then_some(wave::broadcast(self.first, 0))
     }
 
     /// The run that one of the wave's slots is in, and its place there.

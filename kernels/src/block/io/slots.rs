@@ -1,7 +1,10 @@
 //! A tile in shared memory that avoids bank conflicts by an XOR swizzle, and not by padding.
 
+mod window;
+
 use wavekit_shared::tuning::{THREADS, fold};
 
+pub use self::window::Window;
 use crate::item::in_registers;
 use crate::{Item, arch, block, wave};
 
@@ -125,4 +128,9 @@ impl<T: Item, const N: usize> Slots<T, N> {
         let varying = self.start.wrapping_byte_add((first ^ (offset & VECTOR_BITS)) as usize);
         varying.wrapping_byte_add((offset & !VECTOR_BITS) as usize)
     }
+}
+
+/// Whether such items fill both their slots and a vector.
+pub(super) const fn has_vectors<T>() -> bool {
+    size_of::<T>() >= 2 && size_of::<T>().is_power_of_two()
 }

@@ -2,7 +2,7 @@
 
 use super::packed::PackedRows;
 use super::run::Run;
-use super::slots::{Slots, Vector};
+use super::slots::{Slots, Vector, has_vectors};
 use crate::item::in_registers;
 use crate::{Item, arch, wave};
 
@@ -19,7 +19,7 @@ enum Access {
 
 impl Access {
     fn of<T, const N: usize>(elements: *const T, run: Run<N>, row_threads: u32) -> Self {
-        let has_vectors = size_of::<T>() >= 2 && size_of::<T>().is_power_of_two();
+        let has_vectors = has_vectors::<T>();
         let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>();
         let first = wave::broadcast(run.first, 0);
         if has_vectors && run.are_contiguous() && vector(first).is_aligned() {

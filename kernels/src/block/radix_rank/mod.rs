@@ -21,11 +21,11 @@ use wavekit_shared::word::Word;
 use wavekit_shared::{exclusive_scan, reduce};
 
 use self::digits::{Digits, Ranks};
-use self::windows::WINDOWS;
 use super::Totals;
 use super::histogram::add_shared;
 use super::io::extent::Extent;
 use super::io::operand::Operand;
+use crate::arch::{IS_WINDOWED, WINDOWS};
 use crate::{Sum, arch, block, wave};
 
 const WAVES: usize = (THREADS / wave::SIZE) as usize;
@@ -34,8 +34,6 @@ const MAX_TILE_LEN: usize = tile_len(4) as usize;
 /// The slots that a thread writes out at a time.
 const BATCH: usize = 8;
 
-/// Whether shared memory holds only a [window](wavekit_shared::tuning::Gpu::windows) of the sorted tile at a time.
-pub(crate) const IS_WINDOWED: bool = WINDOWS > 1;
 const TOTALS_BYTES: usize = Totals::<u32>::bytes(THREADS) as usize;
 
 #[repr(C, align(16))]

@@ -11,11 +11,10 @@ use wavekit_shared::word::Word;
 
 use super::RadixRank;
 use super::digits::{Digits, Ranks};
+use crate::arch::WINDOWS;
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
 use crate::{arch, block};
-
-pub(crate) const WINDOWS: usize = arch::GPU.windows();
 
 /// The last steps of a [`RadixRank`] whose tile is windowed. A thread stores `B` slots of each window.
 pub(crate) struct Windows<W, const N: usize, const B: usize> {

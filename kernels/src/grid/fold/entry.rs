@@ -7,7 +7,7 @@ use wavekit_shared::tuning::fold::REDUCE;
 use super::Fold;
 use super::tile::Folder;
 use crate::Item;
-use crate::block::io::slots::Slots;
+use crate::block::io::slots::Window;
 use crate::grid::common::lookback;
 use crate::grid::common::tiles::Tiling;
 
@@ -38,11 +38,11 @@ macro_rules! fold_kernel {
             #[threads($crate::grid::THREADS, resident_blocks = 5)]
             $visibility unsafe fn $name(arguments: $crate::abi::fold::Fold) {
                 const ITEMS: usize = $crate::grid::items(size_of::<$type>());
-                type Slots = $crate::grid::Slots<$type, ITEMS>;
-                let slots = Slots::new($crate::block::shared!($crate::grid::Lines<{ Slots::BYTES }>));
+                type Window = $crate::grid::Window<$type, ITEMS>;
+                let window = Window::new($crate::block::shared!($crate::grid::Lines<{ Window::BYTES }>));
                 let fold = ($fold)(arguments.option, arguments.worst);
                 // SAFETY: the host has checked the operands, and prepared the scratch.
-                unsafe { $crate::grid::run_fold(arguments, fold, slots) }
+                unsafe { $crate::grid::run_fold(arguments, fold, window) }
             }
         }
     };
@@ -66,7 +66,7 @@ pub(super) struct Launch<T> {
 ///
 /// The operands must hold the rows. The chain must be zero, with room for as many words a node as an item has bytes,
 /// and the plan whole.
-pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl Fold<T>, slots: Slots<T, N>) {
+pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl Fold<T>, window: Window<T, N>) {
     const { assert!(matches!(size_of::<T>(), 1..=abi::MAX_ITEM_BYTES), "an item has 1 to 16 bytes") };
     assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
     let abi::Fold { input, output, rows, len, run_rows, mode, tiles, ahead, input_len, .. } = arguments;
@@ -74,6 +74,6 @@ pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl
     let output_stride = Some(output.stride).filter(|_| mode != REDUCE);
     let tiling = Tiling { stride: input.stride, output_stride, rows, len, run_rows, chain, long_tiles, plan, offsets };
     let launch = Launch { input: input.start.cast(), output: output.start.cast(), mode, ahead, input_len };
-    // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the slots.
-    unsafe { tiling.for_each(|share| Folder { launch, tiling, share, fold, slots }.run()) }
+    // SAFETY: the caller vouches for the launch, and the barrier between tiles frees the window.
+    unsafe { tiling.for_each(|share| Folder { launch, tiling, share, fold, window }.run()) }
 }

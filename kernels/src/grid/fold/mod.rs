@@ -7,6 +7,7 @@
 #[cfg(feature = "built-in")]
 mod built_in;
 mod entry;
+mod held;
 mod reduce;
 mod scan;
 mod tile;

@@ -1,7 +1,10 @@
 //! Writing the total of each row.
 
 use super::Fold;
+use super::held::Held;
+use super::scan::row_ends;
 use super::tile::Folder;
+use crate::block::io::slots::BATCH;
 use crate::item::in_registers;
 use crate::{Item, Operator, arch, wave};
 
@@ -28,9 +31,9 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
     ///
     /// # Safety
     ///
-    /// The share must be of this launch, and the wave must have loaded its runs, closed up.
+    /// The share must be of this launch, and the wave must have loaded its runs into its slots, closed up.
     pub(super) unsafe fn reduce_short_rows(self) {
-        let Self { tiling, share, slots, .. } = self;
+        let (Self { tiling, share, .. }, slots) = (self, self.window.slots());
         let (first_row, len) = (wave::broadcast(share.output, 0), arch::pin_uniform(tiling.len));
         let rows = (tiling.rows - first_row).min((wave::SIZE * tiling.run_rows).into()) as u32;
         let (first_slot, mut row) = (slots.pinned().first_of_wave(), arch::pin(wave::lane()));
@@ -48,13 +51,38 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         }
     }
 
+    /// Reduces runs of several rows where they are held in registers, so that each thread can take only its own.
+    ///
+    /// # Safety
+    ///
+    /// The share must be of this launch, and the wave must have loaded its runs.
+    pub(super) unsafe fn reduce_own_rows(self, held: &Held<T, N>) {
+        let Self { tiling, share, fold, window, .. } = self;
+        let (operator, ends) = (fold.operator(), row_ends(arch::pin_uniform(tiling.len)));
+        let (mut total, mut place, mut row) = (operator.identity(), 0, 0);
+        for first in (0..N / BATCH).map(|batch| batch * BATCH) {
+            // SAFETY: loading fills all of the thread's items, which are a whole number of batches.
+            let items = unsafe { held.read_batch(window, first) };
+            for index in first..first + BATCH {
+                (total, place) = (operator.combine(total, fold.lift(items[index - first], place)), place + 1);
+                if ends >> index & 1 != 0 {
+                    if (index as u32) < share.input.len {
+                        // SAFETY: the row is within the run.
+                        unsafe { self.write_total(share.output + row, total) }
+                    }
+                    (total, place, row) = (operator.identity(), 0, row + 1);
+                }
+            }
+        }
+    }
+
     /// The total of the row that takes `len` slots from `slot` on.
     ///
     /// # Safety
     ///
     /// Those slots must be loaded. Both numbers must be multiples of `STEP`, and `len` not zero.
     unsafe fn short_total<const STEP: u32>(self, slot: u32, len: u32) -> F::Partial {
-        let Self { fold, slots, .. } = self;
+        let (fold, slots) = (self.fold, self.window.slots());
         let (mut total, mut place) = (fold.operator().identity(), 0);
         loop {
             for offset in 0..STEP {

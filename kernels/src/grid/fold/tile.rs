@@ -2,21 +2,21 @@
 
 use wavekit_shared::tuning::fold::REDUCE;
 
+use super::held::Held;
 use super::{Fold, Launch};
-use crate::block::io::slots::{BATCH, Slots};
-use crate::block::io::transfer;
+use crate::arch::IS_WINDOWED;
+use crate::block::io::slots::{BATCH, Window};
 use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Operator, arch, wave};
 
-/// A tile as one thread sees it. The items stay in their slots, so that few registers are needed and many blocks can
-/// wait at once.
+/// A tile as one thread sees it. The items are [held](Held) wherever that lets the most blocks wait at once.
 #[derive(Clone, Copy)]
 pub(super) struct Folder<T, F, const N: usize> {
     pub(super) launch: Launch<T>,
     pub(super) tiling: Tiling,
     pub(super) share: Share<N>,
     pub(super) fold: F,
-    pub(super) slots: Slots<T, N>,
+    pub(super) window: Window<T, N>,
 }
 
 impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
@@ -24,9 +24,9 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
     ///
     /// # Safety
     ///
-    /// The share must be of this launch, and the slots free.
+    /// The share must be of this launch, and the window free.
     pub(super) unsafe fn run(self) {
-        let Self { launch, tiling, share, fold, slots } = self;
+        let Self { launch, tiling, share, fold, window } = self;
         let operator = fold.operator();
         // Pinned, or the tests would be made before the loop over tiles, and their results kept in registers.
         let reduces = || arch::pin_uniform(launch.mode) == REDUCE;
@@ -34,15 +34,16 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         self.prefetch();
 
         let (has_items, mut run_total) = (wave::any(share.input.len > 0), operator.identity());
+        let mut held = Held::new();
         if has_items {
             // A reduction of short rows has no use for runs, and a stretch without gaps is cheaper to load.
-            let run = if !has_one_row() && reduces() { share.input.closed_up() } else { share.input };
+            let run = if !IS_WINDOWED && !has_one_row() && reduces() { share.input.closed_up() } else { share.input };
             let padding = fold.padding().unwrap_or_else(|| fold.lower(operator.identity()));
-            // SAFETY: the run is within the input, and the caller vouches for the slots.
-            unsafe { transfer::load(launch.input, run, share.row_threads, slots.pinned(), padding) };
+            // SAFETY: the run is within the input, and the caller vouches for the window.
+            unsafe { held.load(window.pinned(), launch.input, run, share.row_threads, padding) };
             if share.row_threads > 1 || (reduces() && has_one_row()) {
                 // SAFETY: the wave has just loaded its runs.
-                run_total = unsafe { self.run_total() };
+                run_total = unsafe { self.run_total(&held) };
             }
         }
         let before = match share.row_threads {
@@ -54,12 +55,15 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         unsafe {
             if !reduces() {
                 if has_items {
-                    self.scan(before);
+                    self.scan(&mut held, before);
                 }
             } else if has_one_row() {
                 self.finish_reduction(operator.combine(before, run_total));
             } else if has_items {
-                self.reduce_short_rows();
+                match IS_WINDOWED {
+                    false => self.reduce_short_rows(),
+                    true => self.reduce_own_rows(&held),
+                }
             }
         }
     }
@@ -78,13 +82,13 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
     /// # Safety
     ///
     /// The wave must have loaded its runs.
-    unsafe fn run_total(self) -> F::Partial {
+    unsafe fn run_total(self, held: &Held<T, N>) -> F::Partial {
         let Self { share, fold, .. } = self;
-        let (operator, slots) = (fold.operator(), self.slots.pinned());
+        let (operator, window) = (fold.operator(), self.window.pinned());
         let mut total = operator.identity();
         for first in (0..N / BATCH).map(|batch| batch * BATCH) {
-            // SAFETY: loading fills all of the thread's slots, which are a whole number of batches.
-            let items = unsafe { slots.read_batch(first) };
+            // SAFETY: loading fills all of the thread's items, which are a whole number of batches.
+            let items = unsafe { held.read_batch(window, first) };
             for index in first..first + BATCH {
                 let next = fold.lift(items[index - first], share.place + index as u32);
                 if fold.padding().is_some() || (index as u32) < share.input.len {

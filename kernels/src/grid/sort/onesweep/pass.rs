@@ -9,11 +9,12 @@ use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 
 use super::status::Status;
+use crate::arch::{IS_WINDOWED, WINDOWS};
 use crate::block::io::extent::Extent;
 use crate::block::io::operand::Operand;
 use crate::block::radix_rank::digits::SortBits;
-use crate::block::radix_rank::windows::{WINDOWS, Windows};
-use crate::block::radix_rank::{IS_WINDOWED, Memory, RadixRank};
+use crate::block::radix_rank::windows::Windows;
+use crate::block::radix_rank::{Memory, RadixRank};
 use crate::grid::common::entry::{Unsigned, entry_points};
 use crate::grid::common::lookback::take_ticket;
 use crate::grid::common::segments::LongRows;
