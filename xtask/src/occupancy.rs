@@ -18,7 +18,7 @@ pub(crate) struct Options {
 /// The work is in a crate of its own, so that building the kernels does not wait for the host library to compile.
 pub(crate) fn run(options: &Options) -> Result<()> {
     let images = tempfile::tempdir()?;
-    kernels::unpack_amd(images.path())?;
+    kernels::unpack_targets(&options.targets, images.path())?;
     let mut cargo = shell::cargo();
     cargo.args(["run", "--quiet", "--package", "wavekit-occupancy", "--"]).arg(images.path());
     cargo.args(options.targets.iter().map(|target| format!("--target={target}")));

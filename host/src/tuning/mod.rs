@@ -69,13 +69,7 @@ impl Tuning {
     pub(crate) const EMULATED: Self = Self { merges: [0, 1, 2, 2, 2, 2, 2, 2], ..Self::amd(Gpu::Rdna, 192 << 10) };
 
     pub(crate) fn of(target: Target) -> Self {
-        match target {
-            Target::Gfx90a | Target::Gfx942 => Self::amd(Gpu::Cdna, 64 << 10),
-            Target::Gfx950 => Self::amd(Gpu::Cdna4, 160 << 10),
-            // HIP counts a pair of RDNA's compute units as one multiprocessor.
-            Target::Gfx10_3Generic | Target::Gfx11Generic | Target::Gfx12Generic => Self::amd(Gpu::Rdna, 128 << 10),
-            Target::Sm80 => Self::NVIDIA,
-        }
+        target.gpu().shared_bytes().map_or(Self::NVIDIA, |shared_bytes| Self::amd(target.gpu(), shared_bytes))
     }
 
     /// Not measured. The blocks are as many as fit a multiprocessor's shared memory, and there is no instruction to

@@ -26,6 +26,17 @@ pub enum Gpu {
 }
 
 impl Gpu {
+    /// The shared memory of a multiprocessor, where that limits its blocks before its registers do. HIP counts a pair of
+    /// RDNA's compute units as one.
+    pub const fn shared_bytes(self) -> Option<u32> {
+        match self {
+            Self::Cdna => Some(64 << 10),
+            Self::Cdna4 => Some(160 << 10),
+            Self::Rdna => Some(128 << 10),
+            Self::Nvidia => None,
+        }
+    }
+
     /// The parts in which the tile of a fold or of a radix pass goes through shared memory.
     ///
     /// A compute unit of CDNA has eight times as many bytes of registers as of shared memory. A whole tile in shared

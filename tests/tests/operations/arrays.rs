@@ -120,27 +120,28 @@ fn scratch_is_within_its_bounds() -> Result<()> {
 /// With two such rows, blocks share each. With six, a block takes each by itself.
 #[test]
 fn long_rows_are_packed_whether_or_not_blocks_share_them() -> Result<()> {
-    const LEN: usize = 33_000;
     for (&target, rows) in Target::AMD.iter().zip([2, 6].into_iter().cycle()) {
+        // A little over four tiles.
+        let len = if matches!(target, Target::Gfx90a | Target::Gfx942) { 16_500 } else { 33_000 };
         let stream = Device::hostile_emulator(target, 0)?.stream()?;
-        let data: Vec<_> = Kind::Bits.generate::<u32>(rows * LEN, 0).iter().map(|key| key % 5).collect();
+        let data: Vec<_> = Kind::Bits.generate::<u32>(rows * len, 0).iter().map(|key| key % 5).collect();
         let flags: Vec<_> = data.iter().map(|&key| key as u8 & 1).collect();
-        let (input, mut output, mut counts) = (stream.upload(&data)?, stream.zeros(rows * LEN)?, stream.zeros(rows)?);
+        let (input, mut output, mut counts) = (stream.upload(&data)?, stream.zeros(rows * len)?, stream.zeros(rows)?);
 
         let flags = stream.upload(&flags)?;
-        let partition = stream.partition(&input, &flags, &mut output, &mut counts).row_len(LEN);
+        let partition = stream.partition(&input, &flags, &mut output, &mut counts).row_len(len);
         let mut scratch = stream.upload(&vec![7u8; partition.scratch_bytes()?])?;
         // SAFETY: nothing else uses the scratch.
         unsafe { partition.scratch(&mut scratch) }.run()?;
         let took_the_chain = stream.download(&scratch)?.iter().any(|&byte| byte != 7);
         assert_eq!(took_the_chain, rows == 2, "{rows} rows on {target}");
         let mut expected = data.clone();
-        expected.chunks_mut(LEN).for_each(|row| row.sort_by_key(|key| !key & 1));
+        expected.chunks_mut(len).for_each(|row| row.sort_by_key(|key| !key & 1));
         assert!(stream.download(&output)? == expected, "{rows} rows on {target}");
 
-        stream.unique(&input, &mut output, &mut counts).row_len(LEN).run()?;
+        stream.unique(&input, &mut output, &mut counts).row_len(len).run()?;
         let (found, counts) = (stream.download(&output)?, stream.download(&counts)?);
-        for ((row, found), count) in data.chunks(LEN).zip(found.chunks(LEN)).zip(counts) {
+        for ((row, found), count) in data.chunks(len).zip(found.chunks(len)).zip(counts) {
             let heads = row.chunk_by(u32::eq).map(|run| &run[0]);
             assert!(found[..count as usize].iter().eq(heads), "{rows} rows on {target}");
         }

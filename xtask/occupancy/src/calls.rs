@@ -101,8 +101,11 @@ impl Sweep<'_> {
                 let top_k = self.stream.top_k(keys.slice(..rows * len)?, k).row_len(len);
                 let top_k = top_k.indices(indices.slice_mut(..rows * k)?);
                 self.found.add(top_k.launches(), format_args!("top {k} of {rows} × {len} {of}"))?;
+                let top_k = top_k.unordered();
+                self.found.add(top_k.launches(), format_args!("unordered top {k} of {rows} × {len} {of}"))?;
                 let top_k = top_k.lengths(lengths.slice(..rows)?);
-                self.found.add(top_k.launches(), format_args!("top {k} with lengths, of {rows} × {len} {of}"))?;
+                self.found
+                    .add(top_k.launches(), format_args!("unordered top {k} with lengths, of {rows} × {len} {of}"))?;
             }
         }
         Ok(())

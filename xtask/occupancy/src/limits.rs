@@ -1,6 +1,7 @@
 //! What a compute unit holds, and how many waves of a kernel fit it.
 //!
-//! The figures are LLVM's: `IsaInfo` in `AMDGPUBaseInfo.cpp`, and `GRANULATED_LDS_SIZE` in `AMDGPUUsage`. On RDNA the
+//! The result agrees with the `; Occupancy:` remark of LLVM 22, or is lower for one of three reasons: only whole blocks
+//! count, shared memory is handed out in granules, and it is the mean over the SIMDs, not the most on one. On RDNA the
 //! unit is a workgroup processor, a pair of compute units, as kernels are compiled in WGP mode.
 
 use anyhow::{Result, bail};

@@ -87,9 +87,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     store.update(build(&stale, |job| Ok(job.unit.image()?))?)
 }
 
-/// Writes the shipped images of every AMD target to a folder, as `--unpack` does.
-pub(crate) fn unpack_amd(folder: &Path) -> Result<()> {
-    unpack(&Store::shipped()?, every_build().filter(|&(_, target)| target != Target::Sm80).collect(), folder)
+/// Writes the shipped images of these targets to a folder, as `--unpack` does. If none is named, it writes those of all.
+pub(crate) fn unpack_targets(targets: &[Target], folder: &Path) -> Result<()> {
+    let builds = every_build().filter(|(_, target)| targets.is_empty() || targets.contains(target));
+    unpack(&Store::shipped()?, builds.collect(), folder)
 }
 
 fn unpack(store: &Store, builds: Vec<(&'static str, Target)>, folder: &Path) -> Result<()> {

@@ -55,8 +55,8 @@ impl<'a> BlockSort<'a> {
         let suits_slim = |shape| is_dense && Grid::suits_slim(shape, len, kept);
         let inputs = [keys, values].map(Input::stride_bytes);
         let stride_bytes = job.outputs().map(Output::stride_bytes).into_iter().chain(inputs).fold(0, u64::max);
-        let wave_size = plan.stream().device().wave_size();
-        let launches = |shape| Grid::new(shape, len, stride_bytes, wave_size).launches(rows, len, runs);
+        let target = plan.stream().device().target();
+        let launches = |shape| Grid::new(shape, len, stride_bytes, target).launches(rows, len, runs);
 
         if self.keys_alone {
             let entry = self.entry::<abi::Keys>(suits_slim);

@@ -2,9 +2,10 @@
 
 use wavekit_shared::abi::sort::BlockRows;
 use wavekit_shared::pitch::Pitch;
+use wavekit_shared::tuning::Gpu;
 use wavekit_shared::tuning::sort::RowSort;
 
-use crate::Launch;
+use crate::{Launch, Target};
 
 /// Up to this, rows are sorted by the network alone, which is fastest on a power of two of lanes.
 const MAX_DOUBLED_PITCH: u32 = 256;
@@ -43,10 +44,10 @@ impl Grid {
     }
 
     /// The grid on which a row costs least. Its operands' rows start at most `stride_bytes` apart.
-    pub(super) fn new(shape: RowSort, len: u32, stride_bytes: u64, wave_size: u32) -> Self {
+    pub(super) fn new(shape: RowSort, len: u32, stride_bytes: u64, target: Target) -> Self {
         let (slots, threads) = match doubled_pitch(shape, len) {
             slots @ ..=MAX_DOUBLED_PITCH => (slots, RowSort::MIN_THREADS),
-            _ => cheapest_block(shape, len, wave_size),
+            _ => cheapest_block(shape, len, target),
         };
         // A kernel's offsets within a block have 32 bits, so rows that are far apart get a block each.
         let reach = (u64::from(u32::MAX) / stride_bytes).max(1) as u32;
@@ -71,8 +72,8 @@ fn doubled_pitch(shape: RowSort, len: u32) -> u32 {
 }
 
 /// The pitch and the threads of the block in which a row of `len` costs least.
-fn cheapest_block(shape: RowSort, len: u32, wave_size: u32) -> (u32, u32) {
-    let needed = len.div_ceil(shape.items);
+fn cheapest_block(shape: RowSort, len: u32, target: Target) -> (u32, u32) {
+    let (needed, wave_size) = (len.div_ceil(shape.items), target.wave_size());
     let least = needed.next_multiple_of(wave_size).max(RowSort::MIN_THREADS);
     let blocks = (least..=least.max(MAX_SHARED_THREADS)).step_by(wave_size as usize).map(|threads| {
         // The more zeros end a row's threads, the more of a network's steps stay within waves.
@@ -80,17 +81,20 @@ fn cheapest_block(shape: RowSort, len: u32, wave_size: u32) -> (u32, u32) {
         let row_threads = choices.max_by_key(|threads| threads.trailing_zeros()).unwrap_or(needed);
         (row_threads, (threads / row_threads * row_threads).next_multiple_of(wave_size))
     });
-    let cost = |&(row_threads, threads): &(u32, u32)| row_cost(shape, row_threads, threads);
+    let cost = |&(row_threads, threads): &(u32, u32)| row_cost(shape, target.gpu(), row_threads, threads);
     let (row_threads, threads) = blocks.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("the least is among them");
     (row_threads * shape.items, threads)
 }
 
 /// A row's share of a block's threads, which is dearer if such blocks leave part of a multiprocessor empty.
-fn row_cost(shape: RowSort, row_threads: u32, threads: u32) -> f64 {
+fn row_cost(shape: RowSort, gpu: Gpu, row_threads: u32, threads: u32) -> f64 {
     /// For a row whose threads are not a power of two.
     const UNEVEN: f64 = 1.05;
 
-    let occupancy = f64::from(shape.resident_threads / threads * threads) / f64::from(shape.resident_threads);
+    let block_bytes = shape.shared_bytes(threads, row_threads * shape.items);
+    let blocks =
+        (shape.resident_threads / threads).min(gpu.shared_bytes().map_or(u32::MAX, |bytes| bytes / block_bytes));
+    let occupancy = f64::from(blocks * threads) / f64::from(shape.resident_threads);
     let share = f64::from(threads) / f64::from(threads / row_threads);
     share / occupancy.sqrt() * if row_threads.is_power_of_two() { 1.0 } else { UNEVEN }
 }
@@ -100,20 +104,34 @@ mod tests {
     use wavekit_shared::tuning::sort::MAX_ROW_LEN;
 
     use super::*;
+    use crate::Target::{Gfx11Generic, Gfx942, Gfx950, Sm80};
 
     const SHAPES: [RowSort; 3] = [RowSort::SORT, RowSort::RANK, RowSort::RANK_WIDE];
 
     #[test]
     fn every_row_that_a_block_holds_gets_one_that_fits_the_device() {
-        for (shape, (wave_size, shared_bytes)) in SHAPES.into_iter().flat_map(|shape| {
-            [(32, 64 << 10), (64, 64 << 10), (32, 99 << 10), (64, 160 << 10)].map(|device| (shape, device))
+        for (shape, (target, shared_bytes)) in SHAPES.into_iter().flat_map(|shape| {
+            [(Gfx11Generic, 64 << 10), (Gfx942, 64 << 10), (Sm80, 99 << 10), (Gfx950, 160 << 10)]
+                .map(|device| (shape, device))
         }) {
             assert!(Grid::max_len(shape, shared_bytes) >= MAX_ROW_LEN);
             for len in 1..=Grid::max_len(shape, shared_bytes) {
-                let grid @ Grid { pitch, block_rows, threads, .. } = Grid::new(shape, len, 4, wave_size);
-                assert!((len..2 * len).contains(&pitch.slots) && threads.is_multiple_of(wave_size), "{len}: {grid:?}");
+                let grid @ Grid { pitch, block_rows, threads, .. } = Grid::new(shape, len, 4, target);
+                assert!(
+                    (len..2 * len).contains(&pitch.slots) && threads.is_multiple_of(target.wave_size()),
+                    "{len}: {grid:?}"
+                );
                 assert!((1..=threads * shape.items).contains(&(block_rows * pitch.slots)), "{len}: {grid:?}");
                 assert!(threads <= shape.max_threads && grid.shared_bytes <= shared_bytes, "{len}: {grid:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn cdna_leaves_a_simd_idle_only_for_rows_that_need_three_waves() {
+        for shape in [RowSort::SORT, RowSort::RANK] {
+            for len in 1..=128 * shape.items {
+                assert_ne!(Grid::new(shape, len, 4, Gfx942).threads, 192, "{len}");
             }
         }
     }
@@ -122,7 +140,7 @@ mod tests {
     fn slim_rows_hold_a_vector_and_come_four_to_a_wave() {
         for shape in RowSort::SLIM_SORT.into_iter().chain(RowSort::SLIM_RANK) {
             for len in (1..=MAX_ROW_LEN).filter(|&len| Grid::suits_slim(shape, len, len)) {
-                let grid = Grid::new(shape, len, len.into(), 32);
+                let grid = Grid::new(shape, len, len.into(), Sm80);
                 assert!(len >= 4 && (32 * shape.items).is_multiple_of(4 * grid.pitch.slots), "{len}: {grid:?}");
                 assert_eq!(grid.threads, shape.max_threads);
             }
@@ -133,7 +151,7 @@ mod tests {
     fn launches_cover_any_number_of_rows_within_every_devices_limits() {
         for shape in SHAPES {
             for (len, stride_bytes) in [(1, 1), (5, 5), (300, 2400), (8192, 65_536), (3, 1 << 30), (3, 1 << 40)] {
-                let grid = Grid::new(shape, len, stride_bytes, 64);
+                let grid = Grid::new(shape, len, stride_bytes, Gfx942);
                 assert!(u64::from(grid.block_rows - 1) * stride_bytes + 8 * u64::from(len) < 1 << 32);
                 let (total, mut next) = (1 << 37, 0);
                 for (first, BlockRows { total: rows, .. }, launch) in grid.launches(total, len, 1) {
