@@ -95,7 +95,7 @@ impl RouteKernelsCase {
     pub const SMALL_BATCH: usize = 8;
 
     /// Routers that fill each of the kernels that have one compiled in, and routers that leave part of one empty.
-    pub const ROUTERS: [Router; 12] = [
+    pub const ROUTERS: [Router; 11] = [
         Router::QWEN3,
         Router { experts: 68, k: 3, renormalize: false, ..Router::QWEN3 },
         Router { experts: 8, k: 2, ..Router::QWEN3 },
@@ -106,8 +106,7 @@ impl RouteKernelsCase {
         Router::KIMI_K2,
         Router::sigmoid(260, 1),
         Router::DEEPSEEK_V3,
-        Router { kept: 1, ..Router::DEEPSEEK_V3 },
-        Router { kept: 7, k: 5, ..Router::DEEPSEEK_V3 },
+        Router { k: 5, renormalize: false, ..Router::DEEPSEEK_V3 },
     ];
 }
 

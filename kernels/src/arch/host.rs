@@ -12,6 +12,7 @@ pub(crate) const SHUFFLE_KEEPS_OWN: bool = false;
 pub(crate) const HAS_MEDIAN: bool = false;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
+pub(crate) const PIN_WAITS: bool = false;
 
 pub(crate) fn join(low: u32, high: u32) -> u64 {
     u64::from(low) | u64::from(high) << 32

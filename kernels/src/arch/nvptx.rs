@@ -20,6 +20,8 @@ pub(crate) const HAS_MEDIAN: bool = false;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = false;
 /// Whether [`add_aside`] runs beside comparisons. Integer minima take a half-rate unit, and products another.
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = true;
+/// Whether [`pin`] waits for a word that is still being loaded.
+pub(crate) const PIN_WAITS: bool = false;
 
 const ALL_LANES: u32 = u32::MAX;
 

@@ -55,15 +55,14 @@ pub enum Recipe {
     Logits,
     /// The sigmoid plus a bias.
     Biased,
-    /// The same, within the best of [`Preset::GROUPS`] groups of [`Preset::GROUP_LEN`].
+    /// The same, within the best [`Preset::KEPT`] of [`Preset::GROUPS`] groups of [`Preset::GROUP_LEN`].
     Grouped,
 }
 
 impl Preset {
-    /// The threads of a block.
-    pub const THREADS: u32 = 128;
     pub const MAX_K: u32 = 8;
     pub const GROUPS: u32 = 8;
+    pub const KEPT: u32 = 4;
     pub const GROUP_LEN: u32 = 32;
     /// The lanes of a *wide* preset, which is for small batches. They fit the narrowest wave.
     pub const WIDE: u32 = 32;
@@ -74,6 +73,11 @@ impl Preset {
 
     pub const fn is_wide(self) -> bool {
         self.lanes == Self::WIDE
+    }
+
+    /// The threads of a block.
+    pub const fn threads(self) -> u32 {
+        if self.is_wide() { 128 } else { 64 }
     }
 
     /// The experts that a lane holds.

@@ -68,14 +68,18 @@ fn the_fastest_kernel_that_serves_is_taken() -> Result<()> {
         ["route_biased_384_wide", "route_biased_384"],
         ["route_biased_384_wide", "route_biased_384"],
         ["route_grouped_wide", "route_grouped"],
-        ["route_grouped_wide", "route_8"],
         ["route_grouped_wide", "route_grouped"],
     ];
     assert_eq!(taken, expected);
     assert_eq!(kernels(Router::sigmoid(128, 8))?, ["route_biased_256_wide", "route_4"]);
 
     let known = Router::DEEPSEEK_V3;
-    for router in [Router { k: 9, ..known }, Router { softmax: true, ..known }, Router { groups: 16, ..known }] {
+    for router in [
+        Router { k: 9, ..known },
+        Router { softmax: true, ..known },
+        Router { groups: 16, ..known },
+        Router { kept: 3, ..known },
+    ] {
         assert_eq!(kernels(router)?, ["route_8"; 2], "{router:?}");
     }
     assert_eq!(kernels(Router::sigmoid(254, 8))?, ["route_8"; 2]);

@@ -18,14 +18,14 @@ pub(super) fn serving(route: &abi::Route, wide: bool) -> Option<&'static Entry<a
     }
     abi::RoutePreset::find(|preset| {
         // A narrow preset with more lanes than the team would spend its time on padding.
-        let pays = wide || route.kept * seating.group_len >= NARROW_EXPERTS && preset.lanes <= route.team_size;
+        let pays = wide || experts >= NARROW_EXPERTS && preset.lanes <= route.team_size;
         preset.recipe == recipe && preset.is_wide() == wide && experts <= preset.experts && pays
     })
 }
 
 pub(super) fn launch(preset: Preset, tokens: u32) -> Launch {
-    let block_tokens = Preset::THREADS / preset.lanes;
-    Launch::new(tokens.div_ceil(block_tokens), Preset::THREADS).shared_bytes(block_tokens * preset.bytes())
+    let block_tokens = preset.threads() / preset.lanes;
+    Launch::new(tokens.div_ceil(block_tokens), preset.threads()).shared_bytes(block_tokens * preset.bytes())
 }
 
 fn recipe(route: &abi::Route) -> Option<Recipe> {
@@ -33,7 +33,7 @@ fn recipe(route: &abi::Route) -> Option<Recipe> {
     match (biased, softmax, route.seating.groups, route.seating.group_len) {
         (false, _, 1, _) => Some(Recipe::Logits),
         (true, false, 1, _) => Some(Recipe::Biased),
-        (true, false, Preset::GROUPS, Preset::GROUP_LEN) => Some(Recipe::Grouped),
+        (true, false, Preset::GROUPS, Preset::GROUP_LEN) if route.kept == Preset::KEPT => Some(Recipe::Grouped),
         _ => None,
     }
 }

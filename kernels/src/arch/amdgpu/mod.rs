@@ -21,6 +21,7 @@ pub(crate) const SHUFFLE_KEEPS_OWN: bool = false;
 pub(crate) const HAS_MEDIAN: bool = true;
 pub(crate) const HAS_FIXED_SHUFFLES: bool = true;
 pub(crate) const HAS_IDLE_MULTIPLIER: bool = false;
+pub(crate) const PIN_WAITS: bool = true;
 
 unsafe extern "unadjusted" {
     #[link_name = "llvm.amdgcn.exp2.f32"]

@@ -1,6 +1,6 @@
 //! One token's operands: reading its logits, and writing the weights of the experts that were chosen.
 
-use core::{array, hint};
+use core::hint;
 
 use wavekit_shared::abi::route as abi;
 use wavekit_shared::tuning::route::{RENORMALIZE, Recipe, SOFTMAX};
@@ -76,22 +76,20 @@ impl Token {
 
     /// Works out the weights of the `k` chosen experts, and writes them and the ids.
     ///
-    /// Each `thread` of the token takes `N` neighbouring places, and `choice_at` gives the expert in a place below `k`.
-    /// `greatest` and `add` combine a number from each thread, the second in tree order. So the sum of the places is a
-    /// tree too, whatever `N` is.
+    /// A thread has `N` neighbouring `places`, and `choice_at` gives the expert in one that is below `k`. `greatest` and
+    /// `add` combine a number from each thread. The second does so as a tree over the places, whatever `N` is.
     ///
     /// # Safety
     ///
-    /// Each of the token's threads must have a number of its own.
+    /// Only one of the token's threads may have each place below `k`.
     pub(super) unsafe fn finish<const N: usize>(
         self,
-        thread: u32,
+        places: [u32; N],
         choice_at: impl Fn(u32) -> Choice,
         score: Score,
         greatest: impl FnOnce(f32) -> f32,
         add: impl FnOnce(f32) -> f32,
     ) {
-        let places: [_; N] = array::from_fn(|slot| thread * N as u32 + slot as u32);
         let chosen = places.map(|place| if place < self.k { choice_at(place) } else { Choice(0, MASKED) });
         let numerators = chosen.map(|Choice(_, logit)| score.numerator(logit));
 

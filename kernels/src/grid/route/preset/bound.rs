@@ -10,12 +10,12 @@ use wavekit_shared::tuning::route::Preset;
 use super::Router;
 use super::memory::read_together;
 use crate::grid::route::merit::{self, MASKED};
-use crate::{Ascending, Max, Sum, wave};
+use crate::{Ascending, Max, Sum, arch, wave};
 
 const PARTS: usize = Preset::WIDE as usize;
 
 impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
-    /// The bound, given the greatest merit of each of this lane's vectors.
+    /// The bound, given the greatest merit of each of this lane's vectors that stay, and -inf for the others.
     pub(super) fn bound(self, bests: [f32; V]) -> f32 {
         merit::of_ordinal(match LANES {
             4 => Self::bound_by_network::<{ PARTS / 4 }>(bests),
@@ -37,6 +37,7 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
 
     /// Each lane has one part, and counts those that beat it. Unlike a network's steps, no comparison waits for another.
     fn bound_by_counting(self, best: f32) -> u32 {
+        let ordinal = arch::pin(merit::ordinal(best));
         // SAFETY: a wide preset has an aligned word for each lane, and a sync comes between its writer and its readers.
         let rivals: [f32; PARTS] = unsafe {
             self.memory.word(self.lane).write(best.to_bits());
@@ -45,6 +46,6 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
         };
         // NVIDIA adds floats beside its comparisons, and integers on the same unit.
         let place = crate::reduce(rivals.map(|rival| f32::from(rival > best)), Sum);
-        Self::TEAM.reduce(if place < self.token.k as f32 { merit::ordinal(best) } else { 0 }, Max)
+        Self::TEAM.reduce(if place < self.token.k as f32 { ordinal } else { 0 }, Max)
     }
 }

@@ -1,4 +1,6 @@
-//! Dropping the worst of eight groups of eight vectors. Lane `g` judges group `g`, as does every eighth lane after it.
+//! Keeping the best four of eight groups of eight vectors.
+//!
+//! Lane `g` judges group `g`, as does every eighth lane after it.
 
 use core::array;
 
@@ -16,8 +18,8 @@ const GROUPS: u32 = Preset::GROUPS;
 const GROUP_VECTORS: u32 = Preset::GROUP_LEN / VECTOR as u32;
 
 impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
-    /// The greatest merit that stays in each of this lane's vectors, and a bit for each item that stays. It syncs.
-    pub(super) fn drop_groups(self, merits: &[f32; N], kept: u32) -> ([f32; V], u32) {
+    /// The greatest merits of the vectors that stay, and a bit for each item that does. It syncs.
+    pub(super) fn drop_groups(self, merits: &[f32; N]) -> ([f32; V], u32) {
         let vectors = merits.as_chunks::<VECTOR>().0;
         if self.preset.recipe != Recipe::Grouped {
             wave::sync();
@@ -32,17 +34,32 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
         wave::sync();
         // SAFETY: a group's pairs are aligned, and all were written before the sync.
         let [a, b, c, d, e, f, g, h] = unsafe { read_together(self.memory.pair(self.lane % GROUPS, 0)) };
-        wave::sync();
         let BestTwo(best, second) = a.merge(b).merge(c.merge(d)).merge(e.merge(f).merge(g.merge(h)));
 
         let own = Entry { index: self.lane, ordinal: merit::of_group(best, second) };
         let rival = |mask: u32| Entry { index: self.lane ^ mask, ordinal: wave::shuffle_xor(own.ordinal, mask) };
         let rivals: [_; GROUPS as usize - 1] = array::from_fn(|number| rival(number as u32 + 1));
         let place = rivals.into_iter().fold(0, |place, rival| place_with(own, rival, place));
-        let staying = Self::TEAM.ballot(place < kept) as u32;
+        let mut staying = Self::TEAM.ballot(place < Preset::KEPT) as u32;
 
-        let stays: [_; V] = array::from_fn(|vector| staying >> group_of(vector) & 1 != 0);
-        let bits = |vector: usize| if stays[vector] { ((1 << VECTOR) - 1) << (vector * VECTOR) } else { 0 };
-        (array::from_fn(|vector| if stays[vector] { pairs[vector].0 } else { MASKED }), (0..V).map(bits).sum())
+        let bits = |vector: u32| ((1 << VECTOR) - 1) << (vector * VECTOR as u32);
+        let (mut bests, mut present) = ([MASKED; V], 0);
+        if Self::IS_WIDE {
+            for vector in 0..V {
+                let stays = staying >> group_of(vector) & 1 != 0;
+                bests[vector] = if stays { pairs[vector].0 } else { MASKED };
+                present |= if stays { bits(vector as u32) } else { 0 };
+            }
+        } else {
+            // A lane has a vector of each group. Those that stay are packed, so that each is a part of its own.
+            for best in &mut bests[..Preset::KEPT as usize] {
+                let group = (u32::BITS - 1) - staying.leading_zeros();
+                (staying, present) = (staying ^ 1 << group, present | bits(group));
+                // SAFETY: the places of the groups all differ, so this is one that stays. The lane wrote its pair.
+                *best = unsafe { (*self.memory.pair(group, self.lane)).0 };
+            }
+        }
+        wave::sync();
+        (bests, present)
     }
 }

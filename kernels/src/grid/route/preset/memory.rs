@@ -72,13 +72,8 @@ impl Memory {
         self.at(PAIRS, group * GROUP_PITCH + vector)
     }
 
-    /// The expert that has been given a place below `k`.
-    pub(super) fn choice(self, place: u32) -> Choice {
-        // SAFETY: there is room for the greatest `k`, and the lanes synced after they wrote the choices.
-        unsafe { self.place(place).read() }
-    }
-
-    pub(super) fn place(self, place: u32) -> *mut Choice {
+    /// The expert that has a place below the greatest `k`.
+    pub(super) fn choice(self, place: u32) -> *mut Choice {
         self.at(CHOICES, place)
     }
 

@@ -1,9 +1,9 @@
 //! Routing by a common kind of router, which is compiled in, so that the usual path has hardly a branch.
 //!
 //! A token's lanes work out their [`merits`], drop the worst [`groups`], find a [`bound`] that a few more than `k`
-//! merits reach, make a [`shortlist`] of those candidates, and put it in [`order`].
+//! merits reach, make a [`shortlist`] of those candidates, put it in [`order`], and write the [`weights`].
 //!
-//! For example, DeepSeek-V3 keeps 128 of its 256 experts, of which about 10 reach the bound. In a large batch, 8 lanes
+//! For example, DeepSeek-V3 keeps 128 of its 256 experts, of which about 9 reach the bound. In a large batch, 8 lanes
 //! hold 32 experts each, which takes the fewest instructions. In a small one, 32 lanes hold 8 each, which makes the
 //! shortest chain of instructions that wait for each other.
 
@@ -13,6 +13,7 @@ mod memory;
 mod merits;
 mod order;
 mod shortlist;
+mod weights;
 
 use wavekit_shared::abi::route as abi;
 use wavekit_shared::tuning::route::{Preset, Recipe};
@@ -23,11 +24,13 @@ use super::token::Token;
 use crate::block::team::VECTOR;
 use crate::grid::common::entry::entry_points;
 use crate::wave::{self, Group};
-use crate::{Max, Min, Sum, arch, block};
+use crate::{Max, Min, arch, block};
+
+/// The threads that share a multiprocessor of an NVIDIA GPU, which leaves each 64 registers.
+const RESIDENT_THREADS: u32 = 1024;
 
 entry_points! {
-    // On NVIDIA, that leaves a thread 64 registers, or 80 if it holds biases too.
-    #[threads(Preset::THREADS, resident_blocks = if matches!(VARIANT.recipe, Recipe::Logits) { 8 } else { 6 })]
+    #[threads(VARIANT.threads(), resident_blocks = RESIDENT_THREADS / VARIANT.threads())]
     unsafe fn [
         route_logits_128, route_logits_256, route_biased_256, route_biased_384, route_grouped,
         route_logits_128_wide, route_logits_256_wide, route_biased_256_wide, route_biased_384_wide, route_grouped_wide,
@@ -37,14 +40,14 @@ entry_points! {
         const _: () = assert!(memory::fits(VARIANT));
 
         let (route, slot, lane) = (arguments.route, block::thread() / LANES, block::thread() % LANES);
-        let number = block::index() * (block::threads() / LANES) + slot;
+        let number = block::index() * (VARIANT.threads() / LANES) + slot;
         // SAFETY: the host has checked the operands against the tokens and experts, and the router against the preset.
         // It has given each token its lanes and its shared memory.
         unsafe {
             let token = Token::new(route, number.min(route.tokens - 1), number < route.tokens).following(VARIANT.recipe);
             let memory = Memory::new(block::shared_memory().add((slot * VARIANT.bytes()) as usize), VARIANT);
             let router = Router::<LANES, ITEMS, { ITEMS / VECTOR }> { preset: VARIANT, token, lane, memory };
-            router.run::<{ (VARIANT.candidates() / LANES) as usize }>(route.kept);
+            router.run::<{ (VARIANT.candidates() / LANES) as usize }>();
         }
     }
 }
@@ -66,27 +69,15 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
     ///
     /// # Safety
     ///
-    /// The preset must serve the token's router, which keeps `kept` groups.
-    unsafe fn run<const P: usize>(self, kept: u32) {
-        let Self { token, lane, memory, .. } = self;
-        memory.clear_counters(lane);
+    /// The preset must serve the token's router.
+    unsafe fn run<const P: usize>(self) {
+        self.memory.clear_counters(self.lane);
         // SAFETY: the caller vouches that the operands are whole, aligned vectors.
         let (score, logits, merits) = unsafe { self.merits() };
-        let (bests, present) = self.drop_groups(&merits, kept);
+        let (bests, present) = self.drop_groups(&merits);
         let count = self.shortlist::<P>(&logits, &merits, present, self.bound(bests));
-        self.order::<P>(count);
-
-        let placed = Group::new(LANES.min(Preset::MAX_K));
-        let (choice_at, add) = (|place| memory.choice(place), |share| placed.reduce(share, Sum));
-        let greatest = |number| Self::greatest(number, placed);
-        // SAFETY: each lane has its own number.
-        unsafe {
-            if LANES < Preset::MAX_K {
-                token.finish::<2>(lane, choice_at, score, greatest, add);
-            } else {
-                token.finish::<1>(lane, choice_at, score, greatest, add);
-            }
-        }
+        let placed = self.order::<P>(count);
+        if Self::IS_WIDE { self.weigh_in_place(placed[0], score) } else { self.weigh_in_order(placed, score) }
     }
 
     /// The id of one of this lane's items. It may be beyond the last expert.

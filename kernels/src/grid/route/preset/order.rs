@@ -4,9 +4,9 @@ use core::array;
 
 use super::Router;
 use super::memory::read_together;
+use crate::arch;
 use crate::block::ordinal::Entry;
 use crate::grid::route::token::Choice;
-use crate::{arch, wave};
 
 /// The rivals that are read together.
 const RUN: usize = 4;
@@ -14,12 +14,11 @@ const RUN: usize = 4;
 const USUAL: u32 = 12;
 
 impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
-    /// Gives the best `k` of the `count` candidates their places, and syncs. Every slot must be filled.
-    pub(super) fn order<const P: usize>(self, count: u32) {
-        let Self { token, memory, .. } = self;
+    /// The place and the expert of each of this lane's slots, of which the token's first `count` hold candidates.
+    pub(super) fn order<const P: usize>(self, count: u32) -> [(u32, Choice); P] {
+        let memory = self.memory;
         let slots: [_; P] = array::from_fn(|turn| turn as u32 * LANES + self.lane);
-        // SAFETY: the slots were filled before the last sync, and a run of them is aligned. No two candidates have the
-        // same place, and those of padding are at least `count`.
+        // SAFETY: all the slots were filled before the last sync, and a run of them is aligned.
         unsafe {
             let own = slots.map(|slot| (memory.entry(slot).read(), memory.logit(slot).read()));
             let mut places = [0; P];
@@ -37,13 +36,8 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
                 core::hint::cold_path();
                 (usual / RUN as u32..self.preset.candidates() / RUN as u32).for_each(|run| compare(run * RUN as u32));
             }
-            for turn in 0..P {
-                if places[turn] < token.k {
-                    memory.place(places[turn]).write(Choice(own[turn].0.index, own[turn].1));
-                }
-            }
+            array::from_fn(|turn| (places[turn], Choice(own[turn].0.index, own[turn].1)))
         }
-        wave::sync();
     }
 }
 

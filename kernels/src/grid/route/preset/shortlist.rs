@@ -44,19 +44,21 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
         count
     }
 
-    /// Narrows the `listed` items to exactly the token's best `k`, one at a time. It is slow, but no ties can upset it.
+    /// Narrows the `listed` items to exactly the token's best `k`, one at a time. Each distinct merit takes a pass over
+    /// the items, so this is quickest where it is most needed: when many tie.
     fn best_k(self, merits: &[f32; N], listed: u32) -> u32 {
-        let ordinals = merits.map(|merit| ordinal(merit::pinned(merit)));
-        let mut left = listed;
+        let merits = merits.map(|merit| merit::pinned(merit).max(MASKED));
+        let (mut left, mut tied) = (listed, 0u32);
         repeat(0, self.token.k, 1, |_| {
-            let (mut best, mut best_item) = (u32::MAX, 0);
-            for (item, &ordinal) in (0..).zip(&ordinals) {
-                if (left >> item & 1 != 0) & (ordinal < best) {
-                    (best, best_item) = (ordinal, item);
-                }
+            if wave::any(!Self::TEAM.any(tied != 0)) {
+                let own =
+                    (0..N).fold(MASKED, |best, item| if left >> item & 1 != 0 { best.max(merits[item]) } else { best });
+                let best = Self::greatest(own, Self::TEAM);
+                tied = left & mask(&merits, |merit| merit == best);
             }
-            let id = if best == Self::TEAM.reduce(best, Min) { self.id(best_item) } else { NONE };
-            left ^= u32::from(id == Self::TEAM.reduce(id, Min)) << best_item;
+            let id = if tied == 0 { NONE } else { self.id(tied.trailing_zeros()) };
+            let taken = if id == Self::TEAM.reduce(id, Min) { tied & tied.wrapping_neg() } else { 0 };
+            (left, tied) = (left ^ taken, tied ^ taken);
         });
         listed ^ left
     }
@@ -69,9 +71,10 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
     unsafe fn list_from_registers(self, logits: &[f32; N], merits: &[f32; N], listed: u32, slot: u32, count: u32) {
         let mut offset = slot * SLOT_BYTES;
         for item in 0..N {
+            // Adding zero makes -0 tie with +0.
+            let merit = if self.token.biased { merits[item] } else { (merits[item] + 0.0).max(MASKED) };
             // The pin leaves so little in the branch that it becomes a predicate.
-            let ordinal = if self.token.biased { merit::ordinal(merits[item]) } else { ordinal(merits[item]) };
-            let entry = Entry { index: self.id(item as u32), ordinal: arch::pin(ordinal) };
+            let entry = Entry { index: self.id(item as u32), ordinal: arch::pin(merit::ordinal(merit)) };
             if listed >> item & 1 != 0 {
                 // SAFETY: the caller vouches for the slot.
                 unsafe { self.memory.list(offset, entry, logits[item]) };
@@ -79,8 +82,9 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
             }
         }
         if self.lane >= count {
+            // Padding is numbered, so that it too has places of its own.
             // SAFETY: there is a slot for each lane, and no candidate has this one.
-            unsafe { self.memory.list(self.lane * SLOT_BYTES, Entry::PADDING, MASKED) };
+            unsafe { self.memory.list(self.lane * SLOT_BYTES, Entry { index: self.lane, ..Entry::PADDING }, MASKED) };
         }
     }
 
@@ -107,9 +111,4 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
             }
         }
     }
-}
-
-/// The ordinal of a merit, with NaN as masked and -0 as +0.
-fn ordinal(merit: f32) -> u32 {
-    merit::ordinal((merit + 0.0).max(MASKED))
 }

@@ -52,14 +52,14 @@ impl Router {
         let (count, score) = (self.shortlist(merits, present), token.score(softmax));
         let chosen = self.order(count, score);
         let (greatest, add) = (|number| self.fold([number], Max)[0], |number| self.fold([number], Sum)[0]);
-        // SAFETY: at least `k` experts were put in order, and each thread has its own number.
+        // SAFETY: at least `k` experts were put in order, and each thread has its own places.
         unsafe {
             let choice_at = |place: u32| chosen.add(place as usize).read();
             // A team has at least `k / 2` threads.
             if token.k <= team.size.0 {
-                token.finish::<1>(team.thread, choice_at, score, greatest, add);
+                token.finish([team.thread], choice_at, score, greatest, add);
             } else {
-                token.finish::<2>(team.thread, choice_at, score, greatest, add);
+                token.finish([2 * team.thread, 2 * team.thread + 1], choice_at, score, greatest, add);
             }
         }
     }
