@@ -16,7 +16,7 @@ use super::shortlist::Shortlist;
 use crate::arch;
 use crate::block::io::row::Row;
 use crate::block::ordinal::{Entry, NONE, Ordinal};
-use crate::block::team::{Team, repeat};
+use crate::block::team::{PLACES, Team, repeat};
 use crate::block::{self, Tile};
 
 /// The bitonic network costs a thread about as much as this many comparisons within buckets.
@@ -35,15 +35,16 @@ impl<W: Ordinal> Shortlist<W> {
 
     /// The place in order of each of this thread's entries. It overwrites the team's lists.
     ///
+    /// The entries are those of [`indices`](Self::indices). If there are more than [`PLACES`], the threads may exchange
+    /// them. Padding keeps its slots, which are the places left over.
+    ///
     /// Only the `exact` places are sure to be right. The entries before them get the earlier places in any order, and
     /// those after them the later ones. So an empty range just parts the best from the rest, and orders one bucket.
-    ///
-    /// The entries are those of [`indices`](Self::indices). Padding keeps its slots, which are the places left over.
     pub(crate) fn places<const N: usize>(
         self,
         team: Team,
         keys: Row,
-        entries: [Entry<W>; N],
+        entries: &mut [Entry<W>; N],
         exact: Range<u32>,
     ) -> [u32; N] {
         let bucket_of = self.buckets(team, keys);
@@ -59,7 +60,7 @@ impl<W: Ordinal> Shortlist<W> {
         let crowded = counts.iter().any(|&count| count * self.count > budget);
         let (first, total) = team.scan(counts.iter().sum::<u32>() | u32::from(crowded) << 16);
         if len * len > budget && team.must(total >> 16 != 0) {
-            return sorted_places(team, entries);
+            return sorted_places(team, *entries);
         }
         team.set_counters(array::from_fn(|bucket| first + counts[..bucket].iter().sum::<u32>()), total);
 
@@ -67,15 +68,30 @@ impl<W: Ordinal> Shortlist<W> {
         // SAFETY: the counters now hold where each bucket starts, and the list's end. Each entry has its own slot in
         // its bucket, and the table is read only after the sync.
         unsafe {
-            let spans = each(entries, [0; _], |item, entry| {
+            let bounds = |bucket: u32| (team.counter(bucket).read(), team.counter(bucket + 1).read());
+            // The slots that an entry is compared with. If its bucket's order does not matter, it keeps its own slot.
+            let span = |(start, end): (u32, u32), slot: u32| {
+                if start < exact.end && exact.start < end { pack(start, end) } else { pack(slot, 0) }
+            };
+            let mut spans = each(entries, [0; _], |item, entry| {
                 let (bucket, slot) = unpack(dealt[item]);
-                let (start, end) = (team.counter(bucket).read(), team.counter(bucket + 1).read());
+                let (start, end) = bounds(bucket);
                 table.add((start + slot) as usize).write(entry);
-                // In a bucket whose order does not matter, an entry keeps its slot and is compared with nothing.
-                if start < exact.end && exact.start < end { pack(start, end) } else { pack(start + slot, 0) }
+                span((start, end), start + slot)
             });
             team.sync();
-            each(entries, team.slots(), |item, entry| {
+            let slots = team.slots();
+            // A long list is taken up again in the table's order. Neighbouring lanes then read the same buckets, loop
+            // equally often, and get neighbouring places.
+            if N > PLACES {
+                for item in 0..N {
+                    if entries[item].index != NONE {
+                        entries[item] = table.add(slots[item] as usize).read();
+                    }
+                }
+                spans = each(entries, [0; _], |item, entry| span(bounds(bucket_of(entry)), slots[item]));
+            }
+            each(entries, slots, |item, entry| {
                 let (start, end) = unpack(spans[item]);
                 let mut place = start;
                 repeat(start, end, 1, |slot| place = entry.place_with(table.add(slot as usize).read(), place));
@@ -91,9 +107,11 @@ impl<W: Ordinal> Shortlist<W> {
         let (ordinal_shift, ordinal_bits) =
             (zeros.min(W::BITS - 1), (W::BITS - zeros).saturating_sub(keys.idle_bits::<W>()));
         let index_shift = (keys.len.wrapping_sub(1) | 1).leading_zeros();
+        // A closure that held the whole team would be left in scratch memory.
+        let (best, bucket_shift) = (self.best, 32 - team.counter_bits());
         move |entry| {
-            let ordinal: u32 = (entry.ordinal.wrapping_sub(self.best) << ordinal_shift).align();
-            (ordinal | (entry.index << index_shift) >> ordinal_bits.min(31)) >> (32 - team.counter_bits())
+            let ordinal: u32 = (entry.ordinal.wrapping_sub(best) << ordinal_shift).align();
+            (ordinal | (entry.index << index_shift) >> ordinal_bits.min(31)) >> bucket_shift
         }
     }
 }
@@ -110,7 +128,7 @@ fn unpack(word: u32) -> (u32, u32) {
 /// Calls `f` with the number and the value of each entry. An entry that is padding gets its element of `padding`
 /// instead.
 fn each<W: Ordinal, T: Copy, const N: usize>(
-    entries: [Entry<W>; N],
+    entries: &[Entry<W>; N],
     padding: [T; N],
     f: impl Fn(usize, Entry<W>) -> T,
 ) -> [T; N] {
@@ -143,5 +161,5 @@ fn sorted_places<W: Ordinal, const N: usize>(team: Team, entries: [Entry<W>; N])
         places = array::from_fn(|item| places[item] + if passes(item) { step } else { 0 });
         step /= 2;
     }
-    each(entries, team.slots(), |item, _| places[item])
+    each(&entries, team.slots(), |item, _| places[item])
 }

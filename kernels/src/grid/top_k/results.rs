@@ -85,11 +85,21 @@ impl<W: Ordinal> Shortlist<W> {
         let indices: [_; SLOTS] = unsafe { self.indices(team, team.list(0)) };
         let values = keys.gather(indices);
         let ordinals = keys.ordinal(values);
-        let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
-        let places = self.places(team, keys, entries, results.exact_places(k));
-        // Reading many keys again is cheaper than the registers that keeping them would take.
-        let values = if SLOTS > PLACES { keys.gather(indices) } else { values };
+        let mut entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
+        let places = self.places(team, keys, &mut entries, results.exact_places(k));
+        let values = if SLOTS > PLACES { keys_of(keys, &entries) } else { values };
         // SAFETY: no two entries of the team have the same place.
-        unsafe { results.put(row, k, places, indices, values) };
+        unsafe { results.put(row, k, places, array::from_fn(|item| entries[item].index), values) };
     }
+}
+
+/// The keys of these entries of a row. Only zeros and NaNs are read again, as any other ordinal belongs to one key.
+pub(super) fn keys_of<W: Ordinal, const N: usize>(keys: Row, entries: &[Entry<W>; N]) -> [W; N] {
+    let (codec, [zero, nan]) = (Codec::new(keys.format), keys.ordinal([W::ZERO, W::MAX >> 1]));
+    let indices = array::from_fn(|item| {
+        let Entry { index, ordinal } = entries[item];
+        if ordinal == zero || ordinal == nan { index } else { NONE }
+    });
+    let read: [W; N] = keys.gather(indices);
+    array::from_fn(|item| if indices[item] == NONE { codec.key_of(entries[item].ordinal) } else { read[item] })
 }

@@ -19,7 +19,7 @@ use crate::block::radix_select::shortlist::{Shortlist, append, in_vectors};
 use crate::block::team::{Team, VECTOR, repeat};
 use crate::grid::common::entry::entry_points;
 use crate::grid::top_k::RESIDENT_THREADS;
-use crate::grid::top_k::results::Results;
+use crate::grid::top_k::results::{Results, keys_of};
 use crate::{Min, block};
 
 const TEAM: TeamSize = TeamSize::MAX;
@@ -148,13 +148,13 @@ unsafe fn finish(team: Team, keys: Row, count: u32, results: Results, row: u32, 
     // SAFETY: the list has so many.
     let indices: [_; SLOTS] = unsafe { Shortlist { count, best: 0, bound: u32::MAX }.indices(team, team.list(0)) };
     let ordinals: [u32; SLOTS] = keys.ordinal(keys.gather(indices));
-    let entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
+    let mut entries: [_; SLOTS] = array::from_fn(|item| Entry { index: indices[item], ordinal: ordinals[item] });
     let extremes = entries.iter().fold([u32::MAX; 2], |[best, not_bound], entry| match entry.index {
         NONE => [best, not_bound],
         _ => [best.min(entry.ordinal), not_bound.min(!entry.ordinal)],
     });
     let [best, not_bound] = team.fold(extremes, Min);
-    let places = Shortlist { count, best, bound: !not_bound }.places(team, keys, entries, results.exact_places(k));
+    let places = Shortlist { count, best, bound: !not_bound }.places(team, keys, &mut entries, results.exact_places(k));
     // SAFETY: the caller vouches for the results, and no two entries of the team have the same place.
-    unsafe { results.put(row, k, places, indices, keys.gather::<u32, _>(indices)) };
+    unsafe { results.put(row, k, places, array::from_fn(|item| entries[item].index), keys_of(keys, &entries)) };
 }
