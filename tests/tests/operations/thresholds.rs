@@ -56,6 +56,7 @@ fn decided_calls() -> Vec<(String, Call)> {
         ("top_k_two_pass_len", Call::TopK { len: 130_001, k: 40 }),
         ("top_k_two_pass_large_k_len", Call::TopK { len: 130_001, k: 1500 }),
         ("top_k_sample_filter_k", Call::TopK { len: 100_001, k: 800 }),
+        ("top_k_sample_filter_k", Call::TopK { len: 140_001, k: 1 }),
         ("route_wide_tokens", Call::Route { tokens: 41 }),
     ]
     .map(|(name, call)| (name.into(), call))

@@ -66,22 +66,22 @@ fn top_k() -> [Trial; 7] {
     const SHORT_LENS: [u32; 11] = [0, 16, 24, 32, 40, 50, 64, 80, 100, 128, 256];
     const PERCENTS: [u32; 6] = [50, 60, 70, 80, 90, 100];
     const LONG_LENS: [u32; 8] = [16 << 10, 24 << 10, 32 << 10, 40 << 10, 48 << 10, 64 << 10, 96 << 10, 128 << 10];
-    const FILTERED_KS: [u32; 6] = [512, 768, 1024, 1536, 2048, 4096];
+    const FILTERED_KS: [u32; 9] = [32, 64, 128, 256, 512, 1024, 1536, 2048, 4096];
 
     let call = |len: u32, k: u32| Workload::TopK { len: len as usize, k: k as usize };
     let of_lens = |lens: &[u32], ks: &[u32]| -> Vec<_> {
-        lens[1..].iter().flat_map(|&len| ks.iter().map(move |&k| call(len, k))).collect()
+        lens.iter().flat_map(|&len| ks.iter().map(move |&k| call(len, k))).collect()
     };
     let of_shares = |len: u32| SHARES.windows(2).map(move |pair| call(len, 2 * len / (pair[0] + pair[1])));
-    let of_fills = |held: u32| of_lens(&PERCENTS.map(|percent| held * (percent - 3) / 100 / 4 * 4), &[8]);
+    let of_fills = |held: u32| of_lens(&PERCENTS.map(|percent| held * (percent - 3) / 100 / 4 * 4)[1..], &[8]);
     [
         Trial::new("top_k_two_pass_short_percent", &PERCENTS, of_fills(256)),
         Trial::new("top_k_two_pass_percent", &PERCENTS, [512, 2048, 8192].into_iter().flat_map(of_fills)),
-        Trial::new("top_k_two_pass_large_k_len", &LONG_LENS, of_lens(&LONG_LENS, &[1024])),
-        Trial::new("top_k_two_pass_len", &LONG_LENS, of_lens(&LONG_LENS, &[32, 256])),
-        Trial::new("top_k_sample_filter_k", &FILTERED_KS, FILTERED_KS[..5].iter().map(|&k| call(104 * k, k))),
+        Trial::new("top_k_two_pass_large_k_len", &LONG_LENS, of_lens(&LONG_LENS[1..], &[1024])),
+        Trial::new("top_k_two_pass_len", &LONG_LENS, of_lens(&LONG_LENS[1..], &[32, 256])),
+        Trial::new("top_k_sample_filter_k", &FILTERED_KS, of_lens(&[140_000, 200_000], &FILTERED_KS[..8])),
         Trial::new("top_k_sort_share", &SHARES, [512, 2048, 8192].into_iter().flat_map(of_shares)),
-        Trial::new("top_k_sort_len", &SHORT_LENS, of_lens(&SHORT_LENS, &[2, 8])),
+        Trial::new("top_k_sort_len", &SHORT_LENS, of_lens(&SHORT_LENS[1..], &[2, 8])),
     ]
 }
 
