@@ -121,7 +121,7 @@ impl Operands {
                 run!(argsort.segments(offsets.slice(..=count)?))
             }
             Call::TopK { len, k } => {
-                let top_k = stream.top_k(floats.1.slice(..len)?, k);
+                let top_k = stream.top_k(floats.1.slice(..len)?, k).sample_seed(0);
                 run!(top_k.values(values.slice_mut(..k)?).indices(indices.slice_mut(..k)?))
             }
             Call::Route { tokens } => {

@@ -114,7 +114,9 @@ impl Operands {
             Workload::TopK { len, k } => {
                 let rows = words / len.max(2 * k);
                 let (values, indices) = outputs(device, output, rows * k, rows * k)?;
-                act!(stream.top_k(floats.slice(..rows * len)?, k).row_len(len).values(values).indices(indices))
+                // A seed that changed with each call would change the fingerprint too.
+                let top_k = stream.top_k(floats.slice(..rows * len)?, k).sample_seed(0);
+                act!(top_k.row_len(len).values(values).indices(indices))
             }
             Workload::Route { tokens } => {
                 let (experts, k) = (128, 8);
