@@ -5,7 +5,7 @@
 #![allow(clippy::needless_range_loop, reason = "an index is an item's place, which is of use beyond its array")]
 
 mod exchange;
-mod memory;
+pub(crate) mod io;
 mod rake;
 mod scan;
 mod sort;
@@ -19,7 +19,6 @@ pub(crate) mod bitonic;
 pub(crate) mod bucket_sort;
 pub(crate) mod fractions;
 pub(crate) mod histogram;
-pub(crate) mod io;
 pub(crate) mod mailbox;
 pub(crate) mod merge_path;
 pub(crate) mod odd_even_fixup;
@@ -31,7 +30,7 @@ pub(crate) mod rows;
 pub(crate) mod team;
 
 pub use exchange::{exchange, scatter};
-pub use memory::{Arrangement, load, load_guarded, store, store_guarded};
+pub use io::direct::{Arrangement, load, load_guarded, store, store_guarded};
 pub use scan::{
     exclusive_scan, inclusive_scan, reduce, reduce_first, reduce_to_leader, segmented_exclusive_scan,
     segmented_inclusive_scan,

@@ -9,7 +9,6 @@ use wavekit_shared::word::Word;
 use super::{bits, heads_and_last};
 use crate::block::io::run::Run;
 use crate::block::io::slots::{Lines, Slots};
-use crate::block::io::transfer;
 use crate::grid::common::entry::{Either, Unsigned, entry_points};
 use crate::grid::common::tiles::{Share, Tiling};
 use crate::{Item, Sum, arch, block, wave};
@@ -128,7 +127,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
 
     unsafe fn load(self, share: Share<N>) {
         // SAFETY: the run is within the input, and the wave has synced since it last used its slots.
-        unsafe { transfer::load(self.input, share.input, share.row_threads, self.slots.pinned(), T::ZERO) }
+        unsafe { self.slots.pinned().load(self.input, share.input, share.row_threads, T::ZERO) }
     }
 
     /// Writes the `chosen` items, which have been loaded, to their row from `place` on.
@@ -140,7 +139,7 @@ impl<T: Word + Item, const N: usize> Packer<T, N> {
                 slots.own(count as usize).write(slots.own(rest.trailing_zeros() as usize).read());
                 (rest, count) = (rest & (rest - 1), count + 1);
             }
-            transfer::store(self.output, share.output_run(place, count), share.row_threads, slots);
+            slots.store(self.output, share.output_run(place, count), share.row_threads);
         }
         wave::sync();
     }

@@ -6,6 +6,7 @@
 
 mod dense;
 mod ragged;
+mod stage;
 mod strided;
 
 use core::array;
@@ -14,6 +15,7 @@ use wavekit_shared::word::Word;
 
 pub(crate) use self::dense::Dense;
 pub(crate) use self::ragged::Ragged;
+pub(crate) use self::stage::Stage;
 pub(crate) use self::strided::Strided;
 use crate::block::{self, Tile};
 use crate::wave;

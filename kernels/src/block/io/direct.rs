@@ -2,13 +2,13 @@
 
 use core::array;
 
-use super::{thread, threads};
+use crate::block::{thread, threads};
 use crate::item::in_registers;
 use crate::{Item, wave};
 
 /// Which of a tile's items each thread has.
 ///
-/// Those that depend on the block's size are cheapest where the compiler knows it: after [`storage!`](super::storage),
+/// Those that depend on the block's size are cheapest where the compiler knows it: after [`storage!`](crate::block::storage),
 /// or `assert!(block::threads() == 256)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,5 +1,7 @@
 //! A tile in shared memory that avoids bank conflicts by an XOR swizzle, and not by padding.
 
+mod packed;
+mod transfer;
 mod window;
 
 use wavekit_shared::tuning::{THREADS, fold};

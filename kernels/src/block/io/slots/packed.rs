@@ -3,8 +3,8 @@
 //! Lanes read consecutive elements, and compute the slot of each. For example, rows of 50 elements take 64 slots each,
 //! so element 120 is at place 20 of row 2 and goes to slot 148.
 
-use super::run::Run;
-use super::slots::Slots;
+use super::Slots;
+use crate::block::io::run::Run;
 use crate::wave::{self, Group};
 use crate::{Item, Sum, arch};
 

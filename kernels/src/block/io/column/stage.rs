@@ -7,7 +7,7 @@ use core::array;
 
 use wavekit_shared::word::Word;
 
-use super::column::{Column, Half};
+use super::{Column, Half};
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 
