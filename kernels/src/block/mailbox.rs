@@ -3,8 +3,9 @@
 use wavekit_shared::tuning::sort::RowSort;
 use wavekit_shared::word::Word;
 
+use super::wave_totals::WaveTotals;
 use crate::wave::{self, Group};
-use crate::{Item, Max, Min, Operator, Sum, block};
+use crate::{Item, Max, Min, Operator, Or, Sum, block};
 
 /// Room for an item of every wave, or for two of every thread. Each exchange leaves it free for the next.
 ///
@@ -35,27 +36,28 @@ impl Mailbox {
         Min: Operator<W>,
         Max: Operator<W>,
     {
-        let of_wave = |(least, greatest)| (Group::WAVE.reduce(least, Min), Group::WAVE.reduce(greatest, Max));
-        let of_lane = (lows.into_iter().fold(W::MAX, W::min), highs.into_iter().fold(W::ZERO, W::max));
-        of_wave(self.across_waves(of_wave(of_lane), (W::MAX, W::ZERO)))
+        let least = Group::WAVE.reduce(lows.into_iter().fold(W::MAX, W::min), Min);
+        let greatest = Group::WAVE.reduce(highs.into_iter().fold(W::ZERO, W::max), Max);
+        // The least word has the greatest complement, so one operator serves for both.
+        let [complement, greatest] = self.across_waves([!least, greatest], |totals| totals.reduce_any_order(Max));
+        (!complement, greatest)
     }
 
     /// The sum of the counts of all threads.
     pub(crate) fn sum(self, count: u32) -> u32 {
-        Group::WAVE.reduce(self.across_waves(Group::WAVE.reduce(count, Sum), 0), Sum)
+        self.across_waves([Group::WAVE.reduce(count, Sum)], |totals| totals.reduce_any_order(Sum))[0]
     }
 
     /// The sum of the counts of earlier threads, and that of all.
     pub(crate) fn prefix_sum(self, count: u32) -> (u32, u32) {
         let (before, of_wave) = Group::WAVE.exclusive_scan(count, 0, Sum);
-        let total = self.across_waves(of_wave, 0);
-        let earlier = if wave::lane() < block::thread() / wave::SIZE { total } else { 0 };
-        (before + Group::WAVE.reduce(earlier, Sum), Group::WAVE.reduce(total, Sum))
+        let (earlier_waves, all) = self.across_waves(of_wave, |totals| totals.scan_any_order(Sum));
+        (earlier_waves + before, all)
     }
 
     /// Whether any thread votes true.
     pub(crate) fn any(self, vote: bool) -> bool {
-        wave::any(self.across_waves(u32::from(wave::any(vote)), 0) != 0)
+        self.across_waves([u32::from(wave::any(vote))], |totals| totals.reduce_any_order(Or)) != [0]
     }
 
     /// Returns the previous thread's `last` and the next thread's `first`. At either end of the block, a thread gets
@@ -74,18 +76,12 @@ impl Mailbox {
         }
     }
 
-    /// Gives each lane the item of the wave that has its number, or `absent` if there is no such wave.
-    fn across_waves<T: Item>(self, item: T, absent: T) -> T {
-        let (slots, waves) = (self.0.cast::<T>(), block::threads() / wave::SIZE);
-        // SAFETY: one lane writes each wave's item, and barriers fence in the reading of them.
-        unsafe {
-            if wave::lane() == 0 {
-                slots.add((block::thread() / wave::SIZE) as usize).write(item);
-            }
-            block::sync();
-            let item = if wave::lane() < waves { slots.add(wave::lane() as usize).read() } else { absent };
-            block::sync();
-            item
-        }
+    /// Publishes each wave's `total`, and returns what `combine` makes of them all.
+    fn across_waves<T: Item, R>(self, total: T, combine: impl FnOnce(WaveTotals<T>) -> R) -> R {
+        let (waves, own) = (block::threads() / wave::SIZE, block::thread() / wave::SIZE);
+        // SAFETY: the mailbox has a slot for each wave, and every exchange ends with a barrier.
+        let result = combine(unsafe { WaveTotals::publish(self.0.cast(), waves, own, wave::lane() == 0, total) });
+        block::sync();
+        result
     }
 }

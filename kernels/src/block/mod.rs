@@ -28,6 +28,7 @@ pub(crate) mod radix_rank;
 pub(crate) mod radix_select;
 pub(crate) mod rows;
 pub(crate) mod team;
+pub(crate) mod wave_totals;
 
 pub use exchange::{exchange, scatter};
 pub use io::direct::{Arrangement, load, load_guarded, store, store_guarded};

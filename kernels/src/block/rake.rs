@@ -2,12 +2,14 @@
 //!
 //! Each thread, or each small group of them in a large block, puts its total in a slot. The first wave then *rakes*
 //! them: each lane takes a run of slots in a row. So only that wave pays for a whole wave's moves between lanes.
+//!
+//! Where shared memory or barriers are scarce, the built-in kernels use [wave totals](super::wave_totals) instead.
 
 use core::array;
 
 use wavekit_shared as serial;
 
-use super::totals::Slots;
+use super::totals::RakeSlots;
 use super::{Totals, sync, thread};
 use crate::item::in_registers;
 use crate::wave::{self, Group, Sweep};
@@ -76,7 +78,7 @@ pub(super) fn sweep<T, P: Item>(item: P, totals: &mut Totals<T>, operator: impl 
 
 #[derive(Clone, Copy)]
 struct Rake<P> {
-    slots: Slots<P>,
+    slots: RakeSlots<P>,
     /// The threads to a slot.
     sharers: u32,
     /// The slots in a run.

@@ -5,7 +5,7 @@ use core::array;
 use wavekit_shared::tuning::tile_bytes;
 
 use super::thread;
-use crate::{Item, arch, wave};
+use crate::{Item, arch};
 
 /// Room in shared memory for `N` items of every thread, padded so that neither blocked nor striped access conflicts.
 ///
@@ -16,7 +16,7 @@ pub struct Tile<T, const N: usize> {
 }
 
 impl<T: Item, const N: usize> Tile<T, N> {
-    const SLOT_BYTES: u32 = if size_of::<T>() < 2 { 2 } else { size_of::<T>().next_power_of_two() as u32 };
+    pub(crate) const SLOT_BYTES: u32 = if size_of::<T>() < 2 { 2 } else { size_of::<T>().next_power_of_two() as u32 };
     /// The bytes after every 128.
     const PADDING: u32 = if N.is_power_of_two() { 16 } else { 0 };
 
@@ -61,12 +61,6 @@ impl<T: Item, const N: usize> Tile<T, N> {
                 .wrapping_byte_add((slot * Self::SLOT_BYTES) as usize)
                 .wrapping_byte_add((lines * Self::PADDING) as usize),
         }
-    }
-
-    /// The tile from this lane's vector `index` on, where vectors of `width` items are striped over its wave's slots.
-    pub(crate) fn wave_stripe(self, width: u32, index: usize) -> Self {
-        let first = (thread() & !(wave::SIZE - 1)) * N as u32 + thread() % wave::SIZE * width;
-        self.offset(first).offset(index as u32 * wave::SIZE * width)
     }
 
     /// The same memory, for items that are no larger.

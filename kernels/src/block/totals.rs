@@ -63,11 +63,11 @@ impl<T> Totals<T> {
     }
 
     /// The half for one call, which must have a barrier. That keeps the call after it from the reads of the one before.
-    pub(super) fn next<P: Item>(&mut self) -> Slots<P> {
+    pub(super) fn next<P: Item>(&mut self) -> RakeSlots<P> {
         const { assert!(size_of::<P>() <= Self::ITEM_BYTES && align_of::<P>() <= 16) };
         self.upper = !self.upper;
         let half = if self.upper { Self::bytes(self.threads) / 2 } else { 0 };
-        Slots { start: self.start.wrapping_add(half as usize).cast() }
+        RakeSlots { start: self.start.wrapping_add(half as usize).cast() }
     }
 }
 
@@ -81,11 +81,11 @@ impl<T> sealed::Place for Totals<T> {
 
 /// Room for a result, and for a run of slots for each lane of a wave, though no more slots than the block has threads.
 #[derive(Clone, Copy)]
-pub(super) struct Slots<P> {
+pub(super) struct RakeSlots<P> {
     start: *mut P,
 }
 
-impl<P> Slots<P> {
+impl<P> RakeSlots<P> {
     pub(super) fn result(self) -> *mut P {
         self.start
     }

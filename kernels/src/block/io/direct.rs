@@ -1,7 +1,8 @@
-//! Loading and storing a block's items.
+//! Loading and storing a block's items directly, between device memory and registers.
 
 use core::array;
 
+use super::vector;
 use crate::block::{thread, threads};
 use crate::item::in_registers;
 use crate::{Item, wave};
@@ -34,23 +35,6 @@ impl Arrangement {
     }
 }
 
-/// Evaluates `$access` with `$run` pointing at a thread's items, as field 0 of a type that has their alignment.
-macro_rules! aligned {
-    ($run:ident: $type:ty, $access:expr) => {
-        aligned!($run: $type, $access, 16 8 4 2 1)
-    };
-    ($run:ident: $type:ty, $access:expr, $($bytes:literal)*) => {
-        $(if const { size_of::<$type>().is_multiple_of($bytes) } {
-            #[repr(C, align($bytes))]
-            struct Aligned<X>(X);
-            let $run = $run.cast::<Aligned<$type>>();
-            $access
-        } else)* {
-            unreachable!()
-        }
-    };
-}
-
 /// This thread's items of the tile at `from`.
 ///
 /// ```no_run
@@ -74,7 +58,7 @@ pub unsafe fn load<T: Item, const N: usize>(from: *const T, arrangement: Arrange
     in_registers(unsafe {
         let run = from.add(first as usize);
         match arrangement {
-            Arrangement::Vectorized => aligned!(run: [T; N], (*run).0),
+            Arrangement::Vectorized => vector::read(run),
             _ => array::from_fn(|index| run.add(index * stride as usize).read()),
         }
     })
@@ -114,7 +98,7 @@ pub unsafe fn store<T: Item, const N: usize>(to: *mut T, items: [T; N], arrangem
     unsafe {
         let run = to.add(first as usize);
         if arrangement == Arrangement::Vectorized {
-            return aligned!(run: [T; N], (*run).0 = items);
+            return vector::write(run, items);
         }
         (0..N).for_each(|index| run.add(index * stride as usize).write(items[index]));
     }

@@ -1,11 +1,28 @@
-//! The built-in kernels' loads and stores, which coalesce whatever the rows' lengths, strides and alignment.
+//! Loads and stores between device memory and a block's threads.
 //!
-//! | Module | What it moves | Used by |
-//! |---|---|---|
-//! | [`column`](mod@column) | A block's whole rows, through its tile | The sorts of rows |
-//! | [`operand`], [`extent`] | Elements of long rows, straight to registers | Merge sort and Onesweep |
-//! | [`slots`] | Each thread's [`run`], through a swizzled tile | Folds and compaction |
-//! | [`row`] | Vectors and single keys of one row | Top-k and routing |
+//! Four small modules each hold one idea, and every load and store is made of them:
+//!
+//! | Module | What it knows |
+//! |---|---|
+//! | `operand` | Where each row starts, and the width of its elements, which is chosen at run time |
+//! | `vector` | How consecutive elements move in one instruction |
+//! | `stripe` | Which slots of a tile each lane moves, so that a wave's accesses coalesce |
+//! | `run` | Where each thread's consecutive elements are, when its neighbours' may be anywhere |
+//!
+//! A kernel that can take its items in the order in which they coalesce loads them straight into registers. One whose
+//! threads need consecutive items has each wave transpose them in shared memory.
+//!
+//! | Module | Use it for | Items pass through | Beyond the end come | Used by |
+//! |---|---|---|---|---|
+//! | `direct` | A tile of a known type | Nothing | Copies of your value | Users, and compaction of an array |
+//! | `extent` | A tile of a long row of any width | Nothing | Copies of the last element | Onesweep |
+//! | `row` | Chosen keys of a row of any width | Nothing | Other keys of the row | Top-k and routing |
+//! | `column` | Whole rows of any width | A padded tile | Nearby elements | The sorts of rows |
+//! | `slots` | Runs of a known type | A swizzled tile | Copies of your value | Folds, and compaction of rows |
+//!
+//! The last two differ for speed. A sort holds its keys in registers and reads its tile at computed slots, which padding
+//! makes cheap. A fold is bound by memory, so it copies into its tile without passing through registers, which is
+//! fastest with no padding.
 
 pub(crate) mod column;
 pub(super) mod direct;
@@ -14,3 +31,5 @@ pub(crate) mod operand;
 pub(crate) mod row;
 pub(crate) mod run;
 pub(crate) mod slots;
+mod stripe;
+mod vector;

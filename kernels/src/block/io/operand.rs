@@ -1,12 +1,44 @@
-//! The keys, values or indices of long rows, whose width is known only at run time.
+//! Keys, values or indices whose width is known only at run time.
+//!
+//! A kernel is compiled for a *word* of 32 or 64 bits, and serves every element that fits it. An element sits in the top
+//! bits of its word, where it compares as it does alone. For example, the `u16` `0x1234` is the word `0x1234_0000`.
 
 use wavekit_shared::word::Word;
 
-/// TileRows of elements, which start `stride` apart. It is null if the call has no such operand.
+/// Evaluates `$body` with `$element` naming the unsigned type of `$bytes` bytes, which is no wider than `$word`.
+///
+/// Put a thread's whole loop in the body, so that it branches once and all its accesses are in flight together.
+macro_rules! with_element {
+    // A key has 64 bits whenever its word has. Ranges of sizes take fewer registers in top-k than exact sizes do.
+    ($element:ident: key of $bytes:expr, $word:ty => $body:expr) => {
+        match $bytes {
+            _ if <$word as wavekit_shared::word::Word>::BITS == 64 => with_element!(@ $element = u64, $body),
+            4.. => with_element!(@ $element = u32, $body),
+            2.. => with_element!(@ $element = u16, $body),
+            _ => with_element!(@ $element = u8, $body),
+        }
+    };
+    ($element:ident: $bytes:expr, $word:ty => $body:expr) => {
+        match $bytes {
+            8 if <$word as wavekit_shared::word::Word>::BITS == 64 => with_element!(@ $element = u64, $body),
+            1 => with_element!(@ $element = u8, $body),
+            2 => with_element!(@ $element = u16, $body),
+            _ => with_element!(@ $element = u32, $body),
+        }
+    };
+    (@ $element:ident = $type:ty, $body:expr) => {{
+        type $element = $type;
+        $body
+    }};
+}
+pub(super) use with_element;
+
+/// Rows of elements, which start `stride` apart. It is null if the call has no such operand.
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
     start: *mut u8,
     stride: u64,
+    /// The size of an element.
     pub(crate) bytes: u32,
 }
 
@@ -29,7 +61,7 @@ impl Operand {
         Self { start: self.at(0, count), ..self }
     }
 
-    /// The elements at `places` in a row, at the top of words.
+    /// The elements at `places` in a row.
     ///
     /// # Safety
     ///
@@ -40,22 +72,15 @@ impl Operand {
             places.map(|place| unsafe { row.cast::<E>().add(place as usize).read() }.align())
         }
         let row = self.at(origin, 0);
-        // SAFETY: each type has the size of the elements.
-        unsafe {
-            match self.bytes {
-                8 if W::BITS == 64 => read::<u64, W, N>(row, places),
-                1 => read::<u8, W, N>(row, places),
-                2 => read::<u16, W, N>(row, places),
-                _ => read::<u32, W, N>(row, places),
-            }
-        }
+        // SAFETY: the type has the size of the elements.
+        with_element!(E: self.bytes, W => unsafe { read::<E, W, N>(row, places) })
     }
 
-    /// Writes the tops of the first `count` words to their `places` in a row.
+    /// Writes the first `count` words to their `places` in a row.
     ///
     /// # Safety
     ///
-    /// Those must be writable, and no wider than `W`.
+    /// Those elements must be writable, and no wider than `W`.
     pub(crate) unsafe fn scatter<W: Word, const N: usize>(
         self,
         origin: u64,
@@ -75,6 +100,7 @@ impl Operand {
         // SAFETY: each type has the size of the elements.
         unsafe {
             match self.bytes {
+                // The usual case has a copy of its own, which tests no item.
                 bytes if bytes == W::BITS / 8 && count >= N as u32 => write::<W, W, N>(row, places, words, N as u32),
                 8 if W::BITS == 64 => write::<u64, W, N>(row, places, words, count),
                 1 => write::<u8, W, N>(row, places, words, count),

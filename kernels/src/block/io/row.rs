@@ -5,50 +5,10 @@ use core::array;
 use wavekit_shared::codec::{Codec, Format};
 use wavekit_shared::word::Word;
 
+use super::operand::with_element;
+use super::vector;
 use crate::block::ordinal::Ordinal;
 use crate::block::team::{VECTOR, pad};
-
-/// Evaluates an expression with a name for the unsigned type that is as wide as a key of `$bytes`, which fits `W`.
-macro_rules! with_element {
-    ($bytes:expr, $element:ident => $body:expr) => {
-        match $bytes {
-            _ if W::BITS == 64 => with_element!(@ $element = u64, $body),
-            4.. => with_element!(@ $element = u32, $body),
-            2.. => with_element!(@ $element = u16, $body),
-            _ => with_element!(@ $element = u8, $body),
-        }
-    };
-    (@ $element:ident = $type:ty, $body:expr) => {{
-        type $element = $type;
-        $body
-    }};
-}
-
-/// An unsigned integer, and the type that has the alignment of a vector of them.
-trait Element: Word {
-    type Align: Copy;
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Align16;
-
-impl Element for u8 {
-    type Align = u32;
-}
-impl Element for u16 {
-    type Align = u64;
-}
-impl Element for u32 {
-    type Align = Align16;
-}
-impl Element for u64 {
-    type Align = Align16;
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Vector<E: Element>([E; VECTOR], [E::Align; 0]);
 
 /// A row of keys in device memory. Each is loaded into the top bits of a 32-bit word, or into a 64-bit word if it is
 /// that wide.
@@ -106,7 +66,7 @@ impl Row {
 
     /// The keys at `indices`. An index beyond the row, such as [`NONE`](crate::block::ordinal::NONE), gives zero.
     pub(crate) fn gather<W: Ordinal, const N: usize>(self, indices: [u32; N]) -> [W; N] {
-        with_element!(self.format.bytes(), E => indices.map(|index| {
+        with_element!(E: key of self.format.bytes(), W => indices.map(|index| {
             // SAFETY: the index is in the row.
             if index < self.len { unsafe { self.at::<E>(index).read() }.align() } else { W::ZERO }
         }))
@@ -128,7 +88,7 @@ impl Row {
     ///
     /// The row must be writable, and no other thread may use those places.
     pub(crate) unsafe fn scatter<W: Ordinal, const N: usize>(self, indices: [u32; N], keys: [W; N]) {
-        with_element!(self.format.bytes(), E => for item in 0..N {
+        with_element!(E: key of self.format.bytes(), W => for item in 0..N {
             if indices[item] < self.len {
                 // SAFETY: the index is in the row.
                 unsafe { self.at::<E>(indices[item]).write(keys[item].align()) }
@@ -153,11 +113,11 @@ impl Row {
         map: impl Fn(usize, W) -> T,
     ) -> [T; N] {
         const { assert!(N == V * VECTOR) };
-        with_element!(self.format.bytes(), E => if self.vectors {
+        with_element!(E: key of self.format.bytes(), W => if self.vectors {
             let starts = starts.map(|start| start.min(self.last() & !(VECTOR as u32 - 1)));
             // SAFETY: each vector is aligned, and lies in the row as it was before any limit.
-            let vectors = starts.map(|start| unsafe { self.at::<E>(start).cast::<Vector<E>>().read() });
-            array::from_fn(|item| map(item, vectors[item / VECTOR].0[item % VECTOR].align()))
+            let vectors = starts.map(|start| unsafe { vector::read::<E, VECTOR>(self.at(start)) });
+            array::from_fn(|item| map(item, vectors[item / VECTOR][item % VECTOR].align()))
         } else {
             let index = |item: usize| starts[item / VECTOR].wrapping_add((item % VECTOR) as u32).min(self.last());
             // SAFETY: each index is in the row, or zero.
@@ -172,9 +132,9 @@ impl Row {
     /// The vectors must lie wholly within the row.
     pub(crate) unsafe fn load_within<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
         // SAFETY: the caller vouches for the vectors, which are read whole only if they are aligned.
-        with_element!(self.format.bytes(), E => unsafe {
+        with_element!(E: key of self.format.bytes(), W => unsafe {
             let vectors = match self.vectors {
-                true => starts.map(|start| self.at::<E>(start).cast::<Vector<E>>().read().0),
+                true => starts.map(|start| vector::read::<E, VECTOR>(self.at(start))),
                 false => starts.map(|start| array::from_fn(|item| self.at::<E>(start).add(item).read())),
             };
             array::from_fn(|item| vectors[item / VECTOR][item % VECTOR].align())
@@ -193,10 +153,7 @@ impl Row {
     /// The vectors must lie wholly within the row, which must be [aligned](Self::is_aligned).
     pub(crate) unsafe fn load_aligned<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
         // SAFETY: the caller vouches for the vectors and their alignment.
-        with_element!(self.format.bytes(), E => unsafe {
-            let vectors = starts.map(|start| self.at::<E>(start).cast::<Vector<E>>().read());
-            array::from_fn(|item| vectors[item / VECTOR].0[item % VECTOR].align())
-        })
+        unsafe { Self { vectors: true, ..self }.load_within(starts) }
     }
 
     /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.

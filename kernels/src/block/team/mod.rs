@@ -16,6 +16,7 @@ use core::sync::atomic::Ordering::Relaxed;
 use wavekit_shared::tuning::top_k::{Room, TeamSize};
 
 pub(crate) use self::items::{ITEMS, PLACES, VECTOR, VECTORS, mask, pad, vector_minima};
+use crate::block::wave_totals::WaveTotals;
 use crate::wave::{self, Group};
 use crate::{Item, Operator, Sum, arch, block};
 
@@ -85,7 +86,7 @@ impl Team {
         if !self.spans_waves() {
             return values;
         }
-        self.across_waves(values).map(|value| Group::WAVE.first(self.size.0 / wave::SIZE).reduce(value, operator))
+        self.publish(values).reduce_across_lanes(operator)
     }
 
     /// The sum of the counts of earlier threads, and of all.
@@ -94,9 +95,8 @@ impl Team {
         if !self.spans_waves() {
             return (before, total);
         }
-        let totals = self.across_waves(total);
-        let of_waves_before = |thread: u32| Group::WAVE.first(thread / wave::SIZE).reduce(totals, Sum);
-        (before + of_waves_before(self.thread), of_waves_before(self.size.0))
+        let (earlier_waves, all) = self.publish(total).scan_across_lanes(Sum);
+        (before + earlier_waves, all)
     }
 
     /// Gives every thread the message of the one thread that has one. The team must sync before it sends another.
@@ -198,17 +198,13 @@ impl Team {
         self.counter(self.size.places() + self.size.0).cast()
     }
 
-    /// Collects one value from each wave. Lane `i` gets the value of wave `i`, modulo the number of waves.
-    fn across_waves<T: Item>(self, value: T) -> T {
+    /// Publishes the total of each of the team's waves.
+    fn publish<T: Item>(self, total: T) -> WaveTotals<T> {
         const { assert!(size_of::<T>() <= 16) };
-        let slots = self.message().wrapping_add(MESSAGE_BYTES as usize).cast::<T>();
-        // SAFETY: a team of several waves has room for a slot for each, which is read only after the barrier.
+        let slots = self.message().wrapping_add(MESSAGE_BYTES as usize).cast();
+        // SAFETY: a team of several waves is the whole block. It has a slot for each, and syncs between their uses.
         unsafe {
-            if wave::lane() == 0 {
-                slots.add((self.thread / wave::SIZE) as usize).write(value);
-            }
-            block::sync();
-            slots.add((wave::lane() & (self.size.0 / wave::SIZE - 1)) as usize).read()
+            WaveTotals::publish(slots, self.size.0 / wave::SIZE, self.thread / wave::SIZE, wave::lane() == 0, total)
         }
     }
 }

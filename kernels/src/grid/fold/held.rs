@@ -6,7 +6,6 @@ use crate::Item;
 use crate::arch::IS_WINDOWED;
 use crate::block::io::run::Run;
 use crate::block::io::slots::{BATCH, Window};
-use crate::block::io::transfer;
 use crate::item::in_registers;
 
 /// A thread's run. It is in these registers if the tile is windowed. Otherwise there are none, and the run stays in the
@@ -35,7 +34,7 @@ impl<T: Item, const N: usize> Held<T, N> {
         unsafe {
             match IS_WINDOWED {
                 true => self.0[0] = window.load(from, run, fill),
-                false => transfer::load(from, run, row_threads, window.slots(), fill),
+                false => window.slots().load(from, run, row_threads, fill),
             }
         }
     }
@@ -75,7 +74,7 @@ impl<T: Item, const N: usize> Held<T, N> {
         unsafe {
             match IS_WINDOWED {
                 true => window.store(to, run, in_registers(self.0[0])),
-                false => transfer::store(to, run, row_threads, window.slots()),
+                false => window.slots().store(to, run, row_threads),
             }
         }
     }

@@ -8,7 +8,10 @@ use core::array;
 
 use wavekit_shared::word::Word;
 
-use super::{Align16, Column, Half, Vector};
+use super::{Column, Half};
+use crate::block::io::operand::{Operand, with_element};
+use crate::block::io::stripe::Stripe;
+use crate::block::io::vector;
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
 use crate::{arch, wave};
@@ -66,11 +69,7 @@ impl Column for Dense {
         // SAFETY: the type has the size of the column's elements, and the caller vouches for the rest.
         unsafe {
             let (words, rest) = part.close_up(items.map(Word::align));
-            match self.bytes {
-                1 => part.drain::<u8, u32>(words.map(Word::align), rest.align()),
-                2 => part.drain::<u16, u64>(words.map(Word::align), rest.align()),
-                _ => part.drain::<u32, Align16>(words, rest),
-            }
+            with_element!(E: self.bytes, u32 => part.drain::<E>(words.map(Word::align), rest.align()));
         }
     }
 }
@@ -78,7 +77,7 @@ impl Column for Dense {
 impl Dense {
     /// The block's part of the operand at `start`, which is aligned to 16 bytes. Its `stride` is the length of a row.
     pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: TileRows) -> Self {
-        Self { start: start.cast_mut().wrapping_add((rows.first * stride * u64::from(bytes)) as usize), bytes, rows }
+        Self { start: Operand::new(start, stride, bytes).at(rows.first, 0), bytes, rows }
     }
 }
 
@@ -109,7 +108,7 @@ impl<const N: usize> Part<N> {
 
     /// Where one of this lane's vectors starts.
     fn vector(self, index: usize) -> u32 {
-        (index as u32 * wave::SIZE + self.lane) * V as u32
+        Stripe::<N>::new(self.lane, V as u32).in_wave(index)
     }
 
     /// This lane's element among those after the last whole vector. There is one only if it is below `len`.
@@ -120,18 +119,12 @@ impl<const N: usize> Part<N> {
     /// Copies the elements into the tile, as they lie, and syncs the wave.
     unsafe fn fill(self) {
         // SAFETY: the type has the size of the column's elements.
-        unsafe {
-            match self.column.bytes {
-                1 => self.fill_as::<u8, u32>(),
-                2 => self.fill_as::<u16, u64>(),
-                _ => self.fill_as::<u32, Align16>(),
-            }
-        }
+        with_element!(E: self.column.bytes, u32 => unsafe { self.fill_as::<E>() });
         wave::sync();
     }
 
     /// A row has at least `V` elements.
-    unsafe fn fill_as<E: Word, A: Copy>(self) {
+    unsafe fn fill_as<E: Word>(self) {
         let (Dense { start, rows, .. }, mut words) = (self.column, [0; N]);
         let (elements, last) = (start.cast::<E>(), (rows.count * rows.len / V as u32 - 1) * V as u32);
         // SAFETY: the vectors are aligned and among the block's elements, and the lanes share out the wave's slots.
@@ -139,7 +132,7 @@ impl<const N: usize> Part<N> {
             for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
                 // The slots beyond the wave's rows get real elements too, or they would widen the range of the keys.
                 let at = (self.first + self.vector(index)).min(last);
-                *words = elements.add(at as usize).cast::<Vector<E, A, V>>().read().0.map(Word::align);
+                *words = vector::read::<E, V>(elements.add(at as usize)).map(Word::align);
             }
             for (item, word) in words.into_iter().enumerate() {
                 self.tile.offset(self.vector(item / V)).write((item % V) as u32, word);
@@ -210,14 +203,14 @@ impl<const N: usize> Part<N> {
     }
 
     /// Writes what [`close_up`](Self::close_up) gave.
-    unsafe fn drain<E: Word, A: Copy>(self, elements: [E; N], rest: E) {
+    unsafe fn drain<E: Word>(self, elements: [E; N], rest: E) {
         let first = self.column.start.cast::<E>().wrapping_add(self.first as usize);
         // SAFETY: the vectors are aligned, and only the wave's elements are written.
         unsafe {
-            let own = first.wrapping_add(self.vector(0) as usize).cast::<Vector<E, A, V>>();
+            let own = first.wrapping_add(self.vector(0) as usize);
             for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
                 if self.vector(index) + V as u32 <= self.len {
-                    own.add(index * wave::SIZE as usize).write(Vector(vector, []));
+                    vector::write(own.add(index * V * wave::SIZE as usize), vector);
                 }
             }
             if self.rest() < self.len {

@@ -1,8 +1,13 @@
 //! Moving a *column*, which is one operand's elements for a block's rows, between device memory and the block's tile.
 //!
 //! Each wave moves its own part of the tile, striped over its lanes, so accesses coalesce whatever the rows' length.
-//! Elements of any width sit in the top bits of the tile's 32-bit words, so the `u16` `0x1234` is the word
-//! `0x1234_0000`. A 64-bit element passes through one half at a time.
+//! The tile has 32-bit words, so a 64-bit element passes through one half at a time.
+//!
+//! | Column | Its rows | A lane finds its elements by |
+//! |---|---|---|
+//! | [`Strided`] | Are equal, and start a stride apart | Dividing its slots by the pitch |
+//! | [`Dense`] | Are equal, and lie end to end | Copying them as they lie, and picking them out of the tile |
+//! | [`Ragged`] | Are segments | Asking the lane that has the segment |
 
 mod dense;
 mod ragged;
@@ -17,6 +22,7 @@ pub(crate) use self::dense::Dense;
 pub(crate) use self::ragged::Ragged;
 pub(crate) use self::stage::Stage;
 pub(crate) use self::strided::Strided;
+use super::operand::with_element;
 use crate::block::{self, Tile};
 use crate::wave;
 
@@ -64,26 +70,10 @@ pub(crate) trait Column: Copy {
     /// The column must be readable, with elements no wider than `W`, and the slot must hold one.
     unsafe fn element<W: Word>(self, slot: u32) -> W {
         let address = self.address(slot);
-        // SAFETY: the type has the size of the column's elements, and the caller vouches for the slot.
-        unsafe {
-            match self.bytes() {
-                _ if self.is_wide::<W>() => address.cast::<u64>().read().align(),
-                1 => address.read().align(),
-                2 => address.cast::<u16>().read().align(),
-                _ => address.cast::<u32>().read().align(),
-            }
-        }
+        // SAFETY: the caller vouches for the slot.
+        with_element!(E: self.bytes(), W => unsafe { address.cast::<E>().read() }.align())
     }
 }
-
-/// `V` elements that one instruction moves, aligned as `A` is.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Vector<E, A, const V: usize>([E; V], [A; 0]);
-
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Align16;
 
 /// Which half of a 64-bit element. Narrower ones have only a high half.
 #[derive(Clone, Copy)]

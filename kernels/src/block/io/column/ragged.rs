@@ -5,9 +5,11 @@ use core::array;
 use wavekit_shared::word::Word;
 
 use super::{Column, Half, unblock};
-use crate::block::Tile;
+use crate::block::io::operand::with_element;
 use crate::block::io::run::Run;
+use crate::block::io::stripe::Stripe;
 use crate::block::rows::TileRows;
+use crate::block::{self, Tile};
 use crate::{Item, arch, wave};
 
 #[derive(Clone, Copy)]
@@ -37,18 +39,18 @@ impl Ragged {
         let run = self.run::<N>();
         // SAFETY: the caller vouches for the segments, and the lanes' stripes share out the wave's part of the tile.
         unsafe {
-            let read = |item| self.elements.cast::<E>().add(run.clamped_index(stripe(item))).read();
+            let read = |item| self.elements.cast::<E>().add(run.clamped_index(in_wave(item))).read();
             let elements: [E; N] = if self.is_vacant { [E::ZERO; N] } else { array::from_fn(read) };
-            (0..N).for_each(|item| tile.wave_stripe(1, item).write(0, half.of(elements[item])));
+            (0..N).for_each(|item| striped(tile, item).write(0, half.of(elements[item])));
         }
     }
 
     unsafe fn store_as<E: Word, W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
         // SAFETY: as above.
         unsafe {
-            let (elements, run) = (unblock::<W, E, N>(items, tile, |item| tile.wave_stripe(1, item)), self.run::<N>());
+            let (elements, run) = (unblock::<W, E, N>(items, tile, |item| striped(tile, item)), self.run::<N>());
             for item in 0..N {
-                if let Some(index) = run.index(stripe(item)) {
+                if let Some(index) = run.index(in_wave(item)) {
                     self.elements.cast::<E>().add(index).write(elements[item]);
                 }
             }
@@ -67,30 +69,22 @@ impl Column for Ragged {
 
     unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
         // SAFETY: the type has the size of the column's elements.
-        unsafe {
-            match self.bytes {
-                _ if self.is_wide::<W>() => self.load_as::<u64, N>(half, tile),
-                1 => self.load_as::<u8, N>(half, tile),
-                2 => self.load_as::<u16, N>(half, tile),
-                _ => self.load_as::<u32, N>(half, tile),
-            }
-        }
+        with_element!(E: self.bytes, W => unsafe { self.load_as::<E, N>(half, tile) });
     }
 
     unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
         // SAFETY: the type has the size of the column's elements.
-        unsafe {
-            match self.bytes {
-                _ if self.is_wide::<W>() => self.store_as::<u64, W, N>(items, tile),
-                1 => self.store_as::<u8, W, N>(items, tile),
-                2 => self.store_as::<u16, W, N>(items, tile),
-                _ => self.store_as::<u32, W, N>(items, tile),
-            }
-        }
+        with_element!(E: self.bytes, W => unsafe { self.store_as::<E, W, N>(items, tile) });
     }
 }
 
-/// One of this lane's striped slots, among those of its wave.
-fn stripe(item: usize) -> u32 {
+/// The tile from one of this lane's striped slots on.
+fn striped<const N: usize>(tile: Tile<u32, N>, item: usize) -> Tile<u32, N> {
+    let stripe = Stripe::<N>::new(block::thread(), 1);
+    tile.offset(stripe.first).offset(stripe.step(item))
+}
+
+/// The number of that slot, among those of its wave.
+fn in_wave(item: usize) -> u32 {
     item as u32 * wave::SIZE + wave::lane()
 }

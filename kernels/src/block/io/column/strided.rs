@@ -1,28 +1,30 @@
 //! A column of equal rows, which start a stride apart.
 
-use wavekit_shared::pitch::Pitch;
 use wavekit_shared::word::Word;
 
-use super::{Align16, Column, Half, Vector, load_blocked, unblock};
+use super::{Column, Half, load_blocked, unblock};
+use crate::arch;
+use crate::block::io::operand::{Operand, with_element};
+use crate::block::io::stripe::Stripe;
+use crate::block::io::vector;
 use crate::block::pitch::locate;
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile};
-use crate::{arch, wave};
 
 /// The block's rows span less than 4 GiB, so offsets have 32 bits.
 #[derive(Clone, Copy)]
 pub(crate) struct Strided {
     start: *mut u8,
+    bytes: u32,
     /// The elements from one row to the next.
     stride: u32,
-    bytes: u32,
     rows: TileRows,
 }
 
 /// Work on a column, written once for every type and number of elements that a lane may move at a time.
 trait Transfer {
     /// `FULL` is [`Strided::is_full`].
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided);
+    unsafe fn run<E: Word, const V: usize, const FULL: bool>(self, column: Strided);
 }
 
 impl Column for Strided {
@@ -36,7 +38,7 @@ impl Column for Strided {
     }
 
     unsafe fn load<W: Word, const N: usize>(self, half: Half, tile: Tile<u32, N>) {
-        // SAFETY: the caller's promises are those of `Load`.
+        // SAFETY: the caller vouches for the column and the tile.
         unsafe { self.transfer::<W, N>(Load { half, tile }) }
     }
 
@@ -46,15 +48,15 @@ impl Column for Strided {
 
         if self.bytes == 4
             && self.is_full::<N>()
-            && self.has_vectors::<Align16, 4>()
+            && self.has_vectors::<u32, 4>()
             && self.rows.len.is_multiple_of(LANES * N as u32)
         {
             let first = (block::thread() & !(LANES - 1)) * N as u32 / 4 + block::thread() % LANES;
-            let vectors = self.start.cast::<Vector<u32, Align16, 4>>().wrapping_add(first as usize);
+            let vectors = self.start.cast::<[u32; 4]>().wrapping_add(first as usize);
             let mut words = [0; N];
-            for (index, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
+            for (index, words) in words.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 // SAFETY: the lanes share out the elements of their own slots, which are aligned.
-                *words = unsafe { vectors.add(index * LANES as usize).read() }.0;
+                *words = unsafe { vector::read(vectors.add(index * LANES as usize).cast()) };
             }
             // Without the hiding, LLVM would merge these loads with those from the tile, into slower loads that can
             // reach either memory.
@@ -65,7 +67,7 @@ impl Column for Strided {
     }
 
     unsafe fn store<W: Word, const N: usize>(self, items: [W; N], tile: Tile<u32, N>) {
-        // SAFETY: the caller's promises are those of `Store`.
+        // SAFETY: the caller vouches for the column and the tile.
         unsafe { self.transfer::<W, N>(Store { items, tile }) }
     }
 }
@@ -73,29 +75,34 @@ impl Column for Strided {
 impl Strided {
     /// The block's part of the operand at `start`.
     pub(crate) fn new(start: *const u8, stride: u64, bytes: u32, rows: TileRows) -> Self {
-        let start = start
-            .cast_mut()
-            .wrapping_add(((rows.first * stride + u64::from(rows.skipped)) * u64::from(bytes)) as usize);
+        let start = Operand::new(start, stride, bytes).at(rows.first, rows.skipped);
         // The stride of a lone row means nothing, and should not keep it from the fastest path.
-        Self { start, stride: if rows.count == 1 { rows.len } else { stride as u32 }, bytes, rows }
+        Self { start, bytes, stride: if rows.count == 1 { rows.len } else { stride as u32 }, rows }
     }
 
     unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
         let column = Self { rows: self.rows.pinned(), ..self };
         // SAFETY: the type has the size of the column's elements.
+        with_element!(E: self.bytes, W => unsafe {
+            column.widest::<E, { if size_of::<E>() == 8 { 2 } else { 4 } }, N>(transfer);
+        });
+    }
+
+    /// Runs a transfer in vectors of `V` elements if it can, and otherwise an element at a time.
+    unsafe fn widest<E: Word, const V: usize, const N: usize>(self, transfer: impl Transfer) {
+        // SAFETY: the conditions were just checked.
         unsafe {
-            match self.bytes {
-                _ if self.is_wide::<W>() => column.widest::<u64, Align16, 2, N>(transfer),
-                1 => column.widest::<u8, u32, 4, N>(transfer),
-                2 => column.widest::<u16, u64, 4, N>(transfer),
-                _ => column.widest::<u32, Align16, 4, N>(transfer),
+            match (self.has_vectors::<E, V>(), self.is_full::<N>()) {
+                (true, true) => transfer.run::<E, V, true>(self),
+                (true, false) => transfer.run::<E, V, false>(self),
+                (false, _) => transfer.run::<E, 1, false>(self),
             }
         }
     }
 
-    /// Whether vectors of `V` elements are aligned as `A` is, and never straddle the end of a row.
-    fn has_vectors<A, const V: usize>(self) -> bool {
-        self.start.cast::<A>().is_aligned()
+    /// Whether vectors of `V` elements are aligned, and never straddle the end of a row.
+    fn has_vectors<E, const V: usize>(self) -> bool {
+        vector::is_aligned::<E, V>(self.start.cast())
             && (self.rows.len | self.stride | self.rows.row_slots()).is_multiple_of(V as u32)
     }
 
@@ -104,36 +111,31 @@ impl Strided {
         self.stride == self.rows.len && self.rows.count * self.rows.len == block::threads() * N as u32
     }
 
-    unsafe fn widest<E: Word, A: Copy, const V: usize, const N: usize>(self, transfer: impl Transfer) {
-        // SAFETY: the conditions were just checked.
-        unsafe {
-            match (self.has_vectors::<A, V>(), self.is_full::<N>()) {
-                (true, true) => transfer.run::<E, A, V, true>(self),
-                (true, false) => transfer.run::<E, A, V, false>(self),
-                (false, _) => transfer.run::<E, E, 1, false>(self),
-            }
-        }
-    }
-
     /// The offset, in [`unit`]s, of the last vector of the block's rows.
     fn last_offset<E, const V: usize>(self) -> u32 {
         ((self.rows.count - 1) * self.stride + self.rows.len - V as u32) * (size_of::<E>() / unit::<E>()) as u32
     }
 
     /// The offset of one of a lane's vectors. If the vector's slots are padding, the offset may be anything.
-    fn offset<E, const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> u32 {
+    fn offset<E, const N: usize>(self, stripe: Stripe<N>, vector: usize) -> u32 {
         let (pitch, scale) = (self.rows.pitch, (size_of::<E>() / unit::<E>()) as u32);
-        let (row, gap) =
-            ((stripe.rows(pitch, vector) >> 32) as u32, self.stride.wrapping_sub(pitch.slots).wrapping_mul(scale));
+        let row = (self.rows_before(stripe, vector) >> 32) as u32;
+        let gap = self.stride.wrapping_sub(pitch.slots).wrapping_mul(scale);
         let offset = row.wrapping_mul(gap).wrapping_add(stripe.first * scale);
-        arch::hide(offset).wrapping_add(stripe.slot(vector * V) * scale)
+        arch::hide(offset).wrapping_add(stripe.step(vector) * scale)
+    }
+
+    /// The [rows](wavekit_shared::pitch::Pitch::rows) before one of a lane's vectors.
+    fn rows_before<const N: usize>(self, stripe: Stripe<N>, vector: usize) -> u64 {
+        let (pitch, first) = (self.rows.pitch, stripe.first);
+        arch::join(pitch.rows(first) as u32, locate(pitch, first).0) + pitch.rows(stripe.step(vector))
     }
 
     /// Whether the slots of one of a lane's vectors hold elements, and not padding.
-    fn is_occupied<const V: usize, const N: usize>(self, stripe: Stripe<V, N>, vector: usize) -> bool {
+    fn is_occupied<const N: usize>(self, stripe: Stripe<N>, vector: usize) -> bool {
         let TileRows { pitch, count, len, .. } = self.rows;
         let in_rows = arch::hide((count * pitch.slots).saturating_sub(stripe.first));
-        (stripe.slot(vector * V) < in_rows) & (stripe.rows(pitch, vector) as u32 <= pitch.last_fraction(len))
+        (stripe.step(vector) < in_rows) & (self.rows_before(stripe, vector) as u32 <= pitch.last_fraction(len))
     }
 }
 
@@ -142,35 +144,15 @@ const fn unit<E>() -> usize {
     if arch::HAS_IDLE_MULTIPLIER { size_of::<E>() } else { 1 }
 }
 
-/// The `N` slots that a lane moves: `V` at the start of every step, in its wave's part of the tile.
-#[derive(Clone, Copy)]
-struct Stripe<const V: usize, const N: usize> {
-    first: u32,
+/// The slots that this lane moves, in vectors of `V`.
+fn own_stripe<const V: usize, const N: usize>() -> Stripe<N> {
+    // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
+    Stripe::new(arch::pin(block::thread()) % 1024, V as u32)
 }
 
-impl<const V: usize, const N: usize> Stripe<V, N> {
-    const STEP: u32 = wave::SIZE * V as u32;
-
-    fn of_lane() -> Self {
-        // Were addresses computed once for all transfers, they would sit in registers throughout the sort.
-        let thread = arch::pin(block::thread()) % 1024;
-        Self { first: (thread & !(wave::SIZE - 1)) * N as u32 + thread % wave::SIZE * V as u32 }
-    }
-
-    /// How far an item is from the first.
-    fn slot(self, item: usize) -> u32 {
-        (item / V) as u32 * Self::STEP + (item % V) as u32
-    }
-
-    /// The [rows](Pitch::rows) before a vector.
-    fn rows(self, pitch: Pitch, vector: usize) -> u64 {
-        arch::join(pitch.rows(self.first) as u32, locate(pitch, self.first).0) + pitch.rows(self.slot(vector * V))
-    }
-
-    /// The offset in bytes of a vector, where memory is laid out as the tile is.
-    fn packed_offset<E>(self, vector: usize) -> usize {
-        (self.first as usize + vector * Self::STEP as usize) * size_of::<E>()
-    }
+/// The offset in bytes of a vector, in a full column, which is laid out as the tile is.
+fn full_offset<E, const N: usize>(stripe: Stripe<N>, vector: usize) -> usize {
+    (stripe.first as usize + stripe.step(vector) as usize) * size_of::<E>()
 }
 
 struct Load<const N: usize> {
@@ -179,20 +161,20 @@ struct Load<const N: usize> {
 }
 
 impl<const N: usize> Transfer for Load<N> {
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
-        let (stripe, last) = (Stripe::<V, N>::of_lane(), column.last_offset::<E, V>());
+    unsafe fn run<E: Word, const V: usize, const FULL: bool>(self, column: Strided) {
+        let (stripe, last) = (own_stripe::<V, N>(), column.last_offset::<E, V>());
         let mut words = [0; N];
         for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
             // Clamping needs no branch, so all the loads are in flight together.
-            let clamped = column.offset::<E, V, N>(stripe, index).min(last);
-            let offset = if FULL { stripe.packed_offset::<E>(index) } else { clamped as usize * unit::<E>() };
+            let clamped = column.offset::<E, N>(stripe, index).min(last);
+            let offset = if FULL { full_offset::<E, N>(stripe, index) } else { clamped as usize * unit::<E>() };
             // SAFETY: the vector is aligned, and lies between the first element of the block's rows and the last.
-            let vector = unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().read() };
-            *words = vector.0.map(|element| self.half.of(element));
+            let vector = unsafe { vector::read::<E, V>(column.start.add(offset).cast()) };
+            *words = vector.map(|element| self.half.of(element));
         }
         for (item, word) in words.into_iter().enumerate() {
             // SAFETY: the lanes' stripes share out the wave's part of the tile.
-            unsafe { self.tile.offset(stripe.first).write(stripe.slot(item), word) }
+            unsafe { self.tile.offset(stripe.first).write(stripe.offset(item), word) }
         }
     }
 }
@@ -203,18 +185,18 @@ struct Store<W, const N: usize> {
 }
 
 impl<W: Word, const N: usize> Transfer for Store<W, N> {
-    unsafe fn run<E: Word, A: Copy, const V: usize, const FULL: bool>(self, column: Strided) {
-        let stripe = Stripe::<V, N>::of_lane();
-        let slot = |item| self.tile.offset(stripe.first).offset(stripe.slot(item));
+    unsafe fn run<E: Word, const V: usize, const FULL: bool>(self, column: Strided) {
+        let stripe = own_stripe::<V, N>();
+        let slot = |item| self.tile.offset(stripe.first).offset(stripe.offset(item));
         // SAFETY: the lanes' stripes share out the wave's part of the tile.
         let elements: [E; N] = unsafe { unblock(self.items, self.tile, slot) };
 
         for (index, &vector) in elements.as_chunks::<V>().0.iter().enumerate() {
-            let offset = column.offset::<E, V, N>(stripe, index);
-            let offset = if FULL { stripe.packed_offset::<E>(index) } else { offset as usize * unit::<E>() };
+            let offset = column.offset::<E, N>(stripe, index);
+            let offset = if FULL { full_offset::<E, N>(stripe, index) } else { offset as usize * unit::<E>() };
             if FULL || column.is_occupied(stripe, index) {
                 // SAFETY: the vector is aligned, and lies within one of the block's rows.
-                unsafe { column.start.add(offset).cast::<Vector<E, A, V>>().write(Vector(vector, [])) }
+                unsafe { vector::write(column.start.add(offset).cast(), vector) }
             }
         }
     }

@@ -7,27 +7,18 @@ mod window;
 use wavekit_shared::tuning::{THREADS, fold};
 
 pub use self::window::Window;
+use super::stripe::Stripe;
+use super::vector::Widest;
 use crate::item::in_registers;
-use crate::{Item, arch, block, wave};
+use crate::{Item, arch, block};
 
 /// The items that a thread takes from its slots at a time.
 pub(crate) const BATCH: usize = 8;
 
 const LINE_BYTES: u32 = 128;
-const VECTOR_BYTES: u32 = 16;
+const VECTOR_BYTES: u32 = size_of::<Widest>() as u32;
 /// The bits of an address that say which vector of its line it is in.
 const VECTOR_BITS: u32 = LINE_BYTES - VECTOR_BYTES;
-
-/// What a lane moves at once, where runs are aligned.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(crate) struct Vector(pub(crate) [u32; 4]);
-
-impl Item for Vector {
-    fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
-        Self(self.0.zip_words(other.0, f))
-    }
-}
 
 /// Room for `N` items of every thread, in which neither blocked nor striped access conflicts.
 ///
@@ -46,7 +37,7 @@ pub struct Slots<T, const N: usize> {
 pub struct Lines<const BYTES: usize>([u8; BYTES]);
 
 impl<T: Item, const N: usize> Slots<T, N> {
-    pub(crate) const SLOT_BYTES: u32 = if size_of::<T>() < 2 { 2 } else { size_of::<T>().next_power_of_two() as u32 };
+    const SLOT_BYTES: u32 = block::Tile::<T, N>::SLOT_BYTES;
     /// The shared memory that the slots take.
     pub const BYTES: usize = (THREADS * Self::SLOT_BYTES) as usize * N;
 
@@ -77,21 +68,21 @@ impl<T: Item, const N: usize> Slots<T, N> {
         // vector.
         unsafe {
             // The optimiser joins the reads of wider items by itself, but not those of half a word.
-            if size_of::<[T; BATCH]>() == size_of::<Vector>() {
-                return in_registers(core::mem::transmute_copy(&in_registers(self.own(first).cast::<Vector>().read())));
+            if size_of::<[T; BATCH]>() == size_of::<Widest>() {
+                return in_registers(core::mem::transmute_copy(&in_registers(self.own(first).cast::<Widest>().read())));
             }
             core::array::from_fn(|offset| in_registers(self.own(first + offset).read()))
         }
     }
 
-    /// One of this lane's stripes of `width` slots, among those of its wave.
-    pub(crate) fn stripe(self, width: u32, index: usize) -> *mut T {
-        self.at(self.first_of_wave() + self.number(width, 0), index as u32 * wave::SIZE * width)
+    /// One of the vectors of this lane's [`stripe`](Self::stripe).
+    fn striped(self, width: u32, index: usize) -> *mut T {
+        self.at(self.stripe(width).first, self.stripe(width).step(index))
     }
 
     /// The slot that comes `offset` slots after `byte`, whatever their bits. The whole lines of a constant offset cost
     /// no instruction.
-    pub(crate) fn after(self, byte: u32, offset: u32) -> *mut T {
+    fn after(self, byte: u32, offset: u32) -> *mut T {
         let (lines, byte) = (offset * Self::SLOT_BYTES / LINE_BYTES, byte + offset * Self::SLOT_BYTES % LINE_BYTES);
         let twist = (byte / (LINE_BYTES / VECTOR_BYTES) + lines * VECTOR_BYTES) & VECTOR_BITS;
         self.start.wrapping_byte_add(arch::pin(byte ^ twist) as usize).wrapping_byte_add((lines * LINE_BYTES) as usize)
@@ -102,25 +93,28 @@ impl<T: Item, const N: usize> Slots<T, N> {
     /// # Safety
     ///
     /// They must be free, and the wave must sync before it uses them.
-    pub(crate) unsafe fn fill(self, item: T) {
-        let width = VECTOR_BYTES / Self::SLOT_BYTES;
-        let first =
-            self.start.wrapping_byte_add(((self.first_of_wave() + self.number(width, 0)) * Self::SLOT_BYTES) as usize);
-        for index in 0..N as u32 {
-            let offset = index / width * wave::SIZE * VECTOR_BYTES + index % width * Self::SLOT_BYTES;
+    unsafe fn fill(self, item: T) {
+        let stripe = self.stripe(VECTOR_BYTES / Self::SLOT_BYTES);
+        let first = self.start.wrapping_byte_add((stripe.first * Self::SLOT_BYTES) as usize);
+        for index in 0..N {
             // SAFETY: the lanes share out the wave's vectors.
-            unsafe { first.byte_add(offset as usize).write(in_registers(item)) }
+            unsafe { first.byte_add((stripe.offset(index) * Self::SLOT_BYTES) as usize).write(in_registers(item)) }
         }
     }
 
     /// The number of the wave's first slot.
     pub(crate) fn first_of_wave(self) -> u32 {
-        (self.thread & !(wave::SIZE - 1)) * N as u32
+        self.stripe(1).wave_start
     }
 
-    /// The number of a [`stripe`](Self::stripe)'s first slot, counted from the wave's.
+    /// The number of the first slot of a [`striped`](Self::striped) vector, counted from the wave's.
     pub(crate) fn number(self, width: u32, index: usize) -> u32 {
-        (index as u32 * wave::SIZE + self.thread % wave::SIZE) * width
+        self.stripe(width).in_wave(index)
+    }
+
+    /// The slots that this lane moves, in vectors of `width`.
+    fn stripe(self, width: u32) -> Stripe<N> {
+        Stripe::new(self.thread, width)
     }
 
     /// The slot `first + offset`, where they have no bit in common. Most of a constant offset costs no instruction.
@@ -133,6 +127,6 @@ impl<T: Item, const N: usize> Slots<T, N> {
 }
 
 /// Whether such items fill both their slots and a vector.
-pub(super) const fn has_vectors<T>() -> bool {
+const fn has_vectors<T>() -> bool {
     size_of::<T>() >= 2 && size_of::<T>().is_power_of_two()
 }

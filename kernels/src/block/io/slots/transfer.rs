@@ -1,8 +1,9 @@
 //! Moving a wave's runs between device memory and its part of the tile, where each thread finds its own.
 
 use super::packed::PackedRows;
-use super::{Slots, Vector};
+use super::{Slots, has_vectors};
 use crate::block::io::run::Run;
+use crate::block::io::vector::Widest;
 use crate::item::in_registers;
 use crate::{Item, arch, wave};
 
@@ -19,8 +20,8 @@ enum Access {
 
 impl Access {
     fn of<T, const N: usize>(elements: *const T, run: Run<N>, row_threads: u32) -> Self {
-        let has_vectors = size_of::<T>() >= 2 && size_of::<T>().is_power_of_two();
-        let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Vector>();
+        let has_vectors = has_vectors::<T>();
+        let vector = |index: u64| elements.wrapping_add(index as usize).cast::<Widest>();
         let first = wave::broadcast(run.first, 0);
         if has_vectors && run.are_contiguous() && vector(first).is_aligned() {
             Self::Straight(first as usize)
@@ -40,8 +41,8 @@ impl<T: Item, const N: usize> Slots<T, N> {
     ///
     /// Every lane's run must be readable, and the wave's slots free.
     pub(crate) unsafe fn load(self, elements: *const T, run: Run<N>, row_threads: u32, fill: T) {
-        let source = |width, stripe| run.index(self.number(width, stripe)).map(|index| elements.wrapping_add(index));
-        let vector_slot = |stripe| self.stripe(width::<T>(), stripe).cast::<Vector>();
+        let source = |width, index| run.index(self.number(width, index)).map(|at| elements.wrapping_add(at));
+        let vector_slot = |index| self.striped(width::<T>(), index).cast::<Widest>();
         let access = Access::of(elements, run, row_threads);
         // SAFETY: the lanes share out the wave's runs and its slots.
         unsafe {
@@ -50,21 +51,19 @@ impl<T: Item, const N: usize> Slots<T, N> {
                 wave::sync();
             }
             match access {
-                Access::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
-                    (
-                        vector_slot(stripe),
-                        Some(elements.add(first).cast::<Vector>().add(self.number(1, stripe) as usize)),
-                    )
+                Access::Straight(first) => copy_in::<_, N>(vectors::<T, N>(), Widest([0; 4]), |index| {
+                    let from = elements.add(first).cast::<Widest>().add(self.number(1, index) as usize);
+                    (vector_slot(index), Some(from))
                 }),
-                Access::Vectors => copy_in::<_, N>(vectors::<T, N>(), Vector([0; 4]), |stripe| {
-                    (vector_slot(stripe), source(width::<T>(), stripe).map(<*const T>::cast))
+                Access::Vectors => copy_in::<_, N>(vectors::<T, N>(), Widest([0; 4]), |index| {
+                    (vector_slot(index), source(width::<T>(), index).map(<*const T>::cast))
                 }),
                 Access::Packed(packed) => packed.for_batches(elements.cast_mut(), self, |batch| {
                     copy_in::<_, N>(batch.len(), fill, |index| {
                         (batch[index].0, batch[index].1.map(<*mut T>::cast_const))
                     });
                 }),
-                Access::Elements => copy_in::<_, N>(N, fill, |stripe| (self.stripe(1, stripe), source(1, stripe))),
+                Access::Elements => copy_in::<_, N>(N, fill, |index| (self.striped(1, index), source(1, index))),
             }
         }
         arch::finish_fetches();
@@ -80,18 +79,18 @@ impl<T: Item, const N: usize> Slots<T, N> {
         wave::sync();
         // SAFETY: the lanes share out the wave's runs and its slots.
         unsafe {
-            let vector = |stripe| in_registers(self.stripe(width::<T>(), stripe).cast::<Vector>().read());
+            let vector = |index| in_registers(self.striped(width::<T>(), index).cast::<Widest>().read());
             match Access::of(elements, run, row_threads) {
                 Access::Straight(first) => {
-                    (0..vectors::<T, N>()).for_each(|stripe| {
-                        elements.add(first).cast::<Vector>().add(self.number(1, stripe) as usize).write(vector(stripe))
+                    (0..vectors::<T, N>()).for_each(|index| {
+                        elements.add(first).cast::<Widest>().add(self.number(1, index) as usize).write(vector(index))
                     });
                 }
                 Access::Vectors => {
-                    for stripe in 0..vectors::<T, N>() {
-                        let vector = vector(stripe);
-                        run.index(self.number(width::<T>(), stripe))
-                            .inspect(|&to| elements.add(to).cast::<Vector>().write(vector));
+                    for index in 0..vectors::<T, N>() {
+                        let vector = vector(index);
+                        run.index(self.number(width::<T>(), index))
+                            .inspect(|&to| elements.add(to).cast::<Widest>().write(vector));
                     }
                 }
                 Access::Packed(packed) => packed.for_batches(elements, self, |batch| {
@@ -100,9 +99,9 @@ impl<T: Item, const N: usize> Slots<T, N> {
                     }
                 }),
                 Access::Elements => {
-                    for stripe in 0..N {
-                        let item = in_registers(self.stripe(1, stripe).read());
-                        run.index(self.number(1, stripe)).inspect(|&to| elements.add(to).write(item));
+                    for index in 0..N {
+                        let item = in_registers(self.striped(1, index).read());
+                        run.index(self.number(1, index)).inspect(|&to| elements.add(to).write(item));
                     }
                 }
             }
@@ -141,9 +140,9 @@ unsafe fn copy_in<T: Item, const N: usize>(
 
 /// The elements of a vector.
 const fn width<T>() -> u32 {
-    (size_of::<Vector>() / size_of::<T>()) as u32
+    (size_of::<Widest>() / size_of::<T>()) as u32
 }
 
 const fn vectors<T, const N: usize>() -> usize {
-    size_of::<[T; N]>() / size_of::<Vector>()
+    size_of::<[T; N]>() / size_of::<Widest>()
 }

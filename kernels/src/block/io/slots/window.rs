@@ -12,9 +12,10 @@ use core::ops::Range;
 
 use wavekit_shared::tuning::THREADS;
 
-use super::{Lines, Slots, Vector, has_vectors};
+use super::{Lines, Slots, has_vectors};
 use crate::arch::WINDOWS;
 use crate::block::io::run::Run;
+use crate::block::io::vector::Widest;
 use crate::item::in_registers;
 use crate::{Item, arch, block, wave};
 
@@ -57,7 +58,7 @@ impl<T: Item, const N: usize> Window<T, N> {
         // SAFETY: the caller's promises are passed on.
         unsafe {
             match has_vectors::<T>() {
-                true => self.load_as::<Vector>(elements, run, fill),
+                true => self.load_as::<Widest>(elements, run, fill),
                 false => self.load_as::<T>(elements, run, fill),
             }
         }
@@ -72,7 +73,7 @@ impl<T: Item, const N: usize> Window<T, N> {
         // SAFETY: the caller's promises are passed on.
         unsafe {
             match has_vectors::<T>() {
-                true => self.store_as::<Vector>(elements, run, items),
+                true => self.store_as::<Widest>(elements, run, items),
                 false => self.store_as::<T>(elements, run, items),
             }
         }

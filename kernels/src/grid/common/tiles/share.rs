@@ -5,9 +5,9 @@ use wavekit_shared::tuning::THREADS;
 
 use super::{Tiling, carry};
 use crate::block::io::run::Run;
+use crate::block::wave_totals::WaveTotals;
 use crate::grid::common::lookback::Link;
 use crate::grid::common::segments::{SegmentBatch, SegmentPlan};
-use crate::item::in_registers;
 use crate::wave::{Group, Lowering};
 use crate::{Item, Operator, arch, block};
 
@@ -140,20 +140,11 @@ fn across_threads<P: Item>(total: P, row_threads: u32, operator: impl Operator<P
     if row_threads <= LANES {
         return (near.before, near.total);
     }
-    let totals = block::shared!([u128; GROUPS as usize]).cast::<P>();
+    let slots = block::shared!([u128; GROUPS as usize]).cast::<P>();
     let thread = arch::pin(block::thread());
     let (own, first) = (thread / LANES, (thread & !(row_threads - 1)) / LANES);
-    if thread.is_multiple_of(LANES) {
-        // SAFETY: each group has a slot, and the block syncs between tiles.
-        unsafe { totals.add(own as usize).write(near.total) }
-    }
-    block::sync();
-    let (mut far, mut all) = (operator.identity(), operator.identity());
-    for group in 0..GROUPS {
-        // SAFETY: every slot was written before the barrier.
-        let total = in_registers(unsafe { totals.add(group as usize).read() });
-        far = if (first..own).contains(&group) { operator.combine(far, total) } else { far };
-        all = operator.combine(all, total);
-    }
+    // SAFETY: each group has a slot, and the block syncs between tiles.
+    let totals = unsafe { WaveTotals::publish(slots, GROUPS, own, thread.is_multiple_of(LANES), near.total) };
+    let (far, all) = totals.scan(first, operator.identity(), operator);
     (operator.combine(far, near.before), all)
 }

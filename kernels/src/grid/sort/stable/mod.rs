@@ -18,8 +18,7 @@ use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 use wavekit_shared::word::Word;
 
 use crate::block::bucket_sort::BucketSort;
-use crate::block::io::column::{Column, Dense, Ragged, Strided};
-use crate::block::io::stage::Stage;
+use crate::block::io::column::{Column, Dense, Ragged, Stage, Strided};
 use crate::block::mailbox::Mailbox;
 use crate::block::rows::TileRows;
 use crate::block::{self, Tile, bitonic};

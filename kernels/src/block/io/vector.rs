@@ -1,0 +1,60 @@
+//! Moving consecutive elements in as few instructions as their size allows.
+//!
+//! A *vector* is an array that is aligned to the greatest power of two that divides its size, up to 16 bytes. For
+//! example, four `u16` are one access of 8 bytes, and four `u64` are two of 16.
+
+use crate::Item;
+
+/// The most that one instruction moves, for copies that do not look at the elements.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct Widest(pub(super) [u32; 4]);
+
+impl Item for Widest {
+    fn zip_words(self, other: Self, f: &mut impl FnMut(u32, u32) -> u32) -> Self {
+        Self(self.0.zip_words(other.0, f))
+    }
+}
+
+/// The alignment of a vector of `bytes`.
+const fn alignment(bytes: usize) -> usize {
+    1 << (bytes | align_of::<Widest>()).trailing_zeros()
+}
+
+/// Evaluates `$access` with `$pointer` cast to a type that has the array as its field 0, and a vector's alignment.
+macro_rules! aligned {
+    ($pointer:ident: $array:ty, $access:expr) => {
+        aligned!($pointer: $array, $access, 16 8 4 2 1)
+    };
+    ($pointer:ident: $array:ty, $access:expr, $($bytes:literal)*) => {
+        $(if const { alignment(size_of::<$array>()) == $bytes } {
+            #[repr(C, align($bytes))]
+            struct Aligned<X>(X);
+            let $pointer = $pointer.cast::<Aligned<$array>>();
+            $access
+        } else)* {
+            unreachable!()
+        }
+    };
+}
+
+/// Whether a vector of `V` elements may start here.
+pub(super) fn is_aligned<T, const V: usize>(start: *const T) -> bool {
+    start.addr().is_multiple_of(alignment(size_of::<[T; V]>()))
+}
+
+/// # Safety
+///
+/// `from` must be [aligned](is_aligned), and valid for reading `V` elements.
+pub(super) unsafe fn read<T: Copy, const V: usize>(from: *const T) -> [T; V] {
+    // SAFETY: the caller vouches for the vector.
+    unsafe { aligned!(from: [T; V], (*from).0) }
+}
+
+/// # Safety
+///
+/// `to` must be [aligned](is_aligned), and valid for writing `V` elements.
+pub(super) unsafe fn write<T: Copy, const V: usize>(to: *mut T, elements: [T; V]) {
+    // SAFETY: the caller vouches for the vector.
+    unsafe { aligned!(to: [T; V], (*to).0 = elements) }
+}
