@@ -56,7 +56,7 @@ impl<const N: usize> BucketSort<N> {
         let counters = block::shared_memory().wrapping_add(shape.buckets_offset(block::threads()) as usize).cast();
         // SAFETY: the caller vouches for the shared memory.
         let mailbox = unsafe { Mailbox::new(shape) };
-        (rows.row_slots() > shape.deal_above).then_some(Self {
+        (rows.row_slots() > shape.buckets_above).then_some(Self {
             rows,
             mailbox,
             counters,

@@ -40,7 +40,7 @@ entries! {
     }
     // Of the presets that serve a router, the first is the fastest.
     RoutePreset by Preset {
-        "route_preset":
+        "route-preset":
             route_logits_128 = Preset::new(Logits, 128, 4),
             route_logits_256 = Preset::new(Logits, 256, 8),
             route_biased_256 = Preset::new(Biased, 256, 8),

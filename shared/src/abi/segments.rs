@@ -37,6 +37,6 @@ signature! {
 }
 
 entries! {
-    Count by () { "plan": count_segments = (); }
-    Bin by () { "plan": list_segments = (); }
+    Count by () { "segments": count_segments = (); }
+    Bin by () { "segments": list_segments = (); }
 }

@@ -161,41 +161,41 @@ entries! {
     // The host takes the first kernel that suits its rows, so the slim ones come first, by rising number of items.
     Keys by BlockSort {
         "sort":
-            sort_20 = slim(RowSort::SLIM_SORT[0]),
-            sort_28 = slim(RowSort::SLIM_SORT[1]),
-            sort = full(Narrow, RowSort::SORT);
+            sort_20 = slim(RowSort::SLIM_KEYS[0]),
+            sort_28 = slim(RowSort::SLIM_KEYS[1]),
+            sort = full(Narrow, RowSort::KEYS);
     }
     Stable by BlockSort {
-        "rank":
-            rank_20 = slim(RowSort::SLIM_RANK[0]),
-            rank_28 = slim(RowSort::SLIM_RANK[1]),
-            rank = full(Narrow, RowSort::RANK);
-        "rank-wide": rank_wide = full(Wide, RowSort::RANK_WIDE);
+        "stable-sort":
+            stable_sort_20 = slim(RowSort::SLIM_STABLE[0]),
+            stable_sort_28 = slim(RowSort::SLIM_STABLE[1]),
+            stable_sort = full(Narrow, RowSort::STABLE);
+        "stable-sort-wide": stable_sort_wide = full(Wide, RowSort::STABLE_WIDE);
     }
     SegmentedKeys by BlockSort {
-        "ragged-sort": ragged_sort = full(Narrow, RowSort::SORT);
+        "segmented-sort": segmented_sort = full(Narrow, RowSort::KEYS);
     }
     SegmentedStable by BlockSort {
-        "ragged-rank": ragged_rank = full(Narrow, RowSort::RANK);
-        "ragged-rank-wide": ragged_rank_wide = full(Wide, RowSort::RANK_WIDE);
+        "segmented-stable-sort": segmented_stable_sort = full(Narrow, RowSort::STABLE);
+        "segmented-stable-sort-wide": segmented_stable_sort_wide = full(Wide, RowSort::STABLE_WIDE);
     }
     Merge by Width {
         "merge": merge = Narrow, merge_wide = Wide;
     }
     Histogram by Width {
-        "radix": histogram = Narrow;
-        "radix-wide": histogram_wide = Wide;
+        "onesweep": histogram = Narrow;
+        "onesweep-wide": histogram_wide = Wide;
     }
     Onesweep by Sweep {
-        "radix":
+        "onesweep":
             keys_pass = Sweep::keys(Narrow),
             pairs_pass = Sweep::pairs(Narrow),
-            ragged_keys_pass = Sweep::keys(Narrow).persistent(),
-            ragged_pairs_pass = Sweep::pairs(Narrow).persistent();
-        "radix-wide":
+            segmented_keys_pass = Sweep::keys(Narrow).persistent(),
+            segmented_pairs_pass = Sweep::pairs(Narrow).persistent();
+        "onesweep-wide":
             keys_pass_wide = Sweep::keys(Wide),
             pairs_pass_wide = Sweep::pairs(Wide),
-            ragged_keys_pass_wide = Sweep::keys(Wide).persistent(),
-            ragged_pairs_pass_wide = Sweep::pairs(Wide).persistent();
+            segmented_keys_pass_wide = Sweep::keys(Wide).persistent(),
+            segmented_pairs_pass_wide = Sweep::pairs(Wide).persistent();
     }
 }

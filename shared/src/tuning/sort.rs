@@ -12,10 +12,10 @@ pub struct RowSort {
     pub items: u32,
     /// Bytes of shared memory a thread for small exchanges.
     pub scratch_bytes: u32,
-    /// Rows longer than this are dealt into buckets first, if their keys allow it.
-    pub deal_above: u32,
+    /// Rows longer than this are scattered into buckets first, if their keys allow it.
+    pub buckets_above: u32,
     /// Rows longer than this are sampled if their keys lie on no line. It is at least 256, and for a stable sort no more than
-    /// `deal_above`.
+    /// `buckets_above`.
     pub sample_above: u32,
     /// Whether a thread keeps two buckets' numbers in a register, which costs instructions.
     pub pack_buckets: bool,
@@ -27,30 +27,30 @@ pub struct RowSort {
 
 impl RowSort {
     /// Keys alone, of up to 32 bits.
-    pub const SORT: Self = Self {
+    pub const KEYS: Self = Self {
         items: 32,
         scratch_bytes: 1,
-        deal_above: 256,
+        buckets_above: 256,
         sample_above: 2048,
         pack_buckets: true,
         max_threads: 768,
         resident_threads: 768,
     };
     /// Keys with indices or values, where nothing is wider than 32 bits.
-    pub const RANK: Self = Self {
+    pub const STABLE: Self = Self {
         scratch_bytes: 16,
         sample_above: 256,
         pack_buckets: false,
         max_threads: 512,
         resident_threads: 512,
-        ..Self::SORT
+        ..Self::KEYS
     };
     /// Anything with 64-bit keys or values.
-    pub const RANK_WIDE: Self = Self { items: 16, scratch_bytes: 32, deal_above: u32::MAX, ..Self::RANK };
+    pub const STABLE_WIDE: Self = Self { items: 16, scratch_bytes: 32, buckets_above: u32::MAX, ..Self::STABLE };
 
     /// The first two for short rows that lie end to end, and would leave many of a power of two of slots empty.
-    pub const SLIM_SORT: [Self; 2] = [Self::SORT.slim(20, 1280), Self::SORT.slim(28, 1024)];
-    pub const SLIM_RANK: [Self; 2] = [Self::RANK.slim(20, 768), Self::RANK.slim(28, 640)];
+    pub const SLIM_KEYS: [Self; 2] = [Self::KEYS.slim(20, 1280), Self::KEYS.slim(28, 1024)];
+    pub const SLIM_STABLE: [Self; 2] = [Self::STABLE.slim(20, 768), Self::STABLE.slim(28, 640)];
 
     /// Buckets a thread. An odd multiple of four, so that threads read their own with no bank conflict.
     pub const BUCKETS: u32 = 20;
@@ -61,7 +61,7 @@ impl RowSort {
     const fn slim(self, items: u32, resident_threads: u32) -> Self {
         Self {
             items,
-            deal_above: u32::MAX,
+            buckets_above: u32::MAX,
             sample_above: u32::MAX,
             max_threads: Self::MIN_THREADS,
             resident_threads,
@@ -76,7 +76,7 @@ impl RowSort {
 
     /// The shared memory of a block: a tile of 32-bit words, the scratch, and any buckets.
     pub const fn shared_bytes(self, threads: u32, pitch: u32) -> u32 {
-        self.buckets_offset(threads) + if pitch > self.deal_above { threads * Self::BUCKETS * 4 } else { 0 }
+        self.buckets_offset(threads) + if pitch > self.buckets_above { threads * Self::BUCKETS * 4 } else { 0 }
     }
 
     /// Where the scratch starts.

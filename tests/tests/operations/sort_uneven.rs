@@ -81,7 +81,7 @@ fn a_row_that_misleads_the_sample_sorts() {
 
 /// What gfx942 executes to sort rows of [`LEN`] keys alone.
 fn work(image: &CodeObject, keys: &[f32]) -> Counters {
-    let (machine, shape, len) = (Machine::new(), RowSort::SORT, LEN as u32);
+    let (machine, shape, len) = (Machine::new(), RowSort::KEYS, LEN as u32);
     let address = machine.allocate(size_of_val(keys)).unwrap();
     machine.write(address, bytemuck::cast_slice(keys)).unwrap();
 

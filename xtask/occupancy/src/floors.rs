@@ -13,11 +13,11 @@ pub(crate) const TARGETS: [Target; 2] = [Target::Gfx90a, Target::Gfx942];
 const SHORTFALLS: &[(&[&str], f64)] = &[
     // 32 keys a thread and their buckets take 225 to 240 bytes, which is one wave, or less if a row needs three. With
     // 16 keys a thread, a bucket could hold only 9, and most long rows would fall back to the bitonic sort.
-    (&["sort", "rank", "ragged_sort", "ragged_rank"], 0.75),
+    (&["sort", "stable_sort", "segmented_sort", "segmented_stable_sort"], 0.75),
     // Rows of 4,097 to 7,168 need five to seven waves, and two such blocks do not fit.
-    (&["rank_wide"], 1.25),
+    (&["stable_sort_wide"], 1.25),
     // 28 keys a thread and their scratch take 142 bytes. The kernel that would take its rows keeps fewer waves still.
-    (&["rank_28"], 1.75),
+    (&["stable_sort_28"], 1.75),
 ];
 
 /// The least waves a SIMD. The kernels that stream whole arrays need more, to hide the latency of memory.

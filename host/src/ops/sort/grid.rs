@@ -106,7 +106,7 @@ mod tests {
     use super::*;
     use crate::Target::{Gfx11Generic, Gfx942, Gfx950, Sm80};
 
-    const SHAPES: [RowSort; 3] = [RowSort::SORT, RowSort::RANK, RowSort::RANK_WIDE];
+    const SHAPES: [RowSort; 3] = [RowSort::KEYS, RowSort::STABLE, RowSort::STABLE_WIDE];
 
     #[test]
     fn every_row_that_a_block_holds_gets_one_that_fits_the_device() {
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn cdna_leaves_a_simd_idle_only_for_rows_that_need_three_waves() {
-        for shape in [RowSort::SORT, RowSort::RANK] {
+        for shape in [RowSort::KEYS, RowSort::STABLE] {
             for len in 1..=128 * shape.items {
                 assert_ne!(Grid::new(shape, len, 4, Gfx942).threads, 192, "{len}");
             }
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn slim_rows_hold_a_vector_and_come_four_to_a_wave() {
-        for shape in RowSort::SLIM_SORT.into_iter().chain(RowSort::SLIM_RANK) {
+        for shape in RowSort::SLIM_KEYS.into_iter().chain(RowSort::SLIM_STABLE) {
             for len in (1..=MAX_ROW_LEN).filter(|&len| Grid::suits_slim(shape, len, len)) {
                 let grid = Grid::new(shape, len, len.into(), Sm80);
                 assert!(len >= 4 && (32 * shape.items).is_multiple_of(4 * grid.pitch.slots), "{len}: {grid:?}");

@@ -37,7 +37,7 @@ entry_points! {
         VARIANT.shape.threads(MAX_ROW_LEN),
         resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.threads(MAX_ROW_LEN)
     )]
-    unsafe fn [ragged_sort](arguments: abi::SegmentedKeys) {
+    unsafe fn [segmented_sort](arguments: abi::SegmentedKeys) {
         const ITEMS: usize = VARIANT.shape.items as usize;
         let abi::SegmentedKeys { keys, sorted, classes: abi::Classes { segments, first, end }, format } = arguments;
         // SAFETY: the plan is whole, and keeps segments within the operands.

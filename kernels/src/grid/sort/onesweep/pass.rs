@@ -25,8 +25,8 @@ const LOOK_BACK: [usize; 2] = Radix::of(arch::GPU).look_back;
 entry_points! {
     #[threads(THREADS, resident_blocks = if VARIANT.has_pairs { 3 } else { 4 })]
     unsafe fn [
-        keys_pass, pairs_pass, ragged_keys_pass, ragged_pairs_pass,
-        keys_pass_wide, pairs_pass_wide, ragged_keys_pass_wide, ragged_pairs_pass_wide,
+        keys_pass, pairs_pass, segmented_keys_pass, segmented_pairs_pass,
+        keys_pass_wide, pairs_pass_wide, segmented_keys_pass_wide, segmented_pairs_pass_wide,
     ](arguments: abi::Onesweep) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         const N: usize = items(size_of::<W>());

@@ -28,7 +28,7 @@ use crate::{Item, Max, Min, Operator, arch};
 
 entry_points! {
     #[threads(VARIANT.shape.max_threads, resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.max_threads)]
-    unsafe fn [rank, rank_20, rank_28, rank_wide](arguments: abi::Stable) {
+    unsafe fn [stable_sort, stable_sort_20, stable_sort_28, stable_sort_wide](arguments: abi::Stable) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         type C = Either<{ VARIANT.is_slim }, Dense, Strided>;
         const ITEMS: usize = VARIANT.shape.items as usize;
@@ -55,7 +55,7 @@ entry_points! {
         VARIANT.shape.threads(MAX_ROW_LEN),
         resident_blocks = VARIANT.shape.resident_threads / VARIANT.shape.threads(MAX_ROW_LEN)
     )]
-    unsafe fn [ragged_rank, ragged_rank_wide](arguments: abi::SegmentedStable) {
+    unsafe fn [segmented_stable_sort, segmented_stable_sort_wide](arguments: abi::SegmentedStable) {
         type W = Unsigned<{ VARIANT.width.bits() }>;
         const ITEMS: usize = VARIANT.shape.items as usize;
         let abi::SegmentedStable {
