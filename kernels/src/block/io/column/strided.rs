@@ -43,24 +43,16 @@ impl Column for Strided {
     }
 
     unsafe fn load_unordered<const N: usize>(self, tile: Tile<u32, N>) -> [u32; N] {
-        /// This many lanes read a whole cache line together.
-        const LANES: u32 = 8;
-
-        if self.bytes == 4
-            && self.is_full::<N>()
-            && self.has_vectors::<u32, 4>()
-            && self.rows.len.is_multiple_of(LANES * N as u32)
-        {
-            let first = (block::thread() & !(LANES - 1)) * N as u32 / 4 + block::thread() % LANES;
-            let vectors = self.start.cast::<[u32; 4]>().wrapping_add(first as usize);
-            let mut words = [0; N];
-            for (index, words) in words.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                // SAFETY: the lanes share out the elements of their own slots, which are aligned.
-                *words = unsafe { vector::read(vectors.add(index * LANES as usize).cast()) };
+        // SAFETY: the type has the size of the column's elements, and the caller vouches for the column.
+        let words = unsafe {
+            match self.bytes {
+                4 => self.load_lines::<u32, 4, N>(),
+                2 => self.load_lines::<u16, 8, N>(),
+                _ => None,
             }
-            // Without the hiding, LLVM would merge these loads with those from the tile, into slower loads that can
-            // reach either memory.
-            return words.map(arch::hide);
+        };
+        if let Some(words) = words {
+            return words;
         }
         // SAFETY: the caller's promises are the same.
         unsafe { load_blocked(self, tile) }
@@ -78,6 +70,25 @@ impl Strided {
         let start = Operand::new(start, stride, bytes).at(rows.first, rows.skipped);
         // The stride of a lone row means nothing, and should not keep it from the fastest path.
         Self { start, bytes, stride: if rows.count == 1 { rows.len } else { stride as u32 }, rows }
+    }
+
+    /// Loads vectors of `V` elements straight into registers, if the rows fill the tile and eight lanes share each row.
+    /// Those lanes read a whole cache line together.
+    unsafe fn load_lines<E: Word, const V: usize, const N: usize>(self) -> Option<[u32; N]> {
+        const LANES: u32 = 8;
+        if !(self.is_full::<N>() && self.has_vectors::<E, V>() && self.rows.len.is_multiple_of(LANES * N as u32)) {
+            return None;
+        }
+        let first = (block::thread() & !(LANES - 1)) * (N / V) as u32 + block::thread() % LANES;
+        let vectors = self.start.cast::<[E; V]>().wrapping_add(first as usize);
+        let mut words = [0; N];
+        for (index, words) in words.as_chunks_mut::<V>().0.iter_mut().enumerate() {
+            // SAFETY: the lanes share out the elements of their own slots, which are aligned.
+            *words = unsafe { vector::read::<E, V>(vectors.add(index * LANES as usize).cast()) }.map(Word::align);
+        }
+        // Without the hiding, LLVM would merge these loads with those from the tile, into slower loads that can reach
+        // either memory.
+        Some(words.map(arch::hide))
     }
 
     unsafe fn transfer<W: Word, const N: usize>(self, transfer: impl Transfer) {
