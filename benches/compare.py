@@ -1,103 +1,134 @@
 #!/usr/bin/env python3
-"""Runs wavekit and its peers on one card, and prints how they compare."""
+"""Runs wavekit and then its peers on one card and on the same data, and prints how they compare."""
 
 import argparse
 import json
+import os
 import sys
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
-from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from comparison import arrays, criterion, cub, selection, table
-from comparison.measurement import ROW_LENS, Measurement, Workload
-from comparison.process import BENCHES, Jobs, SideError, run_peer
+from comparison import criterion, cub, selection
+from comparison.measurement import Measurement
+from comparison.process import BENCHES, Command, SideError, measurements_of
+from report import tables
 
-SIDES = ("wavekit", "cub", "torch")
-SUITES = ("sort", "top-k", "arrays")
+SUITES = ("sort", "small-sort", "segments", "top-k", "arrays")
+SORTS = {"sort", "small-sort"}
+# Each peer that is a Python package, and the suites that it takes part in. Its driver is peers/NAME_peer.py.
+PACKAGES = {"torch": {*SORTS, "top-k"}, "flashinfer": {"top-k"}, "sglang": {"top-k"}}
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--sides", nargs="+", choices=SIDES, default=SIDES, help="what to run (default: all)")
+    installed = ["cub", *filter(find_spec, PACKAGES)]
+    add("--peers", nargs="*", choices=["cub", *PACKAGES], default=installed, help="default: cub, and those installed")
     add("--suites", nargs="+", choices=SUITES, default=SUITES, help="what to measure (default: all)")
-    add("--lengths", nargs="+", type=int, default=ROW_LENS, metavar="N", help="row lengths (default: 8 to 8192)")
-    add("--distribution", choices=["uniform", "normal"], default="uniform", help="of the keys (default: uniform)")
-    add("--log2-elements", type=int, choices=range(13, 31), default=26, metavar="N", help="13 to 30 (default: 26)")
-    add("--json", type=Path, metavar="FILE", help="save every measurement here")
+    add("--lengths", nargs="+", type=int, metavar="N", help="the row lengths to sort (default: 8 to 16384)")
+    add("--data", nargs="+", metavar="NAME", help="distributions and real data, as README.md names them (default: all)")
+    add("--key-types", nargs="+", metavar="TYPE", help="the types to sort rows in (default: f32)")
+    add("--log2-elements", type=int, choices=range(14, 29), default=26, metavar="N", help="14 to 28 (default: 26)")
+    add("--milliseconds", type=int, default=50, metavar="N", help="how long a case is timed for (default: 50)")
+    add("--json", type=Path, metavar="FILE", help="save every measurement here, for report.py")
     add("--criterion", type=Path, metavar="FILE", help="a ready-built `device` benchmark, to run without cargo")
     add("--peers-dir", type=Path, default=BENCHES.parent / "target" / "peers", metavar="DIR", help="keeps C++ builds")
     add("--arch", help="build the C++ peers for this GPU, such as sm_90 or gfx942 (default: the one found)")
-    add("--cccl", type=Path, metavar="DIR", help="the headers of CCCL 3.5 or later, for CUB's top-k")
-    add("--build-only", action="store_true", help="build, and run nothing")
+    add("--cccl", type=Path, metavar="DIR", help="the headers of CCCL 3.6 or later (default: nvcc's own, and no top-k)")
+    building = parser.add_mutually_exclusive_group().add_argument
+    building("--build-only", action="store_true", help="build, and run nothing")
+    building("--no-build", action="store_true", help="run the C++ peers as they are in --peers-dir")
     args = parser.parse_args()
-    if not all(1 <= length <= 2**args.log2_elements for length in args.lengths):
-        parser.error("a row length must be from 1 to the number of elements")
+    if args.cccl and not (args.cccl / "cub" / "version.cuh").is_file():
+        parser.error(f"{args.cccl} has no cub/version.cuh")
     return args
 
 
-def prepare(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
-    """Builds one side."""
-    if side == "wavekit":
-        executable = args.criterion or criterion.build()
-        return {str(executable): partial(criterion.measure, executable, workload, args.suites)}
-    suites = {"sort": prepare_sort_peers, "top-k": prepare_top_k_peers, "arrays": prepare_array_peers}
-    return {name: job for suite in args.suites for name, job in suites[suite](side, workload, args).items()}
+def settings(args: argparse.Namespace, cases: Path) -> dict[str, str]:
+    """The variables that tell wavekit's benchmark what to do. The peers read one of them, and its cases."""
+    lists = {"SUITES": args.suites, "ROW_LENS": args.lengths, "DATA": args.data, "KEY_TYPES": args.key_types}
+    values = {name: ",".join(map(str, dict.fromkeys(items))) for name, items in lists.items() if items}
+    values |= {"ELEMENTS": str(2**args.log2_elements), "MILLISECONDS": str(args.milliseconds), "CASES": str(cases)}
+    return {f"WAVEKIT_BENCH_{name}": value for name, value in values.items()}
 
 
-def prepare_array_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
-    return arrays.cub_jobs(workload.elements, args.peers_dir, args.arch or cub.detect_arch()) if side == "cub" else {}
+def cub_programs(args: argparse.Namespace) -> list[cub.Program]:
+    toolkit = cub.Toolkit(args.peers_dir, args.arch or cub.detect_arch(), args.cccl)
+    programs = toolkit.sorts(args.lengths) if SORTS & {*args.suites} else []
+    if "top-k" in args.suites:
+        programs.append(toolkit.program("read"))
+        top_k = toolkit.program("top_k_calls")
+        if top_k.path.exists() if args.no_build else args.cccl:
+            programs.append(top_k)
+        else:
+            print("note: CUB's top-k is left out, as it needs NVIDIA and --cccl", file=sys.stderr)
+    if "arrays" in args.suites:
+        programs.append(toolkit.program("arrays"))
+    return programs
 
 
-def prepare_top_k_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
-    if side == "torch":
-        return selection.torch_jobs(workload.distribution)
-    return selection.cub_jobs(workload.distribution, args.peers_dir, args.arch or cub.detect_arch(), args.cccl)
-
-
-def prepare_sort_peers(side: str, workload: Workload, args: argparse.Namespace) -> Jobs:
-    if not workload.peer_row_lens:
-        return {}
-    if side == "torch":
-        script = BENCHES / "peers" / "torch_sort.py"
-        return {str(script): partial(run_peer, [sys.executable, script], workload, workload.peer_row_lens)}
-    programs = cub.build(args.peers_dir, args.arch or cub.detect_arch(), workload.peer_row_lens)
-    return {str(program.path): partial(run_peer, [program.path], workload, program.row_lens) for program in programs}
+def peer_commands(
+    args: argparse.Namespace, programs: Sequence[cub.Program], cases: Path, ours: Sequence[Measurement]
+) -> Iterator[tuple[str, Command]]:
+    special = {"read": list(map(str, selection.input_sizes(ours))), "arrays": [str(2**args.log2_elements)]}
+    for program in programs:
+        yield program.path.name, [program.path, *special.get(program.path.name, [cases])]
+    for name, suites in PACKAGES.items():
+        if name in args.peers and suites & {*args.suites}:
+            yield name, [sys.executable, BENCHES / "peers" / f"{name}_peer.py", cases]
 
 
 def main() -> int:
-    args = parse_arguments()
-    workload = Workload(args.distribution, 2**args.log2_elements, tuple(sorted(set(args.lengths))))
-
-    # All building ends before any timing starts. One failure does not cost the others their results.
-    jobs: Jobs = {}
+    args, start = parse_arguments(), time.monotonic()
+    results: list[Measurement] = []
     failures: list[str] = []
-    for side in args.sides:
+
+    @contextmanager
+    def step(name: str) -> Iterator[None]:
+        """One step that fails does not cost the others their results."""
+        print(f"{time.monotonic() - start:3.0f} s: {name}", file=sys.stderr)
         try:
-            jobs |= prepare(side, workload, args)
+            yield
         except SideError as error:
             failures.append(str(error))
 
-    if args.build_only:
-        print(*jobs, sep="\n")
-    else:
-        results: list[Measurement] = []
-        start = time.monotonic()
-        for name, job in jobs.items():
-            print(f"{time.monotonic() - start:3.0f} s: running {name}", file=sys.stderr)
-            try:
-                for result in job():
-                    results.append(result)
-            except SideError as error:
-                failures.append(str(error))
+    def keep(measurements: Iterator[Measurement]) -> None:
+        """Saves what there is so far, as a whole run is long."""
+        try:
+            results.extend(measurements)
+        finally:
+            if args.json:
+                args.json.write_text(json.dumps({"results": list(map(asdict, results))}) + "\n")
 
-        sorts = [result for result in results if not (selection.owns(result) or arrays.owns(result))]
-        tables = table.render(sorts), selection.render(results), arrays.render(results)
-        print(f"# 2^{args.log2_elements} {workload.distribution} f32", *filter(None, tables), sep="\n\n", flush=True)
-        if args.json:
-            record = {"workload": asdict(workload), "results": list(map(asdict, results)), "failures": failures}
-            args.json.write_text(json.dumps(record, indent=1) + "\n")
+    # All building ends before any timing starts.
+    executable, programs = args.criterion, []
+    if not executable:
+        with step("building wavekit"):
+            executable = criterion.build()
+    if "cub" in args.peers:
+        with step("preparing the C++ peers"):
+            programs = cub_programs(args)
+            if not args.no_build:
+                failed = cub.build(programs)
+                programs = [program for program in programs if program not in failed]
+                failures += failed.values()
+
+    if args.build_only:
+        print(*filter(None, [executable]), *(program.path for program in programs), sep="\n")
+    elif executable:
+        with TemporaryDirectory() as folder:
+            os.environ.update(settings(args, Path(folder)))
+            with step("running wavekit"):
+                keep(criterion.measure(executable))
+            for name, command in peer_commands(args, programs, Path(folder), results) if results else []:
+                with step(f"running {name}"):
+                    keep(measurements_of(command))
+        print(tables(results), flush=True)
 
     for failure in failures:
         print(f"error: {failure}", file=sys.stderr)

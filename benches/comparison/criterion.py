@@ -2,12 +2,11 @@
 
 import json
 import os
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measurement import Measurement, Workload
+from .measurement import Measurement
 from .process import BENCHES, SideError, output_of, require_success, run
 
 
@@ -21,19 +20,11 @@ def build() -> Path:
     raise SideError("cargo built no benchmark")
 
 
-def measure(executable: Path, workload: Workload, suites: Sequence[str]) -> Iterator[Measurement]:
+def measure(executable: Path) -> Iterator[Measurement]:
     """Yields wavekit's results. If it fails, those that it did check and time come before the error."""
     with TemporaryDirectory() as home:
-        settings = {
-            "CRITERION_HOME": home,
-            "WAVEKIT_BENCH_SUITES": ",".join(suites),
-            "WAVEKIT_BENCH_DISTRIBUTION": workload.distribution,
-            "WAVEKIT_BENCH_ELEMENTS": str(workload.elements),
-            "WAVEKIT_BENCH_ROW_LENS": ",".join(map(str, workload.row_lens)),
-        }
-        process = run([executable.resolve(), "--bench", "--noplot", "--output-format=bencher"], os.environ | settings)
-        if process.returncode != 0:
-            print(process.stdout, file=sys.stderr)
+        command = [str(executable.resolve()), "--bench", "--noplot", "--output-format=bencher"]
+        process = run(command, os.environ | {"CRITERION_HOME": home})
 
         # The benchmark's first line names its device.
         platform = process.stdout.partition("\n")[0]
@@ -43,7 +34,7 @@ def measure(executable: Path, workload: Workload, suites: Sequence[str]) -> Iter
 
 
 def read(folder: Path, platform: str) -> Measurement:
-    """Reads the result of the benchmark `OPERATION/ROWSxROW_LEN`."""
+    """Reads the result of the benchmark `OPERATION/INPUT/ROWSxROW_LEN`."""
     benchmark = json.loads((folder / "benchmark.json").read_text())
     estimates = json.loads((folder / "estimates.json").read_text())
     rows, row_len = map(int, benchmark["value_str"].split("x"))
@@ -56,4 +47,5 @@ def read(folder: Path, platform: str) -> Measurement:
         name="wavekit",
         seconds=estimates["median"]["point_estimate"] * 1e-9,
         platform=platform,
+        input=benchmark["function_id"] or "",
     )

@@ -13,15 +13,17 @@ from .process import BENCHES, SideError, output_of
 
 SOURCES = BENCHES / "peers" / "cub"
 
+# The row lengths that sort_kernels.cu has candidates for.
+KERNEL_ROW_LENS = tuple(2**n for n in range(3, 15))
+
 
 @dataclass(frozen=True)
 class Program:
-    """One executable, and the row lengths to run it on."""
+    """One executable."""
 
     path: Path
     source: Path
     compiler: tuple[str, ...]  # With its flags.
-    row_lens: tuple[int, ...]
 
     def build(self) -> None:
         """Compiles the program, unless it was last built from the same text with the same flags."""
@@ -54,28 +56,31 @@ def detect_arch() -> str:
     raise SideError("found no GPU to build the C++ peers for; name one with --arch")
 
 
-def compiler_for(arch: str) -> tuple[str, ...]:
-    vendor = ("hipcc", "-x", "hip", f"--offload-arch={arch}") if arch.startswith("gfx") else ("nvcc", f"-arch={arch}")
-    return (*vendor, "-O3", "-std=c++17", "-Xlinker", "--strip-all")
+@dataclass(frozen=True)
+class Toolkit:
+    """Where the programs go, the GPU that they are for, and any headers to take before the compiler's own."""
+
+    folder: Path
+    arch: str
+    cccl: Path | None
+
+    def program(self, source: str, suffix: str = "", *flags: str) -> Program:
+        if self.arch.startswith("gfx"):
+            vendor = ["hipcc", "-x", "hip", f"--offload-arch={self.arch}", "-Wno-deprecated-declarations"]
+        else:
+            vendor = ["nvcc", f"-arch={self.arch}", "--extended-lambda", *([f"-I{self.cccl}"] if self.cccl else [])]
+        compiler = (*vendor, "-O3", "-std=c++17", "-Xlinker", "--strip-all", *flags)
+        return Program(self.folder.resolve() / self.arch / f"{source}{suffix}", SOURCES / f"{source}.cu", compiler)
+
+    def sorts(self, row_lens: Sequence[int] | None) -> list[Program]:
+        """The custom kernels for these row lengths, or for all, and the ready-made calls."""
+        tuned = (n for n in KERNEL_ROW_LENS if not row_lens or n in row_lens)
+        kernels = [self.program("sort_kernels", f"_{n}", f"-DBUILD_ROW_LEN={n}") for n in tuned]
+        return [*kernels, self.program("sort_calls")]
 
 
-def build_one(folder: Path, arch: str, name: str, *flags: str) -> Path:
-    """Brings the program of that name up to date, and returns its executable."""
-    program = Program(folder.resolve() / arch / name, SOURCES / f"{name}.cu", (*compiler_for(arch), *flags), ())
-    program.build()
-    return program.path
-
-
-def build(folder: Path, arch: str, row_lens: Sequence[int]) -> list[Program]:
-    """Brings the programs for these row lengths up to date, on all cores."""
-    compiler = compiler_for(arch)
-    folder = folder.resolve() / arch
-
-    programs = [Program(folder / "sort_calls", SOURCES / "sort_calls.cu", compiler, tuple(row_lens))]
-    programs += [
-        Program(folder / f"sort_kernels_{n}", SOURCES / "sort_kernels.cu", (*compiler, f"-DBUILD_ROW_LEN={n}"), (n,))
-        for n in row_lens
-    ]
+def build(programs: Sequence[Program]) -> dict[Program, str]:
+    """Brings the programs up to date on all cores, and returns the error of each that failed."""
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(Program.build, programs))
-    return programs
+        builds = {program: pool.submit(program.build) for program in programs}
+    return {program: str(error) for program, each in builds.items() if (error := each.exception())}

@@ -1,32 +1,16 @@
-"""What every side is asked for, and what it reports."""
+"""What every side reports."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 # A peer is a ready-made call, or a kernel that its user has to write and tune.
 Kind = Literal["ours", "call", "kernel"]
 
-POWERS_OF_TWO = tuple(2**n for n in range(3, 14))
-ROW_LENS = tuple(sorted((*POWERS_OF_TWO, 100, 257, 1023, 3000)))
-
-
-@dataclass(frozen=True)
-class Workload:
-    """Random f32 keys, cut into rows of each length in turn."""
-
-    distribution: str
-    elements: int
-    row_lens: tuple[int, ...]
-
-    @property
-    def peer_row_lens(self) -> list[int]:
-        """The lengths that peers are tuned for."""
-        return [row_len for row_len in self.row_lens if row_len in POWERS_OF_TWO]
-
 
 @dataclass(frozen=True)
 class Measurement:
-    """The median time of one implementation of one operation on one shape."""
+    """The median time of one implementation of one operation on one input."""
 
     operation: str
     rows: int
@@ -36,6 +20,15 @@ class Measurement:
     name: str
     seconds: float
     platform: str
+    input: str = ""  # The type of the keys and the name of the data, as in "f32 zipf", if the operation has several.
+
+    @property
+    def key_type(self) -> str:
+        return self.input.partition(" ")[0]
+
+    @property
+    def data(self) -> str:
+        return self.input.partition(" ")[2]
 
     @property
     def bandwidth(self) -> float:
@@ -45,3 +38,9 @@ class Measurement:
     @property
     def seconds_per_row(self) -> float:
         return self.seconds / self.rows
+
+
+def fastest(results: Iterable[Measurement], kind: Kind | None = None) -> Measurement | None:
+    """The fastest result, of one kind if that is given."""
+    of_kind = (result for result in results if kind in (None, result.kind))
+    return min(of_kind, key=lambda result: result.seconds, default=None)

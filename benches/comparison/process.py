@@ -2,17 +2,15 @@
 
 import json
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .measurement import Measurement, Workload
+from .measurement import Measurement
 
 BENCHES = Path(__file__).resolve().parent.parent
 
 Command = Sequence[str | Path]
-
-# A benchmark program, built and ready to run, under the name to show while it does.
-Jobs = dict[str, Callable[[], Iterator[Measurement]]]
 
 
 class SideError(Exception):
@@ -39,13 +37,12 @@ def output_of(command: Command) -> str:
     return process.stdout
 
 
-def run_peer(program: Command, workload: Workload, row_lens: Sequence[int]) -> Iterator[Measurement]:
-    return measurements_of([*program, workload.distribution, str(workload.elements), *map(str, row_lens)])
-
-
 def measurements_of(command: Command) -> Iterator[Measurement]:
     """Yields a peer's results. If it fails, those that it did check and time come before the error."""
     process = run(command)
     for line in process.stdout.splitlines():
-        yield Measurement(**json.loads(line))
+        if line.startswith('{"operation"'):
+            yield Measurement(**json.loads(line))
+        else:  # Some packages log to standard output.
+            print(line, file=sys.stderr)
     require_success(process)

@@ -3,10 +3,12 @@
 pub mod arrays;
 mod check;
 mod input;
+mod peers;
 mod settings;
 mod timing;
 
-pub use check::{check_argsort, check_sort, check_top_k};
-pub use input::Distribution;
-pub use settings::Settings;
+pub use check::{Sorted, check_top_k};
+pub use input::{Data, Input, blank, repeat};
+pub use peers::Peers;
+pub use settings::{Settings, Suite};
 pub use timing::{Case, Timer};

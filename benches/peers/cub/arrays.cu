@@ -1,12 +1,14 @@
 // CUB's calls on whole arrays, with the cases and the inputs of suites/device/arrays.rs.
 
-#include "input.cuh"
+#include "random.cuh"
 #include "timing.cuh"
 
 #ifndef __HIPCC__
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/device/device_select.cuh>
 #endif
 
@@ -25,9 +27,7 @@ Count sum_of(unsigned count, Term term) {
         for (unsigned i = thread; i < count; i += THREADS) sum += term(i);
         atomicAdd(total, sum);
     });
-    Count sum;
-    MUST(GPU(Memcpy)(&sum, total.data(), sizeof sum, GPU(MemcpyDeviceToHost)));
-    return sum;
+    return total.download()[0];
 }
 
 template <typename T, typename Element>
@@ -48,7 +48,7 @@ void measure(const std::string& operation, unsigned len, unsigned row_len, const
         all_correct = false;
         return;
     }
-    Measurement{("array " + operation).c_str(), len / row_len, row_len, 0, Kind::Call, name, median_seconds(run)}.print();
+    Measurement{"array " + operation, len / row_len, row_len, 0, Kind::Call, name, median_seconds(run)}.print();
 }
 
 // Each prefix must be the one before it plus its element, and the total the last: for floats, nearly.
@@ -168,7 +168,7 @@ int main(int argc, char** argv) {
     const Buffer<float> floats(large);
     fill(words, [] __device__(unsigned i) { return unsigned(random_bits(i) >> 32); });
     fill(wide, [] __device__(unsigned i) { return random_bits(i); });
-    for_each(large, WriteRandomKey{Distribution::Uniform, floats.data()});
+    for_each(large, WriteUnitFloat{floats.data()});
 
     for (const unsigned len : {medium, large, huge}) measure_sums("u32", words.data(), len, 0.0);
     measure_sums("f32", floats.data(), large, 1e-3);

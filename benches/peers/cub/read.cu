@@ -1,6 +1,6 @@
-// The two floors of a selection: one pass over so many bytes, and a launch that does nothing.
+// The floors of other work: a launch that does nothing, and one pass over so many bytes.
 
-#include "input.cuh"
+#include "random.cuh"
 #include "timing.cuh"
 
 // No random key has these bits.
@@ -29,9 +29,7 @@ bool measure_read(const Buffer<float>& words) {
     };
     flag.fill_bytes(0);
     read();
-    unsigned found;
-    MUST(GPU(Memcpy)(&found, flag.data(), sizeof found, GPU(MemcpyDeviceToHost)));
-    if (!found) return false;
+    if (!flag.download()[0]) return false;
 
     const std::string name = std::to_string(THREADS) + " x " + std::to_string(VECTORS * sizeof(uint4)) + " bytes";
     Measurement{"read", 1, unsigned(words.bytes()), words.bytes(), Kind::Kernel, name, median_seconds(read)}.print();
@@ -47,7 +45,7 @@ int main(int argc, char** argv) {
     for (int i = 1; i < argc; ++i) {
         const unsigned len = std::strtoul(argv[i], nullptr, 10) / sizeof(float);
         const Buffer<float> words(len);
-        for_each(len, WriteRandomKey{Distribution::Uniform, words.data()});
+        for_each(len, WriteUnitFloat{words.data()});
         MUST(GPU(Memcpy)(words.data() + len - 1, &NEEDLE, sizeof NEEDLE, GPU(MemcpyHostToDevice)));
         if (!(measure_read<256, 1>(words) && measure_read<256, 2>(words) && measure_read<256, 4>(words) &&
               measure_read<128, 8>(words) && measure_read<512, 4>(words))) {

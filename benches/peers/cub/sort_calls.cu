@@ -2,7 +2,13 @@
 
 #include <iterator>
 
+#include "random.cuh"
 #include "sort_problem.cuh"
+
+#ifndef __HIPCC__
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
+#endif
 
 // Where each row starts: computed, so that the sorts have no array of offsets to read.
 struct RowStarts {
@@ -65,25 +71,19 @@ void measure_sorts(SortProblem& problem) {
     });
 }
 
-void measure_copy(const Request& request) {
-    const Buffer<float> from(request.elements), to(request.elements);
-    for_each(request.elements, WriteRandomKey{request.distribution, from.data()});
+void measure_copy(unsigned elements) {
+    const Buffer<float> from(elements), to(elements);
+    for_each(elements, WriteUnitFloat{from.data()});
     const auto copy = [&] {
         MUST(GPU(MemcpyAsync)(to.data(), from.data(), from.bytes(), GPU(MemcpyDeviceToDevice), nullptr));
     };
     copy();
-    Measurement{"copy", 1, request.elements, 2 * from.bytes(), Kind::Call, "memcpy", median_seconds(copy)}.print();
+    Measurement{"copy", 1, elements, 2 * from.bytes(), Kind::Call, "memcpy", median_seconds(copy)}.print();
 }
 
 int main(int argc, char** argv) {
-    const Request request = parse_request(argc, argv);
-    measure_copy(request);
-
-    bool all_correct = true;
-    for (const unsigned row_len : request.row_lens) {
-        SortProblem problem(request, row_len);
-        measure_sorts(problem);
-        all_correct &= problem.all_correct();
-    }
-    return all_correct ? EXIT_SUCCESS : EXIT_FAILURE;
+    unsigned most_elements = 0;
+    for (const Case& c : read_cases(argc, argv, "sort")) most_elements = std::max(most_elements, c.elements());
+    if (most_elements > 0) measure_copy(most_elements);
+    return measure_cases(argc, argv, [](unsigned) { return true; }, measure_sorts);
 }

@@ -1,29 +1,35 @@
-// CUB's top-k, which neither sorts its output nor says which of equal keys it takes. It needs CUB 3.5.
+// CUB's top-k at its fastest: it neither sorts its output nor says which of equal keys it takes. It needs CUB 3.6.
 
+// A GPU that is older than Hopper then refuses long rows when it runs, and the program still builds.
+#define CUB_DISABLE_TOPK_UNSUPPORTED_ARCH_ASSERT
+
+#include <cuda_bf16.h>
+
+#include <cstring>
 #include <cub/device/device_batched_topk.cuh>
 #include <cub/device/device_topk.cuh>
 #include <cuda/iterator>
+#include <tuple>
 
-#include "input.cuh"
+#include "cases.cuh"
 #include "timing.cuh"
 
-// The longest row that one block of `DeviceBatchedTopK` is given.
-constexpr int MAX_BATCHED_LEN = 4096;
+namespace execution = cuda::execution;
 
-template <typename T>
-std::vector<T> download(const Buffer<T>& buffer) {
-    std::vector<T> host(buffer.bytes() / sizeof(T));
-    MUST(cudaMemcpy(host.data(), buffer.data(), buffer.bytes(), cudaMemcpyDeviceToHost));
-    return host;
-}
+// The most that `DeviceBatchedTopK` takes in a row.
+constexpr int MAX_BATCHED_LEN = 1 << 21;
 
 // Whether the indices are distinct and lead to the values, and no key that was left out beats one of those.
-bool is_top_k(const float* keys, unsigned len, const float* values, unsigned* indices, unsigned k) {
+template <typename T>
+bool is_top_k(const T* keys, unsigned len, const T* values, unsigned* indices, unsigned k) {
     for (unsigned i = 0; i < k; ++i) {
-        if (indices[i] >= len || keys[indices[i]] != values[i]) return false;
+        if (indices[i] >= len || std::memcmp(keys + indices[i], values + i, sizeof(T))) return false;
     }
     std::sort(indices, indices + k);
-    const auto above = [least = *std::min_element(values, values + k)](float key) { return key > least; };
+    const auto precedes = [](float a, float b) { return a < b || (a == a && b != b); };
+    const auto above = [&, least = *std::min_element(values, values + k, precedes)](T key) {
+        return precedes(least, key);
+    };
     return std::adjacent_find(indices, indices + k) == indices + k &&
            std::count_if(keys, keys + len, above) == std::count_if(values, values + k, above);
 }
@@ -33,61 +39,89 @@ auto rows_of(T* first, int stride) {
     return cuda::make_strided_iterator(cuda::make_counting_iterator(first), stride);
 }
 
-template <int ROWS, int LEN, int K>
-bool measure(Distribution distribution) {
-    const Buffer<float> keys(ROWS * LEN), values(ROWS * K);
-    const Buffer<unsigned> indices(ROWS * K);
-    for_each(ROWS * LEN, WriteRandomKey{distribution, keys.data()});
-    values.fill_bytes(0xff);
-    indices.fill_bytes(0xff);
+template <typename T>
+class TopKProblem {
+public:
+    explicit TopKProblem(const Case& c) : case_(c) { repeat(sample_, keys_); }
 
-    namespace execution = cuda::execution;
-    constexpr bool BATCHED = LEN <= MAX_BATCHED_LEN;
-    const auto top_k = [&](void* scratch, size_t& bytes) {
-        const auto places = cuda::make_counting_iterator(0u);
-        if constexpr (LEN <= MAX_BATCHED_LEN) {
-            const auto loose = execution::require(execution::determinism::not_guaranteed,
-                                                  execution::tie_break::unspecified,
-                                                  execution::output_ordering::unsorted);
-            MUST(cub::DeviceBatchedTopK::MaxPairs(scratch, bytes, rows_of(keys.data(), LEN), rows_of(values.data(), K),
-                                                  cuda::make_constant_iterator(places), rows_of(indices.data(), K),
-                                                  cuda::args::constant<LEN>{}, cuda::args::constant<K>{}, ROWS,
-                                                  cuda::std::execution::env{loose}));
-        } else {
-            const auto loose =
-                execution::require(execution::determinism::not_guaranteed, execution::output_ordering::unsorted);
-            for (int row = 0; row < ROWS; ++row) {
-                MUST(cub::DeviceTopK::MaxPairs(scratch, bytes, keys.data() + row * LEN, values.data() + row * K, places,
-                                               indices.data() + row * K, LEN, K, cuda::std::execution::env{loose}));
-            }
-        }
-    };
-    size_t bytes = 0;
-    top_k(nullptr, bytes);
-    const Buffer<char> scratch(std::max<size_t>(bytes, 1));
-    const auto call = [&] { top_k(scratch.data(), bytes); };
-    call();
-
-    const char* name = BATCHED ? "DeviceBatchedTopK" : ROWS == 1 ? "DeviceTopK" : "DeviceTopK, row by row";
-    const auto host_keys = download(keys), host_values = download(values);
-    auto host_indices = download(indices);
-    for (int row = 0; row < ROWS; ++row) {
-        if (!is_top_k(&host_keys[row * LEN], LEN, &host_values[row * K], &host_indices[row * K], K)) {
-            std::fprintf(stderr, "%s: wrong output in row %d, in rows of %d\n", name, row, LEN);
-            return false;
-        }
+    // Times each call that takes this shape, and says whether all were right.
+    bool measure_all() const {
+        const int len = case_.row_len, k = case_.k;
+        bool all_correct = case_.rows > 1 || measure_single();
+        // CUB's kernel for short rows is chosen and sized by what it knows when it is compiled.
+        if (len == 256 && k == 8) return all_correct & measure_constant<256, 8>();
+        if (len == 1024 && k == 32) return all_correct & measure_constant<1024, 32>();
+        if (len == 4096 && k == 64) return all_correct & measure_constant<4096, 64>();
+        const auto bounded = [](int n) { return cuda::args::immediate{n, cuda::args::bounds<1, MAX_BATCHED_LEN>()}; };
+        return all_correct & (len > MAX_BATCHED_LEN || measure_batched(bounded(len), bounded(k)));
     }
-    const std::string operation = "top-" + std::to_string(K) + " f32";
-    Measurement{operation.c_str(), ROWS, LEN, keys.bytes(), Kind::Call, name, median_seconds(call)}.print();
-    return true;
-}
 
-// The argument is `uniform` or `normal`. The shapes are those of comparison/selection.py.
+private:
+    bool measure_single() const {
+        const auto loose =
+            execution::require(execution::determinism::not_guaranteed, execution::output_ordering::unsorted);
+        return measure("DeviceTopK", [&](void* scratch, size_t& bytes) {
+            return cub::DeviceTopK::MaxPairs(scratch, bytes, keys_.data(), values_.data(),
+                                             cuda::make_counting_iterator(0u), indices_.data(), int(case_.row_len),
+                                             int(case_.k), cuda::std::execution::env{loose});
+        });
+    }
+
+    template <int LEN, int K>
+    bool measure_constant() const {
+        return measure_batched(cuda::args::constant<LEN>{}, cuda::args::constant<K>{});
+    }
+
+    template <typename Len, typename K>
+    bool measure_batched(Len len, K k) const {
+        const auto loose = execution::require(execution::determinism::not_guaranteed, execution::tie_break::unspecified,
+                                              execution::output_ordering::unsorted);
+        return measure("DeviceBatchedTopK", [&](void* scratch, size_t& bytes) {
+            return cub::DeviceBatchedTopK::MaxPairs(
+                scratch, bytes, rows_of(keys_.data(), case_.row_len), rows_of(values_.data(), case_.k),
+                cuda::make_constant_iterator(cuda::make_counting_iterator(0u)), rows_of(indices_.data(), case_.k), len,
+                k, int(case_.rows), cuda::std::execution::env{loose});
+        });
+    }
+
+    // `top_k(scratch, bytes)` follows CUB's protocol: given no scratch, it says how much it needs.
+    template <typename TopK>
+    bool measure(const char* name, const TopK& top_k) const {
+        const auto [rows, len, k] = std::tuple(case_.rows, case_.row_len, case_.k);
+        const std::string operation = "top-" + std::to_string(k);
+        size_t bytes = 0;
+        if (top_k(nullptr, bytes) == cudaErrorNotSupported) {
+            std::fprintf(stderr, "note: %s does not take rows of %u on this GPU\n", name, len);
+            return true;
+        }
+        const Buffer<char> scratch(std::max<size_t>(bytes, 1));
+        const auto call = [&] { MUST(top_k(scratch.data(), bytes)); };
+        values_.fill_bytes(0xff);
+        indices_.fill_bytes(0xff);
+        call();
+
+        const std::vector<T> values = values_.download();
+        std::vector<unsigned> indices = indices_.download();
+        for (size_t row = 0; row < rows; ++row) {
+            if (is_top_k(&sample_[row * len % sample_.size()], len, &values[row * k], &indices[row * k], k)) continue;
+            const bool has_nan = std::any_of(sample_.begin(), sample_.end(), [](float key) { return key != key; });
+            return case_.excuse(operation, name, has_nan);
+        }
+        Measurement{operation, rows, len, keys_.bytes(), Kind::Call, name, median_seconds(call), case_.input()}.print();
+        return true;
+    }
+
+    const Case case_;
+    const std::vector<T> sample_ = case_.sample<T>();
+    const Buffer<T> keys_{case_.elements()}, values_{case_.rows * case_.k};
+    const Buffer<unsigned> indices_{case_.rows * case_.k};
+};
+
 int main(int argc, char** argv) {
-    const auto keys = argc > 1 && std::string(argv[1]) == "normal" ? Distribution::Normal : Distribution::Uniform;
-    const bool all_correct = measure<262144, 256, 8>(keys) & measure<65536, 1024, 32>(keys) &
-                             measure<16384, 4096, 64>(keys) & measure<256, 131072, 50>(keys) &
-                             measure<1, 1 << 26, 1024>(keys) & measure<256, 131072, 2048>(keys) &
-                             measure<64, 131072, 2048>(keys) & measure<1, 131072, 50>(keys);
+    bool all_correct = true;
+    for (const Case& c : read_cases(argc, argv, "top-k")) {
+        if (c.key_type == "f32") all_correct &= TopKProblem<float>(c).measure_all();
+        if (c.key_type == "bf16") all_correct &= TopKProblem<__nv_bfloat16>(c).measure_all();
+    }
     return all_correct ? EXIT_SUCCESS : EXIT_FAILURE;
 }

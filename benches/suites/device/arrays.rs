@@ -62,8 +62,8 @@ impl Bench<'_> {
         bytes_moved: usize,
         call: impl FnMut() -> wavekit::Result<()>,
     ) {
-        let case = Case { operation: &format!("array {name}"), rows: len / row_len, row_len, bytes_moved };
-        self.timer.measure(self.stream, case, call);
+        let case = Case { operation: format!("array {name}"), input: None, rows: len / row_len, row_len, bytes_moved };
+        self.timer.measure(self.stream, &case, call);
     }
 
     /// Reduce and inclusive scan.

@@ -3,38 +3,31 @@
 mod arrays;
 mod copy;
 mod route;
+mod segments;
 mod sort;
 mod top_k;
 
-use anyhow::{Result, bail, ensure};
-use wavekit_benches::{Settings, Timer};
+use anyhow::{Result, ensure};
+use wavekit_benches::{Settings, Suite, Timer};
 
 fn main() -> Result<()> {
-    let mut timer = Timer::from_args();
-    let Settings { device, suites, distribution, elements, row_lens } = Settings::from_env()?;
+    let settings = Settings::from_env()?;
+    let (timer, stream) = (&mut Timer::from_args(settings.time), &settings.device.stream()?);
     // compare.py takes the first line for the platform.
-    println!("{}, wavekit on {}", device.name(), device.spec());
-
-    let stream = device.stream()?;
-    let keys = distribution.keys(elements);
-    copy::measure(&mut timer, &stream, &keys)?;
+    println!("{}, wavekit on {}", settings.device.name(), settings.device.spec());
 
     // A case that fails does not cost the others their results.
-    let mut outcomes = Vec::new();
-    for suite in suites {
-        match &*suite {
-            "sort" => {
-                let mut sorts = sort::Sorts::new(&stream, &keys)?;
-                for &len in &row_lens {
-                    outcomes.extend([sorts.measure_sort(&mut timer, len), sorts.measure_argsort(&mut timer, len)]);
-                }
+    let mut outcomes = vec![copy::measure(timer, stream, settings.elements)];
+    for suite in &settings.suites {
+        match suite {
+            Suite::Sort => outcomes.extend(sort::measure_large(timer, stream, &settings)?),
+            Suite::SmallSort => outcomes.extend(sort::measure_small(timer, stream, &settings)?),
+            Suite::Segments => outcomes.extend(segments::measure(timer, stream, settings.elements)),
+            Suite::TopK => {
+                outcomes.extend(top_k::measure(timer, stream, &settings));
+                outcomes.extend(route::measure(timer, stream, settings.elements));
             }
-            "top-k" => {
-                outcomes.extend(top_k::measure(&mut timer, &stream, &keys));
-                outcomes.extend(route::measure(&mut timer, &stream, &keys));
-            }
-            "arrays" => outcomes.extend(arrays::measure(&mut timer, &stream, elements)),
-            _ => bail!("there is no suite named {suite:?}"),
+            Suite::Arrays => outcomes.extend(arrays::measure(timer, stream, settings.elements)),
         }
     }
     let failures = outcomes.into_iter().filter_map(Result::err).inspect(|error| eprintln!("{error:#}")).count();

@@ -1,23 +1,26 @@
-//! DeepSeek-V3's routing, of a batch for training and of one for decoding.
+//! DeepSeek-V3's routing, of batches from those of decoding to one for training.
 
 use anyhow::{Context, Result};
 use half::bf16;
 use rayon::prelude::*;
 use wavekit::{Buffer, Logit, Stream};
+use wavekit_benches::arrays::{draw, unit_float};
 use wavekit_benches::{Case, Timer};
 use wavekit_check::route::bias;
 use wavekit_check::router::Router;
 
 const ROUTER: Router = Router::DEEPSEEK_V3;
-const TOKENS: [usize; 2] = [131_072, 16];
+const TOKENS: [usize; 5] = [1, 16, 256, 4096, 131_072];
 
-pub(crate) fn measure(timer: &mut Timer, stream: &Stream, keys: &[f32]) -> Vec<Result<()>> {
-    let each = TOKENS.map(|tokens| {
-        let logits = &keys[..tokens.min(keys.len() / ROUTER.experts) * ROUTER.experts];
+/// A batch that has more logits than `elements` is left out.
+pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Vec<Result<()>> {
+    let batches = TOKENS.into_iter().filter(|tokens| tokens * ROUTER.experts <= elements);
+    let each = batches.flat_map(|tokens| {
+        let logits = draw(tokens * ROUTER.experts, unit_float);
         let narrow: Vec<_> = logits.iter().map(|&logit| bf16::from_f32(logit)).collect();
-        [measure_one(timer, stream, "route f32", logits), measure_one(timer, stream, "route bf16", &narrow)]
+        [measure_one(timer, stream, "route f32", &logits), measure_one(timer, stream, "route bf16", &narrow)]
     });
-    each.into_iter().flatten().collect()
+    each.collect()
 }
 
 fn measure_one<L>(timer: &mut Timer, stream: &Stream, operation: &str, logits: &[L]) -> Result<()>
@@ -40,7 +43,13 @@ where
         ROUTER.check(&logits, &bias, weights, ids).map(drop).with_context(|| format!("{operation}, token {token}"))
     })?;
 
-    let case = Case { operation, rows: tokens, row_len: experts, bytes_moved: size_of_val(logits) };
-    timer.measure(stream, case, || route(&mut weights, &mut ids));
+    let case = Case {
+        operation: operation.into(),
+        input: None,
+        rows: tokens,
+        row_len: experts,
+        bytes_moved: size_of_val(logits),
+    };
+    timer.measure(stream, &case, || route(&mut weights, &mut ids));
     Ok(())
 }

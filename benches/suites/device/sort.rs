@@ -1,74 +1,100 @@
 //! Sort and stable argsort along rows, out of place, so that every call sees the same unsorted keys.
 
 use anyhow::{Context, Result};
-use bytemuck::Pod;
-use wavekit::{Buffer, SliceMut, Stream};
-use wavekit_benches::{Case, Timer, check_argsort, check_sort};
+use wavekit::{Buffer, Key, SliceMut, Stream};
+use wavekit_benches::{Case, Input, Settings, Sorted, Timer, blank, repeat};
+use wavekit_check::{Element, with_key_type};
 
-/// The keys on both sides, and the outputs, which serve every row length.
-pub(crate) struct Sorts<'a> {
+/// The rows of a small batch, and the least length that is tried in one.
+const SMALL_BATCHES: [usize; 3] = [1, 16, 256];
+const SMALL_FROM_LEN: usize = 1024;
+
+/// As many whole rows of each length as there are elements for.
+pub(crate) fn measure_large(timer: &mut Timer, stream: &Stream, settings: &Settings) -> Result<Vec<Result<()>>> {
+    let shapes: Vec<_> = settings.row_lens.iter().map(|&len| (settings.elements / len, len)).collect();
+    measure(timer, stream, settings, &shapes)
+}
+
+pub(crate) fn measure_small(timer: &mut Timer, stream: &Stream, settings: &Settings) -> Result<Vec<Result<()>>> {
+    let lens = settings.row_lens.iter().filter(|&&len| len >= SMALL_FROM_LEN && len.is_power_of_two());
+    let shapes = lens.flat_map(|&len| SMALL_BATCHES.map(|rows| (rows, len)));
+    measure(timer, stream, settings, &shapes.filter(|(rows, len)| rows * len < settings.elements).collect::<Vec<_>>())
+}
+
+fn measure(
+    timer: &mut Timer,
+    stream: &Stream,
+    settings: &Settings,
+    shapes: &[(usize, usize)],
+) -> Result<Vec<Result<()>>> {
+    let mut outcomes = Vec::new();
+    for key_type in &settings.key_types {
+        outcomes.extend(with_key_type!(key_type, K => measure_type::<K>(timer, stream, settings, shapes))?);
+    }
+    Ok(outcomes)
+}
+
+fn measure_type<K: Key + Element>(
+    timer: &mut Timer,
+    stream: &Stream,
+    settings: &Settings,
+    shapes: &[(usize, usize)],
+) -> Result<Vec<Result<()>>> {
+    let (mut sorts, mut outcomes) = (Sorts::<K>::new(stream, settings.elements)?, Vec::new());
+    for &(rows, row_len) in shapes {
+        for input in settings.data.iter().filter_map(|data| data.input(rows, row_len)) {
+            // The strongest peers are kernels for one length, and there are none for the other lengths.
+            if row_len.is_power_of_two() {
+                settings.peers.sort(&input)?;
+            }
+            outcomes.push(sorts.measure(timer, &input));
+        }
+    }
+    Ok(outcomes)
+}
+
+/// The memory on both sides, which serves every input.
+struct Sorts<'a, K: Key> {
     stream: &'a Stream,
-    keys: &'a [f32],
-    input: Buffer<f32>,
-    sorted: Output<f32>,
-    indices: Output<u32>,
+    keys: Buffer<K>,
+    sorted: Buffer<K>,
+    indices: Buffer<u32>,
+    found_keys: Vec<K>,
+    found_indices: Vec<u32>,
 }
 
-impl<'a> Sorts<'a> {
-    pub(crate) fn new(stream: &'a Stream, keys: &'a [f32]) -> Result<Self> {
-        let sorted = Output::new(stream, f32::NAN, keys.len())?;
-        let indices = Output::new(stream, u32::MAX, keys.len())?;
-        Ok(Self { stream, keys, input: stream.upload(keys)?, sorted, indices })
+impl<'a, K: Key + Element> Sorts<'a, K> {
+    fn new(stream: &'a Stream, len: usize) -> Result<Self> {
+        let (keys, sorted, indices) = (stream.zeros(len)?, stream.zeros(len)?, stream.zeros(len)?);
+        Ok(Self { stream, keys, sorted, indices, found_keys: vec![K::zeroed(); len], found_indices: vec![0; len] })
     }
 
-    pub(crate) fn measure_sort(&mut self, timer: &mut Timer, row_len: usize) -> Result<()> {
-        let (stream, case) = (self.stream, self.case("sort", row_len, 2));
-        let len = case.rows * row_len;
-        let (input, mut sorted) = (self.input.slice(..len)?, self.sorted.blank(stream, len)?);
+    fn measure(&mut self, timer: &mut Timer, input: &Input<K>) -> Result<()> {
+        let (stream, len, right) = (self.stream, input.elements(), Sorted::new(input));
+        let (found_keys, found_indices) = (&mut self.found_keys[..len], &mut self.found_indices[..len]);
+        let (mut sorted, mut indices) = (self.sorted.slice_mut(..len)?, self.indices.slice_mut(..len)?);
+        repeat(stream, &input.sample, &mut self.keys.slice_mut(..len)?)?;
+        let keys = self.keys.slice(..len)?;
 
-        let sort = |sorted: &mut SliceMut<'_, f32>| stream.sort_into(input, sorted).row_len(row_len).run();
+        let case = Case::on("sort", input, 2 * size_of::<K>());
+        let sort = |sorted: &mut SliceMut<'_, K>| stream.sort_into(keys, sorted).row_len(input.row_len).run();
+        blank(stream, &mut sorted)?;
         sort(&mut sorted)?;
-        check_sort(&self.keys[..len], row_len, &stream.download(&sorted)?).context("sort")?;
-        timer.measure(stream, case, || sort(&mut sorted));
-        Ok(())
-    }
+        stream.read(&sorted, found_keys)?;
+        right.check_keys(found_keys).with_context(|| case.to_string())?;
+        timer.measure(stream, &case, || sort(&mut sorted));
 
-    pub(crate) fn measure_argsort(&mut self, timer: &mut Timer, row_len: usize) -> Result<()> {
-        let (stream, case) = (self.stream, self.case("argsort", row_len, 3));
-        let len = case.rows * row_len;
-        let input = self.input.slice(..len)?;
-        let (mut sorted, mut indices) = (self.sorted.blank(stream, len)?, self.indices.blank(stream, len)?);
-
-        let argsort = |sorted: &mut SliceMut<'_, f32>, indices: &mut SliceMut<'_, u32>| {
-            stream.sort_into(input, sorted).row_len(row_len).indices(indices).run()
+        let case = Case::on("argsort", input, 2 * size_of::<K>() + size_of::<u32>());
+        let argsort = |sorted: &mut SliceMut<'_, K>, indices: &mut SliceMut<'_, u32>| {
+            stream.sort_into(keys, sorted).row_len(input.row_len).indices(indices).run()
         };
+        blank(stream, &mut sorted)?;
+        blank(stream, &mut indices)?;
         argsort(&mut sorted, &mut indices)?;
-        check_argsort(&self.keys[..len], row_len, &stream.download(&sorted)?, &stream.download(&indices)?)
-            .context("argsort")?;
-        timer.measure(stream, case, || argsort(&mut sorted, &mut indices));
+        stream.read(&sorted, found_keys)?;
+        stream.read(&indices, found_indices)?;
+        right.check_keys(found_keys).and(right.check_indices(found_indices)).with_context(|| case.to_string())?;
+        timer.measure(stream, &case, || argsort(&mut sorted, &mut indices));
         Ok(())
-    }
-
-    /// As many whole rows as there are keys for, moving `arrays` arrays of their size.
-    fn case(&self, operation: &'static str, row_len: usize, arrays: usize) -> Case<'static> {
-        let rows = self.keys.len() / row_len;
-        Case { operation, rows, row_len, bytes_moved: arrays * rows * row_len * size_of::<f32>() }
-    }
-}
-
-/// An output that starts each case as what no check accepts, so that an element left unwritten is caught.
-struct Output<T: Pod> {
-    buffer: Buffer<T>,
-    impossible: Buffer<T>,
-}
-
-impl<T: Pod> Output<T> {
-    fn new(stream: &Stream, impossible: T, len: usize) -> Result<Self> {
-        Ok(Self { buffer: stream.zeros(len)?, impossible: stream.upload(&vec![impossible; len])? })
-    }
-
-    fn blank(&mut self, stream: &Stream, len: usize) -> Result<SliceMut<'_, T>> {
-        stream.copy(&self.impossible, &mut self.buffer)?;
-        Ok(self.buffer.slice_mut(..len)?)
     }
 }

@@ -1,77 +1,81 @@
-//! Top-k along rows: of random keys, of a language model's logits, and of hard inputs.
+//! Top-k along rows: of each kind of data beside the peers, and of hard inputs.
 
 use anyhow::{Context, Result};
 use half::bf16;
 use rayon::prelude::*;
 use wavekit::{Buffer, Key, Stream};
-use wavekit_benches::{Case, Timer, check_top_k};
+use wavekit_benches::{Case, Input, Settings, Timer, blank, check_top_k, repeat};
+use wavekit_check::Element;
 use wavekit_check::hard::Hard;
 
-/// Rows, their length, and `k`. comparison/selection.py has the same.
-const SHAPES: [[usize; 3]; 8] = [
-    [262_144, 256, 8],
-    [65_536, 1024, 32],
-    [16_384, 4096, 64],
-    [256, 131_072, 50],
-    [1, 1 << 26, 1024],
-    [256, 131_072, 2048],
-    [64, 131_072, 2048],
-    [1, 131_072, 50],
-];
+/// Rows, their length, and `k`. peers/cub/top_k_calls.cu compiles in the lengths of the first three.
+const LARGE: [[usize; 3]; 5] =
+    [[262_144, 256, 8], [65_536, 1024, 32], [16_384, 4096, 64], [256, 50_257, 50], [1, 1 << 26, 1024]];
 
-const LOGITS: &[u8] = include_bytes!("../../../examples/data/logits.npy");
-const LOGITS_SHAPE: [usize; 3] = [256, 50_257, 50];
+/// Rows as long as a language model's vocabulary or context, in the batches of decoding.
+const DECODING_LEN: usize = 131_072;
+const DECODING_ROWS: [usize; 4] = [1, 16, 64, 256];
+const DECODING_KS: [usize; 3] = [50, 512, 2048];
 
-/// A shape that has more elements than `keys` is cut down.
-pub(crate) fn measure(timer: &mut Timer, stream: &Stream, keys: &[f32]) -> Vec<Result<()>> {
-    let mut shapes = Vec::new();
-    for [rows, row_len, k] in SHAPES {
-        let row_len = row_len.min(keys.len());
-        let shape = [rows.min(keys.len() / row_len), row_len, k.min(row_len)];
-        shapes.extend((!shapes.contains(&shape)).then_some(shape));
-    }
-    let narrow: Vec<_> = keys.iter().map(|&key| bf16::from_f32(key)).collect();
-    let mut hard = keys.to_vec();
+/// A longer row takes seconds to draw and fills a large file, so it is tried on the first data only.
+const LONGEST_WITH_ALL_DATA: usize = 1 << 20;
 
-    let mut outcomes = vec![measure_logits(timer, stream, keys.len())];
-    for [rows, row_len, k] in shapes {
-        let len = rows * row_len;
-        outcomes.push(measure_one(timer, stream, "f32", &keys[..len], row_len, k));
-        outcomes.push(measure_one(timer, stream, "bf16", &narrow[..len], row_len, k));
+pub(crate) fn measure(timer: &mut Timer, stream: &Stream, settings: &Settings) -> Vec<Result<()>> {
+    let mut outcomes = Vec::new();
+    for shape @ [rows, row_len, k] in shapes(settings.elements) {
+        outcomes.extend(measure_data::<f32>(timer, stream, settings, shape));
+        outcomes.extend(measure_data::<bf16>(timer, stream, settings, shape));
         for pattern in Hard::ALL {
-            hard[..len].par_iter_mut().enumerate().for_each(|(at, key)| *key = pattern.key(at, row_len));
-            outcomes.push(measure_one(timer, stream, &format!("{pattern:?}").to_lowercase(), &hard[..len], row_len, k));
+            let sample = (0..rows * row_len).into_par_iter().map(|at| pattern.key(at, row_len)).collect();
+            let input = Input { data: format!("hard-{pattern:?}").to_lowercase(), rows, row_len, sample };
+            outcomes.push(measure_one(timer, stream, &input, k));
         }
     }
     outcomes
 }
 
-fn measure_logits(timer: &mut Timer, stream: &Stream, elements: usize) -> Result<()> {
-    let [rows, row_len, k] = LOGITS_SHAPE;
-    let logits = npyz::NpyFile::new(LOGITS)?.into_vec::<f32>()?;
-    let tiled: Vec<_> = logits.into_iter().cycle().take((elements / row_len).clamp(1, rows) * row_len).collect();
-    measure_one(timer, stream, "logits", &tiled, row_len, k)
+/// A shape that has more than `elements` is cut down.
+fn shapes(elements: usize) -> Vec<[usize; 3]> {
+    let decoding = DECODING_KS.into_iter().flat_map(|k| DECODING_ROWS.map(|rows| [rows, DECODING_LEN, k]));
+    let mut shapes = Vec::new();
+    for [rows, row_len, k] in LARGE.into_iter().chain(decoding) {
+        let row_len = row_len.min(elements);
+        let shape = [rows.min(elements / row_len), row_len, k.min(row_len)];
+        shapes.extend((!shapes.contains(&shape)).then_some(shape));
+    }
+    shapes
 }
 
-fn measure_one<K: Key + PartialOrd + Sync>(
+fn measure_data<K: Key + Element>(
     timer: &mut Timer,
     stream: &Stream,
-    name: &str,
-    keys: &[K],
-    row_len: usize,
-    k: usize,
-) -> Result<()> {
-    let (operation, rows) = (&format!("top-{k} {name}"), keys.len() / row_len);
-    let input = stream.upload(keys)?;
-    let (mut values, mut indices) = (stream.zeros(rows * k)?, stream.upload(&vec![u32::MAX; rows * k])?);
-    let top_k = |values: &mut Buffer<K>, indices: &mut Buffer<u32>| {
-        stream.top_k(&input, k).row_len(row_len).values(values).indices(indices).run()
-    };
-    top_k(&mut values, &mut indices)?;
-    check_top_k(keys, row_len, k, &stream.download(&values)?, &stream.download(&indices)?)
-        .with_context(|| operation.clone())?;
+    settings: &Settings,
+    [rows, row_len, k]: [usize; 3],
+) -> Vec<Result<()>> {
+    let inputs = settings.data.iter().filter_map(|data| data.input::<K>(rows, row_len));
+    inputs
+        .take(if row_len > LONGEST_WITH_ALL_DATA { 1 } else { usize::MAX })
+        .map(|input| settings.peers.top_k(&input, k).and_then(|()| measure_one(timer, stream, &input, k)))
+        .collect()
+}
 
-    let case = Case { operation, rows, row_len, bytes_moved: size_of_val(keys) };
-    timer.measure(stream, case, || top_k(&mut values, &mut indices));
+fn measure_one<K: Key + Element>(timer: &mut Timer, stream: &Stream, input: &Input<K>, k: usize) -> Result<()> {
+    let mut keys = stream.zeros(input.elements())?;
+    repeat(stream, &input.sample, &mut keys.as_slice_mut())?;
+    let (mut values, mut indices) = (stream.zeros(input.rows * k)?, stream.zeros(input.rows * k)?);
+
+    for (operation, is_ordered) in [(format!("top-{k}"), true), (format!("top-{k} unordered"), false)] {
+        let case = Case::on(&operation, input, size_of::<K>());
+        let top_k = |values: &mut Buffer<K>, indices: &mut Buffer<u32>| {
+            let top_k = stream.top_k(&keys, k).row_len(input.row_len).values(values).indices(indices);
+            if is_ordered { top_k.run() } else { top_k.unordered().run() }
+        };
+        blank(stream, &mut values.as_slice_mut())?;
+        blank(stream, &mut indices.as_slice_mut())?;
+        top_k(&mut values, &mut indices)?;
+        check_top_k(input, is_ordered, &stream.download(&values)?, &stream.download(&indices)?, k)
+            .with_context(|| case.to_string())?;
+        timer.measure(stream, &case, || top_k(&mut values, &mut indices));
+    }
     Ok(())
 }
