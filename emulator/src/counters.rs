@@ -19,6 +19,10 @@ pub struct Counters {
     pub memory: u64,
     /// Extra LDS cycles spent because lanes wanted different words of one bank.
     pub bank_conflicts: u64,
+    /// Bytes that active lanes load from global memory, whichever cache would hold them. Scalar loads are left out.
+    pub bytes_read: u64,
+    /// Bytes that active lanes store to global memory. An atomic counts as both a load and a store.
+    pub bytes_written: u64,
 }
 
 impl Counters {
@@ -39,6 +43,8 @@ impl Add for Counters {
             lds: self.lds + other.lds,
             memory: self.memory + other.memory,
             bank_conflicts: self.bank_conflicts + other.bank_conflicts,
+            bytes_read: self.bytes_read + other.bytes_read,
+            bytes_written: self.bytes_written + other.bytes_written,
         }
     }
 }

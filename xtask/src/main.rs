@@ -39,11 +39,11 @@ enum Task {
     },
     /// Builds and runs `examples/own-kernel` with the nightly toolchain, or says why it cannot.
     Nightly,
-    /// Installs clang, rocPRIM and the HIP runtime, then runs the tests against them.
+    /// Installs clang, rocPRIM, hipCUB and the HIP runtime, then runs the tests against them.
     Peers,
     /// Packages the published crates, then builds and runs a new project on them, and on a git URL of this checkout.
     Package,
-    /// Counts the instructions that our collectives and rocPRIM's execute on the emulator.
+    /// Counts the instructions that our kernels and rocPRIM's execute on the emulator.
     Counts(counts::Options),
 }
 

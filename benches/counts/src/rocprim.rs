@@ -8,9 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use wavekit_emulator::{CodeObject, Kernel};
 
-use crate::{Operation, Scope, Work, wave_size};
+use crate::{CLANG, Operation, Scope, Work, wave_size};
 
-const CLANG: &str = "clang++-22";
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rocprim");
 
 const FLAGS: &[&str] = &[

@@ -20,6 +20,9 @@ use crate::ops::{Transfer, Update};
 pub(super) struct Memories<'a> {
     pub(super) global: Global<'a>,
     pub(super) lds: Lds,
+    /// The traffic of vector instructions with global memory.
+    pub(super) bytes_read: u64,
+    pub(super) bytes_written: u64,
     dispatch: &'a Dispatch<'a>,
     order: LaneOrder,
     coherence: Option<Coherence<'a>>,
@@ -42,6 +45,8 @@ impl<'a> Memories<'a> {
         Self {
             global: Global::new(dispatch),
             lds: Lds::new(dispatch.lds_bytes as usize, dispatch.launch.check_lds, banks),
+            bytes_read: 0,
+            bytes_written: 0,
             dispatch,
             order: LaneOrder::default(),
             coherence: ledger.map(|ledger| Coherence::new(dispatch, ledger)),
@@ -123,6 +128,9 @@ impl<'a> Memories<'a> {
                 (Transfer::Atomic { update, .. }, _) => self.atomic(wave, request, access, update, &mut data)?,
                 _ => {}
             }
+            let bytes = N as u64 * u64::from(request.global.count_ones());
+            self.bytes_read += if matches!(access.op.transfer, Transfer::Store { .. }) { 0 } else { bytes };
+            self.bytes_written += if matches!(access.op.transfer, Transfer::Load { .. }) { 0 } else { bytes };
             if let Some(coherence) = self.coherence.as_mut().filter(|_| request.global != 0) {
                 coherence.access(wave.index, at, access, &request.addresses, request.global)?;
             }

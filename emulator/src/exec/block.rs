@@ -113,6 +113,8 @@ impl<'a> Block<'a> {
             lds: executed(Unit::Lds),
             memory: executed(Unit::Memory),
             bank_conflicts: self.context.memories.lds.bank_conflicts,
+            bytes_read: self.context.memories.bytes_read,
+            bytes_written: self.context.memories.bytes_written,
         }
     }
 

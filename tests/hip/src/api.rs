@@ -25,6 +25,7 @@ macro_rules! export {
         }
     )*};
 }
+pub(crate) use export;
 
 #[unsafe(no_mangle)]
 extern "C" fn hipGetErrorString(error: hipError_t) -> *const c_char {
@@ -73,7 +74,8 @@ export! {
         spell(&mut (*properties).name, &format!("Test GPU {device}"));
         spell(&mut (*properties).gcnArchName, &gpu.architecture);
         (*properties).totalGlobalMem = gpu.machine.capacity();
-        (*properties).multiProcessorCount = 1;
+        (*properties).multiProcessorCount = gpu.multiprocessors;
+        (*properties).warpSize = if gpu.processor().starts_with("gfx9") { 64 } else { 32 };
         (*properties).integrated = gpu.is_integrated.into();
         (*properties).sharedMemPerBlock = gpu.shared_bytes() as usize;
     }
@@ -237,8 +239,9 @@ export! {
     ) {
         let kernel = hip.functions.get(function.addr(), hip.current())?.clone();
         let available = hip.current_gpu()?.shared_bytes();
-        let launch = launch::shape([grid_x, grid_y, grid_z], [block_x, block_y, block_z], shared_bytes, available)?;
+        let block = [block_x, block_y, block_z];
+        let launch = launch::shape([grid_x, grid_y, grid_z], block, shared_bytes, available)?;
         let arguments = launch::arguments(&kernel, parameters, extra)?;
-        hip.enqueue(stream, Work::Launch { function: function.addr(), launch, arguments })?;
+        hip.enqueue(stream, Work::Launch { function: function.addr(), launch, block, shared_bytes, arguments })?;
     }
 }

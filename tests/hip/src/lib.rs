@@ -16,6 +16,8 @@
 //! - Allocating, freeing and waiting end a graph capture on any stream, unless the thread's capture mode is relaxed. Waiting
 //!   for the whole device ends it even then.
 //!
+//! A C++ program that clang built for HIP can link to it too, which is how rocPRIM's and hipCUB's calls run here.
+//!
 //! Loaded by itself, through `WAVEKIT_HIP_LIBRARY`, it has one gfx942. A [`Session`] chooses other GPUs, makes calls
 //! fail, and checks at its end that nothing was misused or leaked.
 
@@ -25,10 +27,12 @@ mod api;
 mod capture;
 mod launch;
 mod module;
+mod program;
 mod queue;
 mod runtime;
 mod session;
 
 pub use capture::Graph;
 pub use cubecl_hip_sys as bindings;
+pub use queue::Executed;
 pub use session::{Session, library_path};

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use cubecl_hip_sys::*;
-use wavekit_emulator::Launch;
+use wavekit_emulator::{Counters, Kernel, Launch};
 
 use crate::capture::Capture;
 use crate::runtime::{Refusal, Result, Runtime, require};
@@ -23,10 +23,19 @@ pub(crate) enum Work {
     Write { from: Host, to: u64, bytes: usize },
     Read { from: u64, to: Host, bytes: usize },
     Copy { from: u64, to: u64, bytes: usize },
-    Launch { function: usize, launch: Launch, arguments: Vec<Vec<u8>> },
+    Launch { function: usize, launch: Launch, block: [u32; 3], shared_bytes: u32, arguments: Vec<Vec<u8>> },
     Record(Mark),
     Wait(Mark),
     Call { function: unsafe extern "C" fn(*mut c_void), argument: Host },
+}
+
+/// Work that has run within the device.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub enum Executed {
+    Fill { bytes: usize },
+    Copy { bytes: usize },
+    Launch { kernel: Kernel, threads: u32, shared_bytes: u32, counters: Counters },
 }
 
 /// Host memory, which HIP's caller must keep valid until the copy is over.
@@ -49,10 +58,16 @@ pub(crate) struct Mark {
 
 impl Runtime {
     pub(crate) fn create_stream(&mut self) -> usize {
-        let (stream, device) = (self.issue(), self.current());
-        self.streams.insert(stream, device, ());
-        self.queues.insert(stream, Queue { device, work: VecDeque::new() });
+        let stream = self.issue();
+        self.open_stream(stream);
         stream
+    }
+
+    /// Makes `stream` a live handle, if it is not one.
+    pub(crate) fn open_stream(&mut self, stream: usize) {
+        let device = self.current();
+        self.streams.insert(stream, device, ());
+        self.queues.entry(stream).or_insert(Queue { device, work: VecDeque::new() });
     }
 
     pub(crate) fn enqueue(&mut self, stream: hipStream_t, work: Work) -> Result {
@@ -116,16 +131,22 @@ impl Runtime {
         let (device, Some(work)) = (queue.device, queue.work.pop_front()) else { return Ok(false) };
         let machine = &self.gpus[device].machine;
         let outcome = match work {
-            Work::Fill { to, value, bytes } => machine.fill(to, value, bytes),
+            Work::Fill { to, value, bytes } => {
+                machine.fill(to, value, bytes).map(|()| self.executed.push(Executed::Fill { bytes }))
+            }
             // SAFETY: see `Host`.
             Work::Write { from, to, bytes } => machine.write(to, unsafe { slice::from_raw_parts(from.0, bytes) }),
             // SAFETY: see `Host`.
             Work::Read { from, to, bytes } => machine.read(from, unsafe { slice::from_raw_parts_mut(to.0, bytes) }),
-            Work::Copy { from, to, bytes } => machine.copy(from, to, bytes),
-            Work::Launch { function, launch, arguments } => {
+            Work::Copy { from, to, bytes } => {
+                machine.copy(from, to, bytes).map(|()| self.executed.push(Executed::Copy { bytes }))
+            }
+            Work::Launch { function, launch, block, shared_bytes, arguments } => {
                 // Looked up only now, so that a module that was unloaded too soon is missed.
-                let kernel = self.functions.get(function, device)?;
-                machine.launch(kernel, &launch, &arguments.iter().map(Vec::as_slice).collect::<Vec<_>>()).map(drop)
+                let (kernel, threads) = (self.functions.get(function, device)?.clone(), block.iter().product());
+                let outcome =
+                    machine.launch(&kernel, &launch, &arguments.iter().map(Vec::as_slice).collect::<Vec<_>>());
+                outcome.map(|counters| self.executed.push(Executed::Launch { kernel, threads, shared_bytes, counters }))
             }
             Work::Record(mark) => {
                 mark.reached.get_or_init(Instant::now);

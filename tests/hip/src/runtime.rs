@@ -11,7 +11,8 @@ use wavekit_emulator::Machine;
 
 use crate::capture::Capture;
 use crate::module::{Function, Module};
-use crate::queue::{Event, Queue};
+use crate::program::Programs;
+use crate::queue::{Event, Executed, Queue};
 
 /// ROCm 7.0.
 pub(crate) const DEFAULT_VERSION: c_int = 70_051_831;
@@ -59,6 +60,7 @@ pub(crate) struct Gpu {
     /// Such as `gfx90a:sramecc+:xnack-`.
     pub(crate) architecture: String,
     pub(crate) is_integrated: bool,
+    pub(crate) multiprocessors: c_int,
     pub(crate) machine: Machine,
 }
 
@@ -103,10 +105,12 @@ pub(crate) struct Runtime {
     /// The work of each stream, which outlives the stream's handle.
     pub(crate) queues: BTreeMap<usize, Queue>,
     pub(crate) capture: Option<Capture>,
+    pub(crate) programs: Programs,
     issued: usize,
 
     pub(crate) injection: Option<Injection>,
     pub(crate) calls: Vec<&'static str>,
+    pub(crate) executed: Vec<Executed>,
     pub(crate) misuses: Vec<String>,
 }
 
@@ -115,6 +119,7 @@ impl Runtime {
         let gpu = |&name: &&str| Gpu {
             architecture: name.into(),
             is_integrated: false,
+            multiprocessors: 1,
             machine: Machine::with_capacity(MEMORY_BYTES),
         };
         Self { version, gpus: architectures.iter().map(gpu).collect(), ..Self::default() }
@@ -180,7 +185,9 @@ impl Runtime {
     /// What has been made and not released.
     pub(crate) fn live(&self) -> Vec<&'static str> {
         let Self { memory, pinned, streams, events, modules, .. } = self;
-        let counts = [memory.0.len(), pinned.0.len(), streams.0.len(), events.0.len(), modules.0.len()];
+        // The null stream is never destroyed.
+        let streams = streams.0.keys().filter(|&&stream| stream != 0).count();
+        let counts = [memory.0.len(), pinned.0.len(), streams, events.0.len(), modules.0.len()];
         ["memory", "pinned", "stream", "event", "module"]
             .into_iter()
             .zip(counts)

@@ -11,6 +11,7 @@ use cubecl_hip_sys::hipError_t;
 use libloading::Library;
 
 use crate::capture::{Capture, Graph};
+use crate::queue::Executed;
 use crate::runtime::{DEFAULT_VERSION, Injection, Runtime};
 
 const VARIABLE: &str = "WAVEKIT_HIP_LIBRARY";
@@ -25,7 +26,9 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| unsafe { Library::new(libra
 /// The shared library's file.
 pub fn library_path() -> PathBuf {
     let name = [consts::DLL_PREFIX, env!("CARGO_CRATE_NAME"), consts::DLL_SUFFIX].concat();
-    env::current_exe().expect("a test has a path").with_file_name(name)
+    // It is in `deps`, beside a test and below any other program.
+    let folder = env::current_exe().expect("a program has a path").with_file_name("");
+    if folder.ends_with("deps") { folder.join(name) } else { folder.join("deps").join(name) }
 }
 
 /// Sole use of the library, with GPUs of the test's choosing. Every test in a binary that has sessions must start one.
@@ -58,6 +61,16 @@ impl Session {
     /// Makes a GPU one that is integrated with the CPU.
     pub fn set_integrated(&self, device: usize) {
         self.runtime().gpus[device].is_integrated = true;
+    }
+
+    /// Makes a GPU claim this many compute units, in place of one.
+    pub fn set_multiprocessors(&self, device: usize, count: c_int) {
+        self.runtime().gpus[device].multiprocessors = count;
+    }
+
+    /// The work that has run since this was last asked.
+    pub fn take_executed(&self) -> Vec<Executed> {
+        mem::take(&mut self.runtime().executed)
     }
 
     /// Leaves an error for the calling thread to find, as a failed call by the host program would.

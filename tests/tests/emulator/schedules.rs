@@ -125,6 +125,17 @@ fn instructions_count_once_for_each_wave() {
 }
 
 #[test]
+fn bytes_count_once_for_each_active_lane() {
+    let body = "
+        global_load_ushort v1, v10, s[4:5]
+        global_store_byte v10, v0, s[4:5]
+        global_atomic_add v10, v0, s[4:5]
+        ds_write_b32 v10, v0";
+    let (_, counters) = run(&Gpu::GFX942.kernel(body), &Launch::new([1, 1, 1], [100, 1, 1]), 100).unwrap();
+    assert_eq!([counters.bytes_read, counters.bytes_written], [100 * (2 + 4), 100 * (1 + 4)]);
+}
+
+#[test]
 fn bank_conflicts_follow_the_stride() {
     let gfx950 = Gpu { target: Target::Gfx950, lanes: 64 };
     let cases = [
