@@ -54,7 +54,7 @@ pub(crate) fn install_rocprim() -> Result<()> {
 }
 
 /// Unpacks [`HIPCUB`] into `target/hipcub`, with lists of its own so that the system's apt is left as it is.
-fn unpack_hipcub() -> Result<()> {
+pub(crate) fn unpack_hipcub() -> Result<()> {
     let destination = shell::root().join("target/hipcub");
     if destination.exists() {
         return Ok(());

@@ -4,10 +4,12 @@
 //! `cargo xtask counts` runs them beside wavekit's.
 
 pub mod hipcub;
+mod markdown;
 mod oracle;
 pub mod rocprim;
 mod work;
 
+pub use markdown::markdown;
 pub use work::{Element, Operation, Scope, Work};
 
 const CLANG: &str = "clang++-22";

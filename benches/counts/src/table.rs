@@ -1,9 +1,7 @@
-//! The counts as a Markdown table that also lines up as plain text.
-
-use std::array;
+//! The counts as a Markdown table.
 
 use anyhow::Result;
-use wavekit_counts::Work;
+use wavekit_counts::{Work, markdown};
 use wavekit_emulator::{Counters, Kernel};
 
 const COLUMNS: usize = 13;
@@ -80,15 +78,5 @@ impl Comparison {
 }
 
 pub(crate) fn render(comparisons: &[Comparison]) -> String {
-    let mut rows = vec![HEADER.map(String::from)];
-    rows.extend(comparisons.iter().flat_map(Comparison::rows));
-    let widths: [usize; COLUMNS] =
-        array::from_fn(|column| rows.iter().map(|row| row[column].len()).fold(0, usize::max));
-    rows.insert(1, widths.map(|width| format!("{:->width$}", ":")));
-
-    let line = |row: &[String; COLUMNS]| {
-        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).collect();
-        format!("| {} |\n", cells.join(" | "))
-    };
-    rows.iter().map(line).collect()
+    markdown(HEADER, comparisons.iter().flat_map(Comparison::rows))
 }

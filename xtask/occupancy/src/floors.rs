@@ -42,7 +42,7 @@ mod tests {
     use wavekit_shared::abi;
 
     use super::*;
-    use crate::limits::Block;
+    use crate::Block;
 
     fn fails(target: Target, name: &str, waves: f64) -> bool {
         let symbol = abi::symbols().find(|symbol| symbol.name == name).unwrap();

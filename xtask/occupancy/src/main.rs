@@ -2,7 +2,6 @@
 
 mod calls;
 mod floors;
-mod limits;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,9 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use wavekit::Target;
 use wavekit_emulator::CodeObject;
+use wavekit_occupancy::{Block, Limits};
 use wavekit_shared::abi::{self, Symbol};
-
-use self::limits::{Block, Limits};
 
 #[derive(Parser)]
 struct Options {

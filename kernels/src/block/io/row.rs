@@ -79,7 +79,7 @@ impl Row {
     /// Every index must be in the row.
     pub(crate) unsafe fn gather_within<W: Ordinal, const N: usize>(self, indices: [u32; N]) -> [W; N] {
         // SAFETY: the caller vouches for the indices.
-        with_element!(self.format.bytes(), E => indices.map(|index| unsafe { self.at::<E>(index).read() }.align()))
+        with_element!(E: key of self.format.bytes(), W => indices.map(|index| unsafe { self.at::<E>(index).read() }.align()))
     }
 
     /// Writes each key whose index is in the row.

@@ -59,7 +59,7 @@ impl<W: Word, const N: usize, const B: usize> Windows<W, N, B> {
         let mut queue = self.digits;
         let next = |_, _| {
             let words = queue[0];
-            queue = array::from_fn(|at| queue[(at + 1) % WINDOWS]);
+            queue = array::from_fn(|at| queue[(at + 1).min(WINDOWS - 1)]);
             Digits::from_words(words)
         };
         // SAFETY: the caller's promises are passed on, and the digits are those of the keys.

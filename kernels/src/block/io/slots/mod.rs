@@ -26,7 +26,7 @@ const VECTOR_BITS: u32 = LINE_BYTES - VECTOR_BYTES;
 /// of their speed unless each cache line lands on a line of shared memory. So here the vectors are permuted within
 /// their line: vector 2 of line 3 is stored as vector `2 ^ 3`, which is 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Slots<T, const N: usize> {
+pub(crate) struct Slots<T, const N: usize> {
     start: *mut T,
     thread: u32,
 }
@@ -39,10 +39,10 @@ pub struct Lines<const BYTES: usize>([u8; BYTES]);
 impl<T: Item, const N: usize> Slots<T, N> {
     const SLOT_BYTES: u32 = block::Tile::<T, N>::SLOT_BYTES;
     /// The shared memory that the slots take.
-    pub const BYTES: usize = (THREADS * Self::SLOT_BYTES) as usize * N;
+    pub(crate) const BYTES: usize = (THREADS * Self::SLOT_BYTES) as usize * N;
 
     /// A block of any other size than [`THREADS`] traps.
-    pub fn new<const BYTES: usize>(memory: *mut Lines<BYTES>) -> Self {
+    pub(crate) fn new<const BYTES: usize>(memory: *mut Lines<BYTES>) -> Self {
         const { assert!(BYTES == Self::BYTES && BYTES < fold::SHARED_BYTES as usize) };
         assert!(block::threads() == THREADS);
         Self { start: memory.cast(), thread: block::thread() }

@@ -16,7 +16,7 @@ mod shortlist;
 mod weights;
 
 use wavekit_shared::abi::route as abi;
-use wavekit_shared::tuning::route::{Preset, Recipe};
+use wavekit_shared::tuning::route::Preset;
 
 use self::memory::Memory;
 use super::merit;

@@ -12,16 +12,19 @@ const SIMDS: u32 = 4;
 
 /// What one block of a launch asks for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block {
-    pub(crate) threads: u32,
-    pub(crate) vgprs: u32,
-    pub(crate) sgprs: u32,
+pub struct Block {
+    /// The threads of the block.
+    pub threads: u32,
+    /// The vector registers of each thread.
+    pub vgprs: u32,
+    /// The scalar registers of each wave.
+    pub sgprs: u32,
     /// What the kernel declares and what the launch adds.
-    pub(crate) lds_bytes: u32,
+    pub lds_bytes: u32,
 }
 
 /// A resource that is handed out in whole granules.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Pool {
     size: u32,
     granule: u32,
@@ -34,8 +37,9 @@ impl Pool {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
+/// What a compute unit has.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
     wave_size: u32,
     /// These three are of one SIMD. RDNA has a full set of scalar registers for every wave.
     waves: u32,
@@ -65,7 +69,7 @@ impl Limits {
     };
 
     /// A generic target has the limits of its smallest member.
-    pub(crate) fn of(target: Target) -> Result<Self> {
+    pub fn of(target: Target) -> Result<Self> {
         Ok(match target {
             Target::Gfx90a | Target::Gfx942 => Self::CDNA,
             Target::Gfx950 => Self { lds_bytes: Pool { size: 160 << 10, granule: 1280 }, ..Self::CDNA },
@@ -76,7 +80,7 @@ impl Limits {
     }
 
     /// The mean number of waves on a SIMD, once the unit holds as many whole blocks as fit.
-    pub(crate) fn waves(self, block: Block) -> f64 {
+    pub fn waves(self, block: Block) -> f64 {
         let block_waves = block.threads.div_ceil(self.wave_size);
         let by_sgprs = self.sgprs.map_or(u32::MAX, |sgprs| sgprs.users(block.sgprs));
         let simd_waves = self.waves.min(self.vgprs.users(block.vgprs)).min(by_sgprs);
