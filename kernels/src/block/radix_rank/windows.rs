@@ -55,6 +55,7 @@ impl<W: Word, const N: usize, const B: usize> Windows<W, N, B> {
     /// # Safety
     ///
     /// As [`store_keys`](Self::store_keys), which must come first.
+    #[allow(clippy::unnecessary_min_or_max, reason = "only some targets have a single window")]
     pub(crate) unsafe fn store_payload(&self, elements: [W; N], to: Operand) {
         let mut queue = self.digits;
         let next = |_, _| {
