@@ -1,4 +1,4 @@
-//! The tree through which the tiles of a row pass their totals on.
+//! The *chain*: the tree through which the tiles of a row pass their totals on, in a deterministic look-back.
 //!
 //! A node of level 0 is a tile's total, and one of each higher level is that of [`FAN`] nodes below it.
 

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pitch {
     pub slots: u32,
-    /// Half of one over that, in fixed point and rounded up.
+    /// 2³¹ divided by `slots`, rounded up.
     pub inverse: u32,
 }
 
@@ -18,12 +18,12 @@ impl Pitch {
         Self { slots: 1 << levels, inverse: 1 << 31 >> levels }
     }
 
-    /// The rows before a slot below 2¹⁵, with a fraction of 32 bits. Those of two slots add up to that of their sum.
+    /// `slot / slots` with 32 bits of fraction, for a slot below 2¹⁵. Two slots' results add up to that of their sum.
     pub const fn rows(self, slot: u32) -> u64 {
         (2 * slot) as u64 * self.inverse as u64
     }
 
-    /// The greatest fraction of a slot that is among the first `len` of its row, of which there is at least one.
+    /// The greatest fraction that a slot among the first `len` of its row can have. `len` must be at least 1.
     pub fn last_fraction(self, len: u32) -> u32 {
         (self.rows(len) - 1).min(u32::MAX.into()) as u32
     }

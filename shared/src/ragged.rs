@@ -17,13 +17,13 @@ pub const fn class(len: u32) -> u32 {
     u32::BITS - (len.saturating_sub(1) >> MIN_LEVELS).leading_zeros()
 }
 
-/// It must be zero before the plan is made.
+/// The start of a plan. It must be zero before the plan is made.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(16))]
 pub struct Header {
     /// What offsets are clamped to.
     pub elements: u64,
-    /// These two exceed their room only if segments overlap.
+    /// The counts of long tiles and of long segments exceed their room only if segments overlap.
     pub long_tiles: u64,
     pub long_segments: u32,
     pub segments: u32,

@@ -37,9 +37,9 @@ pub(crate) struct Selection {
     /// Rows are sorted whole up to this length, or if `k` is above one in so many of their keys.
     pub(crate) sorted_len: u32,
     pub(crate) sorted_share: u32,
-    /// Rows take two passes if they would fill at most so much of a team: one of eight threads, and a larger one.
+    /// Rows take two passes if they would fill at most this percentage of a team: of up to eight threads, and of more.
     pub(crate) two_pass_percent: [u32; 2],
-    /// Rows that no team holds take two passes up to one of these `k` and its length.
+    /// Pairs of a `k` and a length. Rows that no team holds take two passes if they exceed neither number of a pair.
     pub(crate) two_pass_long: [(u32, u32); 2],
     /// Longer rows are sampled and filtered from this `k` on, if a block has room for their candidates.
     pub(crate) sample_filter_k: u32,

@@ -79,15 +79,15 @@ pub(super) fn sweep<T, P: Item>(item: P, totals: &mut Totals<T>, operator: impl 
 #[derive(Clone, Copy)]
 struct Rake<P> {
     slots: RakeSlots<P>,
-    /// The threads to a slot.
+    /// The number of threads that share a slot.
     sharers: u32,
     /// The slots in a run.
     len: u32,
-    /// More than half as many as a wave has lanes, and at most as many.
+    /// The number of runs. It is more than half a wave's lanes, and at most all of them.
     runs: u32,
 }
 
-/// Only the first [`Rake::len`] are of use.
+/// The slots of one run. Only the first [`Rake::len`] are of use.
 type Run<P> = [P; 8];
 
 impl<P: Item> Rake<P> {

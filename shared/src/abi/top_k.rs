@@ -54,7 +54,7 @@ signature! {
         from: KeyRows,
         to: RowsOut,
         chunk_bits: u32,
-        /// The blocks of each row, which is one for each `THREADS * ITEMS` keys.
+        /// The number of blocks for each row, which is one for each `THREADS * ITEMS` keys.
         row_blocks: u32,
     }
 

@@ -1,9 +1,9 @@
-//! The shape of the radix sort.
+//! The shape of the Onesweep radix sort.
 
 use super::Gpu;
 
 pub const DIGIT_BITS: u32 = 8;
-/// A thread looks after each.
+/// The values that a digit can have. Each thread of a block looks after one of them.
 pub const DIGITS: u32 = 1 << DIGIT_BITS;
 const _: () = assert!(DIGITS == super::THREADS);
 
@@ -15,7 +15,7 @@ pub const WIDE_STATUS_LEN: u64 = 1 << 30;
 pub struct Radix {
     /// The shared memory of a block that makes histograms. More of it holds more copies of each counter.
     pub histogram_bytes: u32,
-    /// That of a block that makes a pass is at most this.
+    /// The most shared memory of a block that makes a pass.
     pub pass_bytes: u32,
     /// The statuses of earlier tiles that a look-back reads at once: with keys alone, and with pairs.
     pub look_back: [usize; 2],

@@ -66,7 +66,7 @@ impl Method {
             let teams = LONG_TEAMS.into_iter().filter(move |team| team.0 >= least.0);
             teams.map(move |team| (team, pyramid(team, len, chunks)))
         };
-        // Each level costs a launch, which is worth more than that room or a smaller team.
+        // Each level costs a launch, so few levels matter more than spare room on the list or a smaller team.
         let options = through((k + k / 4).min(TeamSize::MAX.places())).chain(through(k));
         let (team, pyramid) = options.min_by_key(|(_, pyramid)| pyramid.top).expect("the largest team is among them");
         Self::ChunkMax(team, pyramid)

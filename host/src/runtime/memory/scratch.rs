@@ -6,7 +6,7 @@ use super::allocation::check_size;
 use super::{Allocation, lock};
 use crate::{Error, Result, Slice, Stream};
 
-/// That of the widest access that a kernel makes.
+/// The alignment of the widest access that a kernel makes.
 const ALIGNMENT: u64 = 16;
 
 /// The scratch of one stream: a single allocation, which is replaced by a larger one when a call needs more.

@@ -92,7 +92,7 @@ impl<const BYTES: usize, const N: usize> Fields<BYTES, N> {
 }
 
 impl<const N: usize> Digits<N> {
-    /// The first eight.
+    /// The first eight digits, as the bytes of one word.
     pub(crate) fn words(self) -> u64 {
         arch::join(self.0[0], self.0[1])
     }

@@ -56,7 +56,7 @@ unsafe fn select<T: Word + Item, const N: usize>(
         let flags: [u8; N] = stripe.load(flags, 0);
         let kept = bits::<N>(|index| flags[index] != 0);
         let in_tile = scan_tile(kept.count_ones(), block::storage!(Totals<u32>, THREADS), Sum);
-        // They arrive while the block waits for earlier tiles.
+        // The items arrive while the block waits for earlier tiles.
         let items = if output.is_null() { [T::ZERO; N] } else { stripe.load(input, T::ZERO) };
         let (mut before, total) = stripe.add_earlier_tiles(in_tile, Sum);
         if stripe.ends_input() && !keep_rejected {

@@ -35,7 +35,7 @@ folds! {
     bitwise_64: u64 = |option, _| bitwise::<u64>(option);
 }
 
-/// A sum in which nothing is +0, and in which NaN has the same bits whichever vendor's adder made it.
+/// A sum that is +0 if it has no items, and whose NaN has the same bits whichever vendor's adder made it.
 #[derive(Clone, Copy)]
 struct FloatSum;
 
@@ -53,7 +53,7 @@ macro_rules! float_sums {
             }
 
             fn lower(self, partial: $float) -> $float {
-                // As bits, because the optimiser takes one NaN for as good as another.
+                // The NaN is hidden as bits, because the optimiser takes one NaN for as good as another.
                 let nan = $float::NAN.map_words(arch::hide);
                 if partial.is_nan() { nan } else { partial }
             }
@@ -171,7 +171,7 @@ impl<T: Item, O: Operator<T>> Fold<T> for Direct<O> {
     }
 }
 
-/// And, xor, or both, which together make or.
+/// The bitwise and, or xor, as the option's bits say. Both bits give or, which is `(a & b) ^ (a ^ b)`.
 fn bitwise<W: Word + Item>(option: u32) -> impl Fold<W> {
     let [and, xor] = [AND, XOR].map(|bit| if option & bit == 0 { W::ZERO } else { W::MAX });
     Direct(Combine(!xor, move |a: W, b: W| (a & b & and) ^ ((a ^ b) & xor)))

@@ -68,8 +68,8 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         }
     }
 
-    /// Memory then stays busy while this block computes or waits, and the block that gets there waits less for its
-    /// items.
+    /// Asks for a later tile to be cached. Memory then stays busy while this block computes or waits, and the block
+    /// that takes that tile waits less for its items.
     fn prefetch(self) {
         let (Launch { input, ahead, input_len, .. }, run) = (self.launch, self.share.input);
         if ahead > 0 && run.len > 0 && run.first + ahead < input_len {

@@ -25,7 +25,7 @@ impl Score {
         match self {
             Self::Sigmoid => arch::reciprocal(1.0 + exp(-logit)),
             Self::Softmax(Softmax { max, sum }) => {
-                // Hidden, or a later sum would fuse with the product in one place and not in another.
+                // The score is hidden, or a later sum would fuse with the product in one place and not in another.
                 f32::from_bits(arch::hide((exp_below(logit, max) * arch::reciprocal(sum)).to_bits()))
             }
         }

@@ -13,7 +13,7 @@ use crate::{Key, Max, Sum, arch};
 #[derive(Clone, Copy)]
 pub(super) struct Token {
     pub(super) logits: Row,
-    /// Of no use unless `biased`.
+    /// Each expert's bias. It must not be read unless `biased` is set.
     pub(super) bias: Row,
     pub(super) biased: bool,
     pub(super) k: u32,

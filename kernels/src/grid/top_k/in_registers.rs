@@ -77,7 +77,7 @@ impl Level {
         Self { number, offset: 0 }
     }
 
-    /// Loads vectors of the level's `keys`. Above the row itself, those already are ordinals.
+    /// Loads vectors of the level's `keys`. In every level above the row itself, they already are ordinals.
     fn ordinals<W: Ordinal, const V: usize, const N: usize>(self, keys: Row, starts: [u32; V]) -> [W; N] {
         let loaded = keys.load(starts);
         if self.number == 0 { keys.ordinal(loaded) } else { loaded }

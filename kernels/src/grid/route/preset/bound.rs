@@ -44,7 +44,7 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
             wave::sync();
             read_together(self.memory.word(0).cast())
         };
-        // NVIDIA adds floats beside its comparisons, and integers on the same unit.
+        // NVIDIA adds floats in parallel with its comparisons, but adds integers on the unit that compares.
         let place = crate::reduce(rivals.map(|rival| f32::from(rival > best)), Sum);
         Self::TEAM.reduce(if place < self.token.k as f32 { ordinal } else { 0 }, Max)
     }

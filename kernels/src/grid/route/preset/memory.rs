@@ -9,10 +9,10 @@ use crate::block::ordinal::Entry;
 use crate::grid::route::merit::BestTwo;
 use crate::grid::route::token::Choice;
 
-/// From one candidate's entry to the next, and likewise their logits, so that one address serves both.
+/// The bytes from one candidate's entry to the next. Their logits are as far apart, so one address serves both.
 pub(super) const SLOT_BYTES: u32 = 8;
 const COUNTERS: u32 = 4;
-/// From the pairs of one group to those of the next. The gap between them spreads the groups over the banks.
+/// The distance from the pairs of one group to those of the next. The gap spreads the groups over the banks.
 const GROUP_PITCH: u32 = 10;
 
 // Where each part starts, in bytes. The pairs of the groups come first in time, and overlay all but the counters.

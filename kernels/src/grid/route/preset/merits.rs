@@ -24,14 +24,14 @@ impl<const LANES: u32, const N: usize, const V: usize> Router<LANES, N, V> {
         let Self { token, preset, .. } = self;
         let experts = token.logits.len;
         let starts: [_; V] = array::from_fn(|vector| self.id((vector * VECTOR) as u32));
-        // A wide lane has so few vectors that it clamps them in less time than a branch takes.
+        // A lane of a wide preset has so few vectors that it clamps them in less time than a branch takes.
         let is_full = preset.recipe == Recipe::Grouped || !Self::IS_WIDE && experts == preset.experts;
         let clamped = starts
             .map(|start| if preset.recipe == Recipe::Grouped { start } else { start.min(experts - VECTOR as u32) });
         // SAFETY: the caller vouches for the vectors, and each lies within the experts or is clamped to their last.
         let load = |row: Row, starts| -> [u32; N] { unsafe { row.load_aligned::<_, V, N>(starts) } };
 
-        // A wide lane has the registers to wait for its biases and its logits together.
+        // A lane of a wide preset has the registers to wait for its biases and its logits together.
         let mut early_biases = [0; N];
         if Self::IS_WIDE && token.biased {
             // Without the pin, these loads may be moved to after the wait for the logits.

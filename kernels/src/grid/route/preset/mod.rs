@@ -52,7 +52,7 @@ entry_points! {
     }
 }
 
-/// The view of one of a token's `LANES`. It holds `N` experts, as `V` vectors, which the lanes take in turn.
+/// One lane's view of a token that has `LANES`. It holds `N` experts, as `V` vectors, which the lanes take in turn.
 #[derive(Clone, Copy)]
 struct Router<const LANES: u32, const N: usize, const V: usize> {
     preset: Preset,

@@ -84,8 +84,8 @@ impl Router {
         let (best, mut window) = goal.window(team, bests);
         if !biased {
             // The best logits may lie on both sides of zero. Most of their range of ordinals is then taken by tiny
-            // numbers, so one histogram tells little. More of them are much cheaper on the vectors' bests than on all
-            // the logits.
+            // numbers, so one histogram tells little. Further histograms are much cheaper on each vector's best
+            // than on all the logits.
             window = window.refine(team, &bests, k, k + k / 2, 0);
         }
         let seat = |vector| groups.seat(vector);

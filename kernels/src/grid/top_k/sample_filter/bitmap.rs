@@ -1,6 +1,6 @@
 //! Sampling and filtering where one block can put a row's candidates in order.
 //!
-//! In the first launch, each block of a row draws the same sample, which is quicker than to wait for one that does. It
+//! In the first launch, each block of a row draws the same sample, which is quicker than waiting for one block's. It
 //! then writes a bit for each key of its tiles. The bitmap has room for any outcome, so nothing has to be cleared or
 //! counted between blocks. In the second launch, one block lists the marked keys of a row, and orders them.
 //!
