@@ -38,6 +38,8 @@ pub struct Plan {
     effort: Effort,
     /// The most elements in a case that has more than two rows.
     elements: usize,
+    /// Enough segments that a sort gives the tiny ones a launch of their own.
+    many_segments: usize,
     pub(super) rng: Rng,
 }
 
@@ -50,7 +52,8 @@ impl Plan {
             (Effort::Quick, _) => 1 << 14,
             (Effort::Full | Effort::Random, _) => 1 << 16,
         };
-        Self { effort, elements, rng: Rng::with_seed(seed) }
+        let many_segments = if matches!(device.spec(), DeviceSpec::Emulator(_)) { 300 } else { 80_000 };
+        Self { effort, elements, many_segments, rng: Rng::with_seed(seed) }
     }
 
     /// The cases of every operation.
@@ -104,6 +107,15 @@ impl Plan {
             cuts.push(Cut::Segments { mix, elements: scale * self.elements, margin, wide_offsets, seed });
         }
         cuts
+    }
+
+    /// Many segments of which most are tiny, unless the run is quick.
+    pub(super) fn tiny_cut(&mut self) -> Option<Cut> {
+        (self.effort != Effort::Quick).then(|| {
+            let (most, margin) = (self.pick(&[2, 4, 8, 18]), self.pick(&[0, 1, 7]));
+            let (mix, elements) = (Mix::Uniform(0, most), self.many_segments * most / 2);
+            Cut::Segments { mix, elements, margin, wide_offsets: self.rng.bool(), seed: self.rng.u64(..) }
+        })
     }
 
     /// All the choices, or two of them unless the run is full.

@@ -57,12 +57,14 @@ pub(super) fn plan(plan: &mut Plan) -> Vec<Box<dyn Case>> {
     let mut cases: Vec<Box<dyn Case>> = Vec::new();
     let short = plan.row_lens(MAX_ROW_LEN);
     let long = plan.long_cuts();
-    for index in 0..short.len() + long.len() {
+    for index in 0..=short.len() + long.len() {
         for key_type in plan.key_types() {
             for form in forms(plan) {
-                let cut = short
-                    .get(index)
-                    .map_or_else(|| long[index - short.len()], |&len| Cut::Rows { rows: plan.rows(len), len });
+                let cut = match index.checked_sub(short.len()) {
+                    None => Some(Cut::Rows { rows: plan.rows(short[index]), len: short[index] }),
+                    Some(index) => long.get(index).copied().or_else(|| plan.tiny_cut()),
+                };
+                let Some(cut) = cut else { continue };
                 let (kind, [input, output]) = (plan.kind(), plan.layouts());
                 let (descending, seed) = (plan.rng.bool(), plan.rng.u64(..));
                 let (is_float, width) = with_key_type!(key_type, K => (K::IS_FLOAT, 8 * size_of::<K>() as u32));

@@ -9,6 +9,9 @@ use crate::tuning::sort::MAX_ROW_LEN;
 pub const MIN_LEVELS: u32 = 5;
 pub const CLASSES: usize = (MAX_ROW_LEN.ilog2() - MIN_LEVELS + 1) as usize;
 
+/// A sort leaves segments of up to this length off the lists if most of their neighbours are as short. They are *tiny*.
+pub const MAX_TINY_LEN: u32 = 16;
+
 /// The threads of a block that makes the plan.
 pub const THREADS: u32 = 256;
 

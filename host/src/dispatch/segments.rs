@@ -1,14 +1,17 @@
 //! Segments of any lengths, and the launches that sort them into size classes on the device.
 
 use wavekit_shared::abi::{Family, segments as abi};
-use wavekit_shared::ragged::{CLASSES, Header, THREADS, lists_offset};
+use wavekit_shared::ragged::{CLASSES, Header, MIN_LEVELS, THREADS, lists_offset};
 
 use super::operand::{Input, Operand, Read};
 use super::plan::Plan;
 use crate::{Error, Launch, Result, Stream};
 
-/// One launch has a thread for each.
+/// Their numbers have 32 bits, in whole blocks.
 const MAX_SEGMENTS: usize = (u32::MAX / THREADS * THREADS) as usize;
+
+/// The blocks for each multiprocessor in a launch that takes a segment at a time with each thread.
+const BLOCKS: u32 = 32;
 
 /// Offsets that have been checked as far as the host can.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +40,8 @@ pub(crate) struct Binning {
     segments: Segments,
     max_short: u32,
     tile_len: u32,
+    /// Whether [tiny](wavekit_shared::ragged::MAX_TINY_LEN) segments are left off the lists.
+    pub(crate) skips_tiny: bool,
     pub(crate) max_long_segments: u32,
     pub(crate) max_tiles: u32,
 }
@@ -46,15 +51,42 @@ impl Binning {
     pub(crate) fn new(segments: Segments, max_short: u32, tile_len: u32) -> Self {
         let long = (segments.elements / (u64::from(max_short) + 1)).min(segments.count.into());
         let tiles = if long == 0 { 0 } else { segments.elements / u64::from(tile_len) + long };
-        Self { segments, max_short, tile_len, max_long_segments: long as u32, max_tiles: tiles as u32 }
+        Self {
+            segments,
+            max_short,
+            tile_len,
+            skips_tiny: false,
+            max_long_segments: long as u32,
+            max_tiles: tiles as u32,
+        }
+    }
+
+    /// Leaves tiny segments to a launch of their own, if there may be enough of them to pay for it.
+    pub(crate) fn skipping_tiny(self, stream: &Stream) -> Self {
+        Self { skips_tiny: self.segments.count / THREADS >= stream.device().properties().multiprocessors, ..self }
+    }
+
+    /// A launch whose threads share out the segments.
+    pub(crate) fn launch(self, stream: &Stream) -> Launch {
+        let most = BLOCKS * stream.device().properties().multiprocessors;
+        Launch::new(self.segments.count.div_ceil(THREADS).min(most), THREADS)
+    }
+
+    /// The longest that a short segment can be.
+    pub(crate) fn longest_short(self) -> u32 {
+        self.segments.elements.min(self.max_short.into()) as u32
+    }
+
+    /// The most slots that the short segments can take, if they are longer than `above`.
+    pub(crate) fn max_slots(self, above: u32) -> u64 {
+        2 * self.segments.elements + if above == 0 { u64::from(self.segments.count) << MIN_LEVELS } else { 0 }
     }
 
     /// The most tiles of `tile_len` slots that the short segments can fill, if they are longer than `above`.
     pub(crate) fn max_batches(self, above: u32, tile_len: u32) -> u64 {
         let Segments { count, elements, .. } = self.segments;
-        let slots = 2 * elements + if above == 0 { 32 * u64::from(count) } else { 0 };
         let segments = elements.checked_div(above.into()).map_or(count.into(), |most| most.min(count.into()));
-        segments.min(slots / u64::from(tile_len) + CLASSES as u64)
+        segments.min(self.max_slots(above) / u64::from(tile_len) + CLASSES as u64)
     }
 
     /// Reserves scratch for the result, and adds the steps that fill it.
@@ -69,14 +101,24 @@ impl Binning {
         let Segments { offsets, count, elements } = self.segments;
         let header: *mut u8 = plan.scratch.reserve(lists_offset(max_tiles) as u64 + 4 * u64::from(count));
         let segments = abi::Segments { plan: header, offsets: offsets.as_ptr() };
-        let (offset_bytes, launch) = (offsets.element_bytes() as u32, Launch::new(count.div_ceil(THREADS), THREADS));
-        let counting =
-            abi::Count { segments, offset_bytes, count, elements, max_short, tile_len, max_tiles, max_long_segments };
+        let (offset_bytes, skips_tiny) = (offsets.element_bytes() as u32, self.skips_tiny.into());
+        let launch = self.launch(plan.stream());
+        let counting = abi::Count {
+            segments,
+            offset_bytes,
+            count,
+            elements,
+            max_short,
+            tile_len,
+            max_tiles,
+            max_long_segments,
+            skips_tiny,
+        };
         // SAFETY: there is an offset after each segment, and the scratch has room for the table and the lists.
         unsafe {
             plan.zero(zero_from, header.wrapping_add(size_of::<Header>()));
             plan.launch(abi::Count::entry(()), launch, counting)?;
-            plan.launch(abi::Bin::entry(()), launch, abi::Bin { segments, max_short })?;
+            plan.launch(abi::Bin::entry(()), launch, abi::Bin { segments, max_short, skips_tiny })?;
         }
         Ok(segments)
     }

@@ -19,7 +19,7 @@ signature! {
         segments: Segments,
     }
 
-    /// Fills in the plan's header, which must be zero, and its table of long tiles. It has a thread for each segment.
+    /// Fills in the plan's header, which must be zero, and its table of long tiles. Any number of blocks will do.
     pub struct Count {
         segments: Segments,
         offset_bytes: u32,
@@ -30,10 +30,12 @@ signature! {
         tile_len: u32,
         max_tiles: u32,
         max_long_segments: u32,
+        /// If it is not zero, [tiny](crate::ragged::MAX_TINY_LEN) segments are in no class.
+        skips_tiny: u32,
     }
 
-    /// Writes the list of each size class, after [`Count`] and with the same launch.
-    pub struct Bin { segments: Segments, max_short: u32 }
+    /// Writes the list of each size class, after [`Count`] and with its arguments.
+    pub struct Bin { segments: Segments, max_short: u32, skips_tiny: u32 }
 }
 
 entries! {

@@ -63,6 +63,19 @@ signature! {
         value_bytes: u32,
     }
 
+    /// The same for the segments that were left off the lists as tiny. Any number of blocks will do.
+    pub struct TinySegments {
+        keys: *const u8,
+        values: *const u8,
+        sorted_keys: *mut u8,
+        sorted_values: *mut u8,
+        indices: *mut u8,
+        segments: Segments,
+        format: Format,
+        mask: u64,
+        value_bytes: u32,
+    }
+
     /// Where a pass reads an operand, and where it writes it. The two do not overlap, and `to` may be null.
     pub struct Move { from: RowsIn, to: RowsOut }
 
@@ -178,6 +191,9 @@ entries! {
     SegmentedStable by BlockSort {
         "segmented-stable-sort": segmented_stable_sort = full(Narrow, RowSort::STABLE);
         "segmented-stable-sort-wide": segmented_stable_sort_wide = full(Wide, RowSort::STABLE_WIDE);
+    }
+    TinySegments by Width {
+        "tiny-sort": tiny_sort = Narrow, tiny_sort_wide = Wide;
     }
     Merge by Width {
         "merge": merge = Narrow, merge_wide = Wide;

@@ -1,8 +1,8 @@
 //! A call loads all its kernels and gets its scratch before it queues anything, so a failure changes nothing.
 
 use wavekit::{Buffer, Device, DeviceSpec, ErrorKind, Op, Result, Stream};
-use wavekit_test_hip::Session;
 use wavekit_test_hip::bindings::hipError_t_hipErrorInvalidImage as INVALID_IMAGE;
+use wavekit_test_hip::{Executed, Session};
 
 const LEN: u32 = 20_000;
 
@@ -71,4 +71,27 @@ fn asking_for_the_scratch_loads_the_kernels_and_queues_nothing() -> Result<()> {
     assert!(!hip.take_calls().contains(&"hipModuleLaunchKernel"));
     hip.inject("hipModuleLoadData", 0, INVALID_IMAGE);
     sort.run()
+}
+
+/// The device chooses a segment's method, so only what each launch writes shows which one it took.
+#[test]
+fn segments_are_tiny_only_among_enough_others() -> Result<()> {
+    let hip = Session::new(&["gfx942"]);
+    let stream = Device::open(DeviceSpec::Hip(0))?.stream()?;
+    for (lens, tiny) in [(&[16][..], 16), (&[1, 0, 5, 17], 6), (&[3, 17], 0)] {
+        let offsets = wavekit_check::cut::offsets(0, &lens.repeat(256));
+        let mut keys = stream.zeros::<u8>(256 * lens.iter().sum::<usize>())?;
+        stream.sort(&mut keys).segments(&stream.upload(&offsets)?).run()?;
+        stream.synchronize()?;
+        let written = |name| {
+            move |work: &Executed| match work {
+                Executed::Launch { kernel, counters, .. } if kernel.name() == name => counters.bytes_written as usize,
+                _ => 0,
+            }
+        };
+        let executed = hip.take_executed();
+        let totals = ["tiny_sort", "segmented_sort"].map(|name| executed.iter().map(written(name)).sum::<usize>());
+        assert_eq!(totals, [256 * tiny, keys.len() - 256 * tiny], "{lens:?}");
+    }
+    Ok(())
 }

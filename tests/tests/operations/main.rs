@@ -7,6 +7,7 @@ mod operands;
 mod route;
 mod sort;
 mod sort_errors;
+mod sort_segments;
 mod sort_uneven;
 mod thresholds;
 mod top_k;

@@ -89,7 +89,9 @@ impl Sweep<'_> {
                 self.found.add(sort.launches(), format_args!("sort with indices, {rows} × {len} {of}"))?;
             }
         }
-        let sort = self.stream.sort(&mut keys).segments(self.offsets);
+        // Only many segments have a launch for the tiny ones.
+        let offsets = self.operand::<u32>()?;
+        let sort = self.stream.sort(&mut keys).segments(&offsets);
         self.found.add(sort.launches(), format_args!("sort, segments of {of}"))?;
         self.found.add(sort.indices(&mut indices).launches(), format_args!("sort with indices, segments of {of}"))
     }

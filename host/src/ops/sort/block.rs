@@ -2,8 +2,8 @@
 
 use wavekit_shared::abi::segments::Segments;
 use wavekit_shared::abi::{Entry, Family, Width, sort as abi};
-use wavekit_shared::ragged::{CLASSES, MIN_LEVELS};
-use wavekit_shared::tuning::sort::RowSort;
+use wavekit_shared::ragged::{MIN_LEVELS, class};
+use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
 use super::grid::Grid;
 use super::job::Job;
@@ -96,7 +96,23 @@ impl<'a> BlockSort<'a> {
         let (job, stream) = (self.job, plan.stream());
         let (keys, values, format) = (job.keys.as_ptr(), job.values.as_ptr(), job.format);
         let [sorted_keys, sorted_values, indices] = job.outputs().map(Output::as_mut_ptr);
+        let (mask, value_bytes) = (job.mask(), job.value_bytes());
 
+        if binning.skips_tiny {
+            let arguments = abi::TinySegments {
+                keys,
+                values,
+                sorted_keys,
+                sorted_values,
+                indices,
+                segments,
+                format,
+                mask,
+                value_bytes,
+            };
+            // SAFETY: binning keeps segments within the operands, and has left these off its lists.
+            unsafe { plan.launch(abi::TinySegments::entry(job.width()), binning.launch(stream), arguments) }?;
+        }
         if self.keys_alone {
             let entry = self.entry::<abi::SegmentedKeys>(|_| false);
             return class_launches(stream, entry.variant.shape, binning, segments).try_for_each(|(classes, launch)| {
@@ -104,7 +120,7 @@ impl<'a> BlockSort<'a> {
                 unsafe { plan.launch(entry, launch, abi::SegmentedKeys { keys, sorted: sorted_keys, classes, format }) }
             });
         }
-        let (entry, mask, value_bytes) = (self.entry::<abi::SegmentedStable>(|_| false), job.mask(), job.value_bytes());
+        let entry = self.entry::<abi::SegmentedStable>(|_| false);
         class_launches(stream, entry.variant.shape, binning, segments).try_for_each(|(classes, launch)| {
             let arguments = abi::SegmentedStable {
                 keys,
@@ -139,6 +155,8 @@ impl<'a> BlockSort<'a> {
 }
 
 /// One launch for each size of block, with the size classes that it takes. Its blocks find out how much there is to do.
+///
+/// A small call is bound by its launches, so it has only that of the largest block, which takes every class.
 fn class_launches(
     stream: &Stream,
     shape: RowSort,
@@ -151,9 +169,11 @@ fn class_launches(
         let threads = shape.threads(pitch(class));
         (threads, shape.shared_bytes(threads, pitch(class)))
     };
-    let firsts = (0..CLASSES as u32).filter(move |&class| class == 0 || block(class) != block(class - 1));
-    firsts.clone().zip(firsts.skip(1).chain([CLASSES as u32])).map(move |(first, end)| {
-        let (threads, shared_bytes) = block(first);
+    let classes = class(binning.longest_short()) + 1;
+    let is_small = binning.max_slots(0) <= 2 * u64::from(MAX_ROW_LEN * device.multiprocessors);
+    let firsts = (0..classes).filter(move |&class| class == 0 || (!is_small && block(class) != block(class - 1)));
+    firsts.clone().zip(firsts.skip(1).chain([classes])).map(move |(first, end)| {
+        let (threads, shared_bytes) = block(end - 1);
         let batches = binning.max_batches(if first == 0 { 0 } else { pitch(first - 1) }, threads * shape.items);
         let blocks = batches.min((device.tuning.segment_blocks * device.multiprocessors).into());
         (abi::Classes { segments, first, end }, Launch::new(blocks as u32, threads).shared_bytes(shared_bytes))

@@ -99,6 +99,7 @@ impl<'a> Onesweep<'a> {
                     abi::LongTiles { plan: ptr::null_mut(), max_tiles: self.tiles, row_len },
                 );
             };
+            let binning = binning.skipping_tiny(plan.stream());
             let segments = binning.plan(plan, tables.tickets.cast())?;
             BlockSort::new(self.job).plan_segments(plan, binning, segments)?;
             binning.release_lists(plan, segments);

@@ -83,7 +83,7 @@ pub(crate) enum Half {
 }
 
 impl Half {
-    fn of(self, element: impl Word) -> u32 {
+    pub(crate) fn of(self, element: impl Word) -> u32 {
         match self {
             Self::High => element.align(),
             Self::Low => element.to_top() as u32,

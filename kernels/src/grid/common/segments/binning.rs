@@ -1,11 +1,12 @@
 //! Binning segments by size, which makes the [segment plan](wavekit_shared::ragged).
 //!
-//! It is a counting sort in two launches, each with a thread for each segment. The first counts the segments of each
+//! It is a counting sort in two launches, in which a thread takes a segment at a time. The first counts the segments of each
 //! class and cuts the long ones into tiles. The second writes each short segment's number to the list of its class.
 
 use wavekit_shared::abi::segments as abi;
 use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};
 
+use super::tiny::is_tiny;
 use super::{SegmentPlan, bounds};
 use crate::arch::global;
 use crate::grid::common::entry::entry_points;
@@ -24,27 +25,28 @@ entry_points! {
                 ((*header).elements, (*header).segments) = (elements, segments);
                 ((*header).offset_bytes, (*header).max_tiles) = (offset_bytes, max_tiles);
             }
-            let (segment, exists) = own_segment(segments);
-            let (origin, row_len) = bounds(offsets, offset_bytes, elements, segment);
-            claim_place((exists && row_len <= max_short).then(|| class(row_len)), &raw mut (*header).counts);
+            for (segment, exists) in own_segments(segments) {
+                let (origin, row_len) = bounds(offsets, offset_bytes, elements, segment);
+                claim_place(listed_class(row_len, exists, max_short, arguments.skips_tiny), &raw mut (*header).counts);
 
-            let is_long = exists && row_len > max_short;
-            let (mut first, mut long_row) = (0, 0);
-            if is_long {
-                first = global::fetch_add(&raw mut (*header).long_tiles, row_len.div_ceil(tile_len).into());
-                long_row = global::fetch_add(&raw mut (*header).long_segments, 1).min(max_long_segments - 1);
-            }
-            // The whole wave writes out each long segment, which may have thousands of tiles.
-            let mut long_lanes = wave::ballot(is_long);
-            while long_lanes != 0 {
-                let own = ((origin, row_len), (segment, long_row), first);
-                let ((origin, row_len), (row, long_row), first) = wave::broadcast(own, long_lanes.trailing_zeros());
-                let tiles = u64::from(max_tiles).saturating_sub(first).min(row_len.div_ceil(tile_len).into()) as u32;
-                for number in (wave::lane()..tiles).step_by(wave::SIZE as usize) {
-                    let tile = LongTile { origin, row_len, number, row, long_row };
-                    plan.table().add(first as usize + number as usize).write(tile);
+                let is_long = exists && row_len > max_short;
+                let (mut first, mut long_row) = (0, 0);
+                if is_long {
+                    first = global::fetch_add(&raw mut (*header).long_tiles, row_len.div_ceil(tile_len).into());
+                    long_row = global::fetch_add(&raw mut (*header).long_segments, 1).min(max_long_segments - 1);
                 }
-                long_lanes &= long_lanes - 1;
+                // The whole wave writes out each long segment, which may have thousands of tiles.
+                let mut long_lanes = wave::ballot(is_long);
+                while long_lanes != 0 {
+                    let own = ((origin, row_len), (segment, long_row), first);
+                    let ((origin, row_len), (row, long_row), first) = wave::broadcast(own, long_lanes.trailing_zeros());
+                    let tiles = u64::from(max_tiles).saturating_sub(first).min(row_len.div_ceil(tile_len).into()) as u32;
+                    for number in (wave::lane()..tiles).step_by(wave::SIZE as usize) {
+                        let tile = LongTile { origin, row_len, number, row, long_row };
+                        plan.table().add(first as usize + number as usize).write(tile);
+                    }
+                    long_lanes &= long_lanes - 1;
+                }
             }
         }
     }
@@ -53,27 +55,39 @@ entry_points! {
 entry_points! {
     #[threads(THREADS)]
     unsafe fn [list_segments](arguments: abi::Bin) {
-        let abi::Bin { segments: abi::Segments { plan, offsets }, max_short } = arguments;
+        let abi::Bin { segments: abi::Segments { plan, offsets }, max_short, skips_tiny } = arguments;
         // SAFETY: the header is written, and the lists have a place for every segment.
         unsafe {
             let plan = SegmentPlan::new(plan, offsets);
             let Header { elements, segments, offset_bytes, counts, .. } = *plan.header;
-            let (segment, exists) = own_segment(segments);
-            let len = bounds(offsets, offset_bytes, elements, segment).1;
-            let class = (exists && len <= max_short).then(|| class(len));
-            let place = claim_place(class, &raw mut (*plan.header).listed);
-            if let Some(class) = class {
-                let start: u32 = (0..CLASSES).map(|lower| if (lower as u32) < class { counts[lower] } else { 0 }).sum();
-                plan.lists().add(start.wrapping_add(place).min(segments - 1) as usize).write(segment);
+            if counts.iter().all(|&count| count == 0) {
+                return;
+            }
+            for (segment, exists) in own_segments(segments) {
+                let len = bounds(offsets, offset_bytes, elements, segment).1;
+                let class = listed_class(len, exists, max_short, skips_tiny);
+                let place = claim_place(class, &raw mut (*plan.header).listed);
+                if let Some(class) = class {
+                    let start: u32 = (0..CLASSES).map(|lower| if (lower as u32) < class { counts[lower] } else { 0 }).sum();
+                    plan.lists().add(start.wrapping_add(place).min(segments - 1) as usize).write(segment);
+                }
             }
         }
     }
 }
 
-/// This thread's segment, or the last, and whether it has one.
-fn own_segment(segments: u32) -> (u32, bool) {
-    let segment = block::index() * THREADS + block::thread();
-    (segment.min(segments - 1), segment < segments)
+/// This thread's segment in each of its block's turns, and whether it has one. If not, the number is that of the last.
+pub(super) fn own_segments(segments: u32) -> impl Iterator<Item = (u32, bool)> {
+    let turns = (block::index()..segments.div_ceil(THREADS)).step_by(block::count() as usize);
+    turns
+        .map(|turn| turn * THREADS + block::thread())
+        .map(move |segment| (segment.min(segments - 1), segment < segments))
+}
+
+/// The class of this thread's segment, if it has one that goes on a list.
+fn listed_class(len: u32, exists: bool, max_short: u32, skips_tiny: u32) -> Option<u32> {
+    let is_skipped = skips_tiny != 0 && is_tiny(len, exists);
+    (exists && len <= max_short && !is_skipped).then(|| class(len))
 }
 
 /// Adds each thread to the counter of its class, and gives it a place there. Neighbours get neighbouring places.

@@ -10,6 +10,8 @@
 
 #[cfg(feature = "built-in")]
 mod binning;
+#[cfg(feature = "built-in")]
+mod tiny;
 
 use core::ops::Range;
 
