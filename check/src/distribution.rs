@@ -158,7 +158,7 @@ mod tests {
         each_row(Distribution::Outlier, |row| row.iter().filter(|&&key| key > 10.0).eq([&10_000.0]));
         each_row(Distribution::Sentinel, |row| row.iter().filter(|&&key| key < 990.0).eq([&-9999.0]));
         each_row(Distribution::Masked, |row| row.is_sorted_by_key(|key| key.is_infinite()) && row[49] < f32::MIN);
-        each_row(Distribution::Softmax, |row| (row.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+        each_row(Distribution::Softmax, |row| approx::abs_diff_eq!(row.iter().sum::<f32>(), 1.0, epsilon = 1e-5));
         assert!(Distribution::PaddedIds.generate::<i64>(20, 50, 1).chunks(50).all(|row| row[49] == i64::MAX));
         assert!(Distribution::OneNan.generate::<i32>(1, 50, 1).contains(&i32::MAX));
     }

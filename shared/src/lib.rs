@@ -18,18 +18,18 @@ mod arithmetic;
 #[doc(hidden)]
 pub mod bundle;
 #[doc(hidden)]
-pub mod chain;
-#[doc(hidden)]
 pub mod codec;
 mod key;
+#[doc(hidden)]
+pub mod lookback;
 mod network;
 mod operator;
 mod order;
 #[doc(hidden)]
 pub mod pitch;
-#[doc(hidden)]
-pub mod ragged;
 mod scan;
+#[doc(hidden)]
+pub mod segments;
 pub mod seq;
 #[doc(hidden)]
 pub mod tuning;

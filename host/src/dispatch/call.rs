@@ -92,6 +92,14 @@ macro_rules! call_methods {
             self.0.scratch_bytes()
         }
 
+        $crate::dispatch::plan_methods!();
+    };
+}
+pub(crate) use call_methods;
+
+/// Gives such a builder the hidden methods through which tests and tools look at its plan.
+macro_rules! plan_methods {
+    () => {
         /// The built-in kernels that this would launch, in order, so that tests can tell which method it takes.
         #[doc(hidden)]
         pub fn kernels(&self) -> $crate::Result<Vec<&'static wavekit_shared::abi::Symbol>> {
@@ -111,7 +119,7 @@ macro_rules! call_methods {
         }
     };
 }
-pub(crate) use call_methods;
+pub(crate) use plan_methods;
 
 /// Gives such a builder, whose request has a `cut`, the options for rows and segments, and `output_stride` if it is named.
 macro_rules! cut_methods {

@@ -13,7 +13,7 @@ mod slot;
 mod teams;
 mod tiling;
 
-pub(crate) use self::call::{Call, Request, call_methods, cut_methods};
+pub(crate) use self::call::{Call, Request, call_methods, cut_methods, plan_methods};
 pub(crate) use self::operand::{Input, Operand, Output, Read, Write};
 pub(crate) use self::plan::Plan;
 pub(crate) use self::segments::Binning;

@@ -1,7 +1,7 @@
 //! Segments of any lengths, and the launches that sort them into size classes on the device.
 
 use wavekit_shared::abi::{Family, segments as abi};
-use wavekit_shared::ragged::{CLASSES, Header, MIN_LEVELS, THREADS, lists_offset};
+use wavekit_shared::segments::{CLASSES, Header, MIN_LEVELS, THREADS, lists_offset};
 
 use super::operand::{Input, Operand, Read};
 use super::plan::Plan;
@@ -40,7 +40,7 @@ pub(crate) struct Binning {
     segments: Segments,
     max_short: u32,
     tile_len: u32,
-    /// Whether [tiny](wavekit_shared::ragged::MAX_TINY_LEN) segments are left off the lists.
+    /// Whether [tiny](wavekit_shared::segments::MAX_TINY_LEN) segments are left off the lists.
     pub(crate) skips_tiny: bool,
     pub(crate) max_long_segments: u32,
     pub(crate) max_tiles: u32,

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use wavekit_shared::abi::segments::{Segments, Tiles};
-use wavekit_shared::chain;
+use wavekit_shared::lookback;
 use wavekit_shared::tuning::THREADS;
 use wavekit_shared::tuning::fold::CARRIED_TILES;
 
@@ -60,7 +60,7 @@ impl Tiling {
         let resident = |tiles: u64| {
             Launch::new(tiles.min((device.tuning.fold_blocks * device.multiprocessors).into()) as u32, THREADS)
         };
-        let chain_bytes = |long_tiles| chain::bytes(long_tiles, self.words) as u64;
+        let chain_bytes = |long_tiles| lookback::bytes(long_tiles, self.words) as u64;
 
         match self.shape {
             Shape::Rows { rows, len } => {

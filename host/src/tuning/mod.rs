@@ -7,7 +7,7 @@ mod environment;
 mod profile;
 mod thresholds;
 
-use wavekit_shared::tuning::radix::Radix;
+use wavekit_shared::tuning::onesweep::Radix;
 use wavekit_shared::tuning::{Gpu, fold};
 
 pub(crate) use self::environment::apply_environment;

@@ -53,6 +53,18 @@ pub(super) type Former = (&'static str, Option<&'static str>);
 pub(super) static FORMER: &[Former] = &[];
 
 #[cfg(test)]
+impl Tuning {
+    /// The same, with each threshold left as it is or moved to either end of its range.
+    pub(crate) fn at_extremes(mut self, rng: &mut fastrand::Rng) -> Self {
+        for Threshold { range, field, .. } in THRESHOLDS {
+            let value = field(&mut self);
+            *value = [*value, *range.start(), *range.end()][rng.usize(..3)];
+        }
+        self
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::Target;

@@ -6,7 +6,7 @@
 
 use core::marker::PhantomData;
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix};
+use wavekit_shared::tuning::onesweep::{DIGIT_BITS, DIGITS, Radix};
 use wavekit_shared::tuning::tile_len;
 use wavekit_shared::word::Word;
 

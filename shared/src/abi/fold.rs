@@ -4,9 +4,9 @@ use core::mem::offset_of;
 
 use super::segments::Tiles;
 use super::{Hash, Parameters, RowsIn, RowsOut};
-use crate::ragged::{self, Header, LongTile};
+use crate::segments::{self, Header, LongTile};
 use crate::tuning::{self, fold};
-use crate::{chain, entries, signature};
+use crate::{entries, lookback, signature};
 
 signature! {
     /// Reduces or scans rows or segments. A kernel that `fold_kernel!` declares has this signature too.
@@ -71,11 +71,16 @@ pub const fn hash(item_bytes: usize) -> Hash {
         .text(env!("CARGO_PKG_VERSION"))
         .numbers(&[fold::REDUCE as usize, fold::INCLUSIVE as usize, fold::EXCLUSIVE as usize])
         .numbers(&[tuning::THREADS as usize, fold::CARRIED_TILES as usize])
-        .numbers(&[chain::FAN as usize, chain::LEVELS as usize, chain::TICKET_BYTES])
-        .numbers(&[ragged::MIN_LEVELS as usize, ragged::CLASSES, ragged::lists_offset(0), ragged::lists_offset(1)])
+        .numbers(&[lookback::FAN as usize, lookback::LEVELS as usize, lookback::TICKET_BYTES])
+        .numbers(&[
+            segments::MIN_LEVELS as usize,
+            segments::CLASSES,
+            segments::lists_offset(0),
+            segments::lists_offset(1),
+        ])
         .numbers(&[offset_of!(Header, elements), offset_of!(Header, long_tiles), offset_of!(Header, segments)])
         .numbers(&[offset_of!(Header, offset_bytes), offset_of!(Header, max_tiles), offset_of!(Header, counts)])
         .numbers(&[offset_of!(LongTile, origin), offset_of!(LongTile, row_len), offset_of!(LongTile, number)])
         .numbers(&[offset_of!(LongTile, row), offset_of!(LongTile, long_row)]);
-    SHARED.numbers(&[item_bytes, tuning::items(item_bytes), chain::max_words(item_bytes)])
+    SHARED.numbers(&[item_bytes, tuning::items(item_bytes), lookback::max_words(item_bytes)])
 }

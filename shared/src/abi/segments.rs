@@ -5,7 +5,7 @@ use crate::{entries, signature};
 signature! {
     /// A call's segments. Both pointers are null if it has equal rows instead.
     pub struct Segments {
-        /// What [`Count`] and [`Bin`] have made of the offsets, laid out as [`crate::ragged`] describes.
+        /// What [`Count`] and [`Bin`] have made of the offsets, laid out as [`crate::segments`] describes.
         plan: *mut u8,
         offsets: *const u8,
     }
@@ -30,7 +30,7 @@ signature! {
         tile_len: u32,
         max_tiles: u32,
         max_long_segments: u32,
-        /// If it is not zero, [tiny](crate::ragged::MAX_TINY_LEN) segments are in no class.
+        /// If it is not zero, [tiny](crate::segments::MAX_TINY_LEN) segments are in no class.
         skips_tiny: u32,
     }
 

@@ -6,7 +6,7 @@ pub const SHARED_BYTES: u32 = 33 << 10;
 
 /// The most tiles of a row that one block takes by itself. Beyond that, sharing a row among blocks is as fast.
 pub const CARRIED_TILES: u32 = 8;
-const _: () = assert!(CARRIED_TILES.is_power_of_two() && CARRIED_TILES <= crate::chain::FAN);
+const _: () = assert!(CARRIED_TILES.is_power_of_two() && CARRIED_TILES <= crate::lookback::FAN);
 
 /// What a launch writes.
 pub const REDUCE: u32 = 0;

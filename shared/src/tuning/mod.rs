@@ -8,7 +8,7 @@
 pub mod compact;
 pub mod fold;
 pub mod merge;
-pub mod radix;
+pub mod onesweep;
 pub mod route;
 pub mod sort;
 pub mod top_k;

@@ -183,8 +183,8 @@ fn with_cluster(len: usize, start: usize, size: usize) -> Vec<u32> {
     keys
 }
 
-/// A cluster of 2 is a lone tie, and larger ones are polished. From 17 or so they overflow a bucket, and then outlast the
-/// polishing. Each lies across every place in a thread, and across two threads, two waves and the end of the row.
+/// A cluster of 2 is a lone tie, and larger ones take the odd-even fix-up. From 17 or so they overflow a bucket, and then
+/// outlast the fix-up. Each lies across every place in a thread, and across two threads, two waves and the end of the row.
 #[test]
 fn clusters_of_every_size_sort_wherever_they_lie() {
     on_each_spec(|spec| {

@@ -142,7 +142,7 @@ fn check(call: Call, integers: &[u64], floats: &[f32], values: &[f32], indices: 
             let mut sum = 0.0;
             for (&float, &found) in floats[..len].iter().zip(values) {
                 sum += f64::from(float);
-                anyhow::ensure!((sum - f64::from(found)).abs() < 0.01, "{found} is not {sum}");
+                anyhow::ensure!(approx::abs_diff_eq!(sum, f64::from(found), epsilon = 0.01), "{found} is not {sum}");
             }
             Ok(())
         }

@@ -1,8 +1,8 @@
 //! A selection or a search for runs as its caller has described it, its checks and its launches.
 
 use wavekit_shared::abi::{Family, compact as abi};
-use wavekit_shared::chain;
 use wavekit_shared::codec::Format;
+use wavekit_shared::lookback;
 use wavekit_shared::tuning::{THREADS, compact, tile_len};
 
 use crate::dispatch::{self, Batch, Cut, Input, Operand, Output, Plan, Read, Shape, Shapes, Slot, Tiling, Write};
@@ -101,7 +101,7 @@ impl Pass {
     /// As [`plan`](Self::plan), and the only row must have `len` elements.
     unsafe fn plan_array(self, plan: &mut Plan<'_>, len: u32) -> Result<()> {
         let tiles = len.div_ceil(tile_len(self.input.element_bytes() as usize));
-        let (chain_bytes, launch) = (chain::bytes(tiles, WORDS), Launch::new(tiles, THREADS));
+        let (chain_bytes, launch) = (lookback::bytes(tiles, WORDS), Launch::new(tiles, THREADS));
         let chain: *mut u8 = plan.scratch.reserve(chain_bytes as u64);
         let (input, output, count) = (self.input.as_ptr(), self.output.as_mut_ptr(), self.counts.as_mut_ptr());
         // SAFETY: the caller vouches for the operands. The chain is cleared first, and there is a block for each tile.

@@ -110,12 +110,9 @@ fn check_abi(kernel: &Kernel, item_bytes: usize) -> Result<()> {
     }
     let reason = match (1..=MAX_ITEM_BYTES).find(|&bytes| kernel.has_abi(abi::hash(bytes)).unwrap_or(false)) {
         Some(bytes) => format!("it folds items of {bytes} bytes, not {item_bytes}"),
-        None => concat!(
-            "it was not declared by `fold_kernel!` and built with wavekit-kernels and wavekit-builder ",
-            env!("CARGO_PKG_VERSION"),
-            ", or those differ from what this wavekit was built for"
-        )
-        .into(),
+        None => "it was not declared by `fold_kernel!`, or it was built for another release of wavekit. Build it again with \
+                 the wavekit-kernels and wavekit-builder of this release"
+            .into(),
     };
     Err(Error::IncompatibleKernel { name: kernel.name().into(), reason })
 }

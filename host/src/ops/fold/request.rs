@@ -1,7 +1,7 @@
 //! A reduction or a scan as its caller has described it, its checks and its launches.
 
 use wavekit_shared::abi::fold::Fold;
-use wavekit_shared::chain;
+use wavekit_shared::lookback;
 use wavekit_shared::tuning::fold::{EXCLUSIVE, INCLUSIVE, REDUCE};
 use wavekit_shared::tuning::items;
 
@@ -62,7 +62,7 @@ impl dispatch::Request for Request<'_> {
         let is_packed = |stride: u64| shape.row_len().is_some_and(|len| stride == len.into());
         let may_pack = is_packed(input.stride()) && (mode == REDUCE || is_packed(output.stride()));
         let tiling =
-            Tiling { shape, items: items(element_bytes) as u32, words: chain::max_words(element_bytes), may_pack };
+            Tiling { shape, items: items(element_bytes) as u32, words: lookback::max_words(element_bytes), may_pack };
 
         // A reduction has no stores to wait for, and is slower for prefetching. Blocks that carry would fetch what their
         // neighbours have already read.

@@ -140,12 +140,6 @@ impl<'a> Route<'a> {
         self
     }
 
-    /// The kernels that this would launch, as [`Sort::launches`](crate::Sort::launches) gives them.
-    #[doc(hidden)]
-    pub fn launches(&self) -> Result<Vec<(&'static wavekit_shared::abi::Symbol, u32, u32)>> {
-        self.0.launches()
-    }
-
     /// Queues the routing, without waiting for it.
     ///
     /// # Errors
@@ -156,15 +150,5 @@ impl<'a> Route<'a> {
         self.0.run()
     }
 
-    /// The built-in kernels that this would launch, in order, so that tests can tell which method it takes.
-    #[doc(hidden)]
-    pub fn kernels(&self) -> Result<Vec<&'static wavekit_shared::abi::Symbol>> {
-        self.0.kernels()
-    }
-
-    /// A hash of the launches that this would make, so that `wavekit tune` can tell which thresholds change them.
-    #[doc(hidden)]
-    pub fn fingerprint(&self) -> Result<u64> {
-        self.0.fingerprint()
-    }
+    crate::dispatch::plan_methods!();
 }

@@ -2,7 +2,7 @@
 
 use wavekit_shared::abi::segments::Segments;
 use wavekit_shared::abi::{Entry, Family, Width, sort as abi};
-use wavekit_shared::ragged::{MIN_LEVELS, class};
+use wavekit_shared::segments::{MIN_LEVELS, class};
 use wavekit_shared::tuning::sort::{MAX_ROW_LEN, RowSort};
 
 use super::grid::Grid;

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use wavekit_shared::abi::{Family, sort as abi};
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix, WIDE_STATUS_LEN};
+use wavekit_shared::tuning::onesweep::{DIGIT_BITS, DIGITS, Radix, WIDE_STATUS_LEN};
 use wavekit_shared::tuning::sort::MAX_ROW_LEN;
 use wavekit_shared::tuning::{THREADS, tile_len};
 

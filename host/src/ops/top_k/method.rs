@@ -127,9 +127,10 @@ mod tests {
             [1 << bits, (1 << bits) + 1, (1 << bits) + (1 << bits >> 1), (1 << bits) - 1 + (1 << bits)]
         });
         let ks = |len: u32| (1..=len.min(2050)).chain((0..20).map(move |bits| (len >> bits).max(1)));
-        for (len, k) in lens.flat_map(|len| ks(len).map(move |k| (len, k))) {
-            let problem = Problem { len, k, key_bytes: 1 << (k % 4), has_lengths: k % 3 == 0 };
-            match Method::choose(problem, Tuning::of(Target::Sm80).selection) {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for (len, k) in lens.flat_map(|len| ks(len).flat_map(move |k| [(len, k); 4])) {
+            let problem = Problem { len, k, key_bytes: 1 << rng.u32(..4), has_lengths: rng.bool() };
+            match Method::choose(problem, Tuning::of(Target::Sm80).at_extremes(&mut rng).selection) {
                 Method::BlockSort => assert!(len <= MAX_ROW_LEN && !problem.has_lengths),
                 Method::TwoPass(team) => {
                     assert!(len <= TeamSize::MAX_ROUNDS * team.keys() && k <= team.places(), "{len} {k}");

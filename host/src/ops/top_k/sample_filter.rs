@@ -3,7 +3,7 @@
 use std::ptr;
 
 use wavekit_shared::abi::{Family, top_k as abi};
-use wavekit_shared::chain;
+use wavekit_shared::lookback;
 use wavekit_shared::tuning::top_k::{PLACES, Quota, Room, THREADS, TeamSize, bitmap_words};
 
 use super::job::Job;
@@ -51,16 +51,19 @@ pub(super) unsafe fn plan_compaction(plan: &mut Plan<'_>, job: &Job) -> Result<(
     let keeps_all = !job.lengths.exists() && quota.capacity > job.len - job.len / 4;
     let quota = if keeps_all { Quota { capacity: job.len, ..quota } } else { quota };
     let multiprocessors = plan.stream().device().properties().multiprocessors;
-    let blocks_are_faster =
-        quota.capacity <= BLOCK_SELECT_LEN || job.rows * BLOCK_SELECT_SHARE >= multiprocessors.into();
     // SAFETY: the caller vouches for the job.
     unsafe {
-        if !job.is_ordered && blocks_are_faster {
+        if !job.is_ordered && blocks_select_faster(job.rows, quota.capacity, multiprocessors) {
             plan_selection(plan, job, quota, keeps_all)
         } else {
             plan_sort(plan, job, quota, keeps_all)
         }
     }
+}
+
+/// Whether a block for each row selects from so many `candidates` in less time than the whole device sorts them.
+fn blocks_select_faster(rows: u64, candidates: u32, multiprocessors: u32) -> bool {
+    candidates <= BLOCK_SELECT_LEN || rows * BLOCK_SELECT_SHARE >= multiprocessors.into()
 }
 
 /// Adds the steps that find the candidates, and copy the best `k` of them to the outputs.
@@ -138,7 +141,7 @@ impl<'a> Candidates<'a> {
             job,
             quota,
             tiles,
-            chain: plan.scratch.reserve(chain::bytes(tiles, 1) as u64),
+            chain: plan.scratch.reserve(lookback::bytes(tiles, 1) as u64),
             cutoffs: plan.scratch.reserve(job.rows * Quota::CUTOFF_BYTES),
             counts: plan.scratch.reserve(job.rows),
             keys: plan.scratch.reserve_rows(job.rows * capacity, capacity, job.keys.element_bytes()),
@@ -184,5 +187,18 @@ impl<'a> Candidates<'a> {
     fn as_sort(&self, sorted_keys: Output, indices: Output) -> sort::Job {
         let keys = sort::Job::of_rows(self.job.format, self.keys.as_input(), self.job.rows, self.quota.capacity);
         sort::Job { values: self.indices.as_input(), sorted_keys, sorted_values: indices, ..keys }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The emulator has one multiprocessor, which a single block fills.
+    #[test]
+    fn many_candidates_are_sorted_only_if_their_rows_would_leave_the_device_idle() {
+        assert!(blocks_select_faster(1, 40_000, 304));
+        assert!(!blocks_select_faster(1, 100_000, 304) && !blocks_select_faster(37, 100_000, 304));
+        assert!(blocks_select_faster(38, 100_000, 304));
     }
 }

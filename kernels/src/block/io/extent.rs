@@ -2,7 +2,7 @@
 
 use core::array;
 
-use wavekit_shared::ragged::LongTile;
+use wavekit_shared::segments::LongTile;
 use wavekit_shared::tuning::THREADS;
 use wavekit_shared::word::Word;
 

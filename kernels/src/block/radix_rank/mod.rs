@@ -15,7 +15,7 @@ use core::array;
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS, Radix};
+use wavekit_shared::tuning::onesweep::{DIGIT_BITS, DIGITS, Radix};
 use wavekit_shared::tuning::{THREADS, tile_len};
 use wavekit_shared::word::Word;
 use wavekit_shared::{exclusive_scan, reduce};

@@ -9,7 +9,7 @@
 //!
 //! For example, tile 70 adds up the two nodes for tiles 0 to 31 and 32 to 63, and then the six tiles 64 to 69.
 
-use wavekit_shared::chain::{FAN, FAN_BITS, LEVELS, TICKET_BYTES, level_start};
+use wavekit_shared::lookback::{FAN, FAN_BITS, LEVELS, TICKET_BYTES, level_start};
 use wavekit_shared::tuning::THREADS;
 
 use crate::wave::{self, Group};

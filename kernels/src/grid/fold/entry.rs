@@ -68,7 +68,7 @@ pub(super) struct Launch<T> {
 /// and the plan whole.
 pub unsafe fn run_fold<T: Item, const N: usize>(arguments: abi::Fold, fold: impl Fold<T>, window: Window<T, N>) {
     const { assert!(matches!(size_of::<T>(), 1..=abi::MAX_ITEM_BYTES), "an item has 1 to 16 bytes") };
-    assert!(lookback::words(fold.empty()) <= wavekit_shared::chain::max_words(size_of::<T>()));
+    assert!(lookback::words(fold.empty()) <= wavekit_shared::lookback::max_words(size_of::<T>()));
     let abi::Fold { input, output, rows, len, run_rows, mode, tiles, ahead, input_len, .. } = arguments;
     let Tiles { chain, long_tiles, segments: Segments { plan, offsets } } = tiles;
     let output_stride = Some(output.stride).filter(|_| mode != REDUCE);

@@ -16,11 +16,10 @@ pub(super) struct Held<T, const N: usize>([[T; N]; IS_WINDOWED as usize]);
 
 #[allow(clippy::out_of_bounds_indexing, unconditional_panic, reason = "registers are indexed only if there are any")]
 impl<T: Item, const N: usize> Held<T, N> {
-    /// Holds nothing of use until it is loaded.
+    /// Holds copies of `blank` until it is loaded.
     #[inline(always)]
-    pub(super) fn new() -> Self {
-        // SAFETY: every pattern of an item's bits is valid.
-        unsafe { core::mem::zeroed() }
+    pub(super) fn new(blank: T) -> Self {
+        Self([[in_registers(blank); N]; IS_WINDOWED as usize])
     }
 
     /// Loads the `run`, with `fill` beyond its end. A row takes `row_threads` threads.

@@ -34,7 +34,7 @@ impl<T: Item, F: Fold<T>, const N: usize> Folder<T, F, N> {
         self.prefetch();
 
         let (has_items, mut run_total) = (wave::any(share.input.len > 0), operator.identity());
-        let mut held = Held::new();
+        let mut held = Held::new(fold.lower(operator.identity()));
         if has_items {
             // A reduction of short rows has no use for runs, and a stretch without gaps is cheaper to load.
             let run = if !IS_WINDOWED && !has_one_row() && reduces() { share.input.closed_up() } else { share.input };

@@ -11,7 +11,7 @@ use core::array;
 
 use wavekit_shared::abi::sort as abi;
 use wavekit_shared::codec::Codec;
-use wavekit_shared::ragged::{MAX_TINY_LEN, THREADS};
+use wavekit_shared::segments::{MAX_TINY_LEN, THREADS};
 use wavekit_shared::word::Word;
 
 use crate::block::io::column::Half;

@@ -1,10 +1,10 @@
-//! Binning segments by size, which makes the [segment plan](wavekit_shared::ragged).
+//! Binning segments by size, which makes the [segment plan](wavekit_shared::segments).
 //!
 //! It is a counting sort in two launches, in which a thread takes a segment at a time. The first counts the segments of each
 //! class and cuts the long ones into tiles. The second writes each short segment's number to the list of its class.
 
 use wavekit_shared::abi::segments as abi;
-use wavekit_shared::ragged::{CLASSES, Header, LongTile, THREADS, class};
+use wavekit_shared::segments::{CLASSES, Header, LongTile, THREADS, class};
 
 use super::tiny::is_tiny;
 use super::{SegmentPlan, bounds};

@@ -1,6 +1,6 @@
 //! Segments of any lengths, binned by size so that each block has an even share of the work.
 //!
-//! The [segment plan](wavekit_shared::ragged) lists each short segment under its *class*, the power of two that it is
+//! The [segment plan](wavekit_shared::segments) lists each short segment under its *class*, the power of two that it is
 //! padded to, and cuts each long segment into tiles. The kernels of `binning` write the plan, and this module reads it.
 //! For example, segments of 100 and 120 elements both take 128 slots, so a tile of 8,192 holds 64 of their class. A
 //! segment of 20,000 becomes three tiles.
@@ -15,7 +15,7 @@ mod tiny;
 
 use core::ops::Range;
 
-use wavekit_shared::ragged::{Header, LongTile, MIN_LEVELS, lists_offset};
+use wavekit_shared::segments::{Header, LongTile, MIN_LEVELS, lists_offset};
 
 use crate::block::rows::TileRows;
 use crate::{block, wave};

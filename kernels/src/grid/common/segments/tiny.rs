@@ -3,7 +3,7 @@
 //! A wave's cost is then that of its longest such segment, however few lanes have one. So a segment is tiny only among
 //! enough others. For example, nearly all of a power law's are, and none among lengths that are uniform from 1 to 64.
 
-use wavekit_shared::ragged::{Header, MAX_TINY_LEN};
+use wavekit_shared::segments::{Header, MAX_TINY_LEN};
 
 use super::binning::own_segments;
 use super::{SegmentPlan, bounds};

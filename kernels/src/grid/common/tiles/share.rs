@@ -1,6 +1,6 @@
 //! Which items of which rows a thread takes.
 
-use wavekit_shared::ragged::LongTile;
+use wavekit_shared::segments::LongTile;
 use wavekit_shared::tuning::THREADS;
 
 use super::{Tiling, carry};

@@ -1,7 +1,7 @@
 //! Onesweep's histogram, which counts each row's keys by digit: for one pass, or for all passes at once.
 
 use wavekit_shared::abi::sort as abi;
-use wavekit_shared::tuning::radix::{DIGIT_BITS, DIGITS};
+use wavekit_shared::tuning::onesweep::{DIGIT_BITS, DIGITS};
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 

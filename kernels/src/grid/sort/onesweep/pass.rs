@@ -3,8 +3,8 @@
 use core::array;
 
 use wavekit_shared::abi::sort as abi;
-use wavekit_shared::ragged::LongTile;
-use wavekit_shared::tuning::radix::Radix;
+use wavekit_shared::segments::LongTile;
+use wavekit_shared::tuning::onesweep::Radix;
 use wavekit_shared::tuning::{THREADS, items};
 use wavekit_shared::word::Word;
 

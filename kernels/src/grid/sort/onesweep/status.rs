@@ -6,7 +6,7 @@
 
 use core::array;
 
-use wavekit_shared::tuning::radix::DIGITS;
+use wavekit_shared::tuning::onesweep::DIGITS;
 
 use crate::arch::global::{self, Atomic};
 use crate::block;
