@@ -36,9 +36,9 @@ entry_points! {
                 let (first, total) = Group::WAVE.exclusive_scan(len, 0, Sum);
                 let slots = Slots { tile, origin, start, len, first, total };
                 match Group::WAVE.reduce(len, Max) {
-                    ..=2 => slots.sort::<W, 2>(arguments),
-                    ..=4 => slots.sort::<W, 4>(arguments),
-                    ..=8 => slots.sort::<W, 8>(arguments),
+                    0..=2 => slots.sort::<W, 2>(arguments),
+                    3..=4 => slots.sort::<W, 4>(arguments),
+                    5..=8 => slots.sort::<W, 8>(arguments),
                     _ => slots.sort::<W, SLOTS>(arguments),
                 }
             });
