@@ -12,7 +12,7 @@ use wavekit_shared::abi::Symbol;
 
 /// The elements of the largest operand.
 const ELEMENTS: usize = 1 << 20;
-/// The length of the rows, and the mean length of the segments, where only the choice of kernel matters.
+/// The length of the rows, where only the choice of kernel matters.
 const LEN: usize = 1 << 15;
 
 /// What the host gives each block of a kernel.
@@ -26,8 +26,7 @@ pub(crate) struct Shape {
 /// Every shape that the calls launch, with the first call that does.
 pub(crate) fn launches(target: Target) -> Result<BTreeMap<Shape, String>> {
     let stream = &Device::open(DeviceSpec::Emulator(target))?.stream()?;
-    let offsets = &stream.zeros(ELEMENTS / LEN + 1)?;
-    let mut sweep = Sweep { stream, offsets, found: Found::default() };
+    let mut sweep = Sweep { stream, found: Found::default() };
     for calls in [Sweep::keyed::<u8>, Sweep::keyed::<f16>, Sweep::keyed::<f32>, Sweep::keyed::<u64>] {
         calls(&mut sweep)?;
     }
@@ -67,8 +66,6 @@ impl Found {
 
 struct Sweep<'a> {
     stream: &'a Stream,
-    /// The host never reads them.
-    offsets: &'a Buffer<u32>,
     found: Found,
 }
 
@@ -89,7 +86,7 @@ impl Sweep<'_> {
                 self.found.add(sort.launches(), format_args!("sort with indices, {rows} × {len} {of}"))?;
             }
         }
-        // Only many segments have a launch for the tiny ones.
+        // The host never reads the offsets. Only many segments have a launch for the tiny ones.
         let offsets = self.operand::<u32>()?;
         let sort = self.stream.sort(&mut keys).segments(&offsets);
         self.found.add(sort.launches(), format_args!("sort, segments of {of}"))?;
