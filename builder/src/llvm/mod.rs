@@ -30,6 +30,8 @@ const OPTIONS: &[&CStr] = &[
     c"-inline-threshold=1000000",
     c"-inlinehint-threshold=1000000",
     c"-inline-cold-callsite-threshold=1000000",
+    // Within nested loops, this replaces the others.
+    c"-locally-hot-callsite-threshold=1000000",
     c"-amdgpu-inline-max-bb=0",
     c"-unroll-threshold=1000000",
     c"-unroll-full-max-count=256",

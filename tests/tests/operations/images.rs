@@ -20,6 +20,15 @@ fn no_kernel_has_scratch_memory_flat_accesses_or_calls() {
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
+/// A call would pass arrays through memory, and hide which memory each pointer is in.
+#[test]
+fn no_ptx_has_a_function_but_its_kernels() {
+    let texts = prebuilt_images(Target::Sm80).map(|(module, image)| (module, String::from_utf8(image).unwrap()));
+    let (with_functions, others): (Vec<_>, Vec<_>) = texts.partition(|(_, ptx)| ptx.contains(".func"));
+    assert_eq!(Vec::from_iter(with_functions.iter().map(|(module, _)| module)), [""; 0]);
+    assert_eq!(others.len(), abi::modules().count());
+}
+
 #[test]
 fn no_path_lacks_a_wait_or_has_a_hazard() {
     let mut found = Vec::new();

@@ -33,7 +33,7 @@ entry_points! {
         // SAFETY: the plan is whole, and keeps segments within the operands. Each wave has its own part of the tile.
         unsafe {
             let tile = block::storage!(Tile<u32, SLOTS>, THREADS).offset(first_slot);
-            SegmentPlan::new(arguments.segments.plan, arguments.segments.offsets).for_tiny(#[inline(always)] move |origin, start, len| {
+            SegmentPlan::new(arguments.segments.plan, arguments.segments.offsets).for_tiny(move |origin, start, len| {
                 let (first, total) = Group::WAVE.exclusive_scan(len, 0, Sum);
                 // Were addresses computed once for all turns, they would sit in registers throughout.
                 let lane = arch::pin(wave::lane()) % wave::SIZE;
