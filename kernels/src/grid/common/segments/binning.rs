@@ -105,7 +105,7 @@ unsafe fn claim_place(class: Option<u32>, counters: *mut [u32; CLASSES]) -> u32 
     let of_wave =
         |class: u32| places.wrapping_add(class as usize).cast::<u32>().wrapping_add(thread / wave::SIZE as usize);
     // SAFETY: each wave has a column of `places` until the first barrier, and each of the first threads a row until the
-    // next.
+    // next. The wave has read its column before any lane returns, and so before the next call clears it.
     unsafe {
         if wave::lane() <= NO_CLASS {
             of_wave(wave::lane()).write(0);
@@ -123,6 +123,8 @@ unsafe fn claim_place(class: Option<u32>, counters: *mut [u32; CLASSES]) -> u32 
             places.add(thread).write(counts);
         }
         block::sync();
-        of_wave(class).read().wrapping_add(wave::rank(peers))
+        let first = of_wave(class).read();
+        wave::sync();
+        first.wrapping_add(wave::rank(peers))
     }
 }
