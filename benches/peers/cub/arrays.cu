@@ -97,9 +97,13 @@ void measure_sort(const std::string& type, const K* keys, unsigned len) {
         [&] { return is_sorted(keys, sorted.data(), len, nullptr, 1); });
 }
 
-void measure_pairs(const unsigned* keys, unsigned len) {
-    const Buffer<unsigned> values(len), sorted_keys(len), sorted_values(len);
-    unsigned *sorted = sorted_keys.data(), *order = sorted_values.data();
+// The keys have only so many `bits`, and the sort is told so.
+template <typename Key>
+void measure_pairs(const std::string& name, const Key* keys, unsigned len, int bits) {
+    const Buffer<Key> sorted_keys(len);
+    const Buffer<unsigned> values(len), sorted_values(len);
+    Key* sorted = sorted_keys.data();
+    unsigned* order = sorted_values.data();
     fill(values, [] __device__(unsigned i) { return i; });
     sorted_values.fill_bytes(0);
     const auto is_wrong = [=] __device__(unsigned i) {
@@ -107,9 +111,9 @@ void measure_pairs(const unsigned* keys, unsigned len) {
         return i > 0 && (sorted[i] < sorted[i - 1] || (sorted[i] == sorted[i - 1] && order[i] <= order[i - 1]));
     };
     measure(
-        "sort u32 pairs", len, len, "DeviceRadixSort",
+        "sort " + name, len, len, "DeviceRadixSort",
         [&](void* scratch, size_t& bytes) {
-            return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, values.data(), order, len);
+            return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, values.data(), order, len, 0, bits);
         },
         [&] { return sum_of(len, is_wrong) == 0; });
 }
@@ -174,9 +178,11 @@ int main(int argc, char** argv) {
     measure_sums("f32", floats.data(), large, 1e-3);
     for (const unsigned len : {tiny, small, medium, large, huge}) measure_sort("u32", words.data(), len);
     for (const unsigned len : {medium, large}) {
-        measure_pairs(words.data(), len);
+        measure_pairs("u32 pairs", words.data(), len, 32);
         measure_sort("u64", wide.data(), len);
     }
+    fill(wide, [] __device__(unsigned i) { return random_bits(i) >> 19; });
+    measure_pairs("u64 pairs on 45 bits", wide.data(), medium, 45);
     fill(others, [] __device__(unsigned i) {
         const uint64_t bits = random_bits(i);
         return unsigned(bits >> 32 & bits & bits >> 16) & 0x0f0f0f0f;

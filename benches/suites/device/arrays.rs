@@ -30,8 +30,10 @@ pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Ve
         outcomes.push(bench.sort("u32", &words[..len], len, u64::from));
     }
     for len in [medium, large] {
-        outcomes.extend([bench.pairs(&words[..len]), bench.sort("u64", &draw(len, |bits| bits), len, |bits| bits)]);
+        outcomes.push(bench.pairs("u32 pairs", &words[..len], 32));
+        outcomes.push(bench.sort("u64", &draw(len, |bits| bits), len, |bits| bits));
     }
+    outcomes.push(bench.pairs("u64 pairs on 45 bits", &draw(medium, |bits| bits >> 19), 45));
     let low_entropy = draw(large, |bits| (bits >> 32 & bits & bits >> 16) as u32 & 0x0f0f_0f0f);
     outcomes.push(bench.sort("u32 low entropy", &low_entropy, large, u64::from));
     let presorted: Vec<_> = (0..large).into_par_iter().map(|index| ((index << 32) / large) as u32).collect();
@@ -108,21 +110,22 @@ impl Bench<'_> {
         Ok(())
     }
 
-    /// Each value is its key's index.
-    fn pairs(&mut self, keys: &[u32]) -> Result<()> {
+    /// Each value is its key's index. The keys have only so many `bits`, and the sort is told so.
+    fn pairs<K: Key + Ord + Sync>(&mut self, name: &str, keys: &[K], bits: u32) -> Result<()> {
         let (stream, len) = (self.stream, keys.len());
         let (input, values) = (stream.upload(keys)?, stream.upload(&(0..len as u32).collect::<Vec<_>>())?);
-        let mut sorted = [stream.zeros(len)?, stream.zeros(len)?];
-        let sort =
-            |[to, to_values]: &mut [Buffer<u32>; 2]| stream.sort_into(&input, to).values_into(&values, to_values).run();
+        let mut sorted = (stream.zeros(len)?, stream.zeros(len)?);
+        let sort = |(to, to_values): &mut (Buffer<K>, Buffer<u32>)| {
+            stream.sort_into(&input, to).values_into(&values, to_values).bits(0..bits).run()
+        };
         sort(&mut sorted)?;
-        let (found, order) = (stream.download(&sorted[0])?, stream.download(&sorted[1])?);
+        let (found, order) = (stream.download(&sorted.0)?, stream.download(&sorted.1)?);
         let is_right = |at: usize| {
             keys.get(order[at] as usize) == Some(&found[at])
                 && (at == 0 || (found[at - 1], order[at - 1]) < (found[at], order[at]))
         };
-        ensure!((0..len).into_par_iter().all(is_right), "wrong sort of pairs");
-        self.time("sort u32 pairs", (len, len), 4 * size_of_val(keys), || sort(&mut sorted));
+        ensure!((0..len).into_par_iter().all(is_right), "wrong sort of {name}");
+        self.time(&format!("sort {name}"), (len, len), 2 * (size_of_val(keys) + 4 * len), || sort(&mut sorted));
         Ok(())
     }
 

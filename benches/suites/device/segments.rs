@@ -5,7 +5,8 @@ use wavekit::{SliceMut, Stream};
 use wavekit_benches::{Case, Data, Sorted, Timer, blank, repeat};
 use wavekit_check::Distribution;
 
-const LENS: [usize; 12] = [1, 2, 4, 16, 64, 256, 1024, 4096, 8192, 8193, 20_000, 131_072];
+/// Powers of two fill their size class, and one key more leaves nearly half of the next empty.
+const LENS: [usize; 16] = [1, 2, 4, 8, 16, 17, 64, 256, 257, 1024, 4096, 4097, 8192, 8193, 20_000, 131_072];
 
 pub(crate) fn measure(timer: &mut Timer, stream: &Stream, elements: usize) -> Vec<Result<()>> {
     LENS.into_iter().filter(|&len| len <= elements).map(|len| measure_one(timer, stream, elements / len, len)).collect()
