@@ -96,7 +96,9 @@ fn row_cost(shape: RowSort, gpu: Gpu, row_threads: u32, threads: u32) -> f64 {
         (shape.resident_threads / threads).min(gpu.shared_bytes().map_or(u32::MAX, |bytes| bytes / block_bytes));
     let occupancy = f64::from(blocks * threads) / f64::from(shape.resident_threads);
     let share = f64::from(threads) / f64::from(threads / row_threads);
-    share / occupancy.sqrt() * if row_threads.is_power_of_two() { 1.0 } else { UNEVEN }
+    // On CDNA a SIMD has one or two waves, so the others cannot make up for one that is missing.
+    let speed = if gpu == Gpu::Cdna { occupancy } else { occupancy.sqrt() };
+    share / speed * if row_threads.is_power_of_two() { 1.0 } else { UNEVEN }
 }
 
 #[cfg(test)]
