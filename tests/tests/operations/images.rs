@@ -29,6 +29,15 @@ fn no_ptx_has_a_function_but_its_kernels() {
     assert_eq!(others.len(), abi::modules().count());
 }
 
+/// LLVM drops a load's alignment if it merges it with one that has less, and NVIDIA then reads a word at a time.
+#[test]
+fn every_routing_preset_loads_whole_vectors_on_nvidia() {
+    let (_, image) = prebuilt_images(Target::Sm80).find(|(module, _)| module == "route-preset").unwrap();
+    let ptx = String::from_utf8(image).unwrap();
+    let has_vectors = Vec::from_iter(ptx.split(".entry").skip(1).map(|kernel| kernel.contains("ld.global.v4")));
+    assert_eq!(has_vectors, vec![true; abi::symbols().filter(|symbol| symbol.module == "route-preset").count()]);
+}
+
 #[test]
 fn no_path_lacks_a_wait_or_has_a_hazard() {
     let mut found = Vec::new();

@@ -7,6 +7,7 @@ use wavekit_shared::word::Word;
 
 use super::operand::with_element;
 use super::vector;
+use crate::arch;
 use crate::block::ordinal::Ordinal;
 use crate::block::team::{VECTOR, pad};
 
@@ -131,14 +132,16 @@ impl Row {
     ///
     /// The vectors must lie wholly within the row.
     pub(crate) unsafe fn load_within<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
-        // SAFETY: the caller vouches for the vectors, which are read whole only if they are aligned.
-        with_element!(E: key of self.format.bytes(), W => unsafe {
-            let vectors = match self.vectors {
-                true => starts.map(|start| vector::read::<E, VECTOR>(self.at(start))),
-                false => starts.map(|start| array::from_fn(|item| self.at::<E>(start).add(item).read())),
-            };
-            array::from_fn(|item| vectors[item / VECTOR][item % VECTOR].align())
-        })
+        if self.vectors {
+            // SAFETY: the caller vouches for the vectors, and the row is aligned.
+            return unsafe { self.load_aligned(starts) };
+        }
+        let keys: [W; N] = with_element!(E: key of self.format.bytes(), W => array::from_fn(|item| {
+            // SAFETY: the caller vouches for the vectors.
+            unsafe { self.at::<E>(starts[item / VECTOR]).add(item % VECTOR).read() }.align()
+        }));
+        // Without the hiding, LLVM would merge these loads with those of whole vectors, which would lose their alignment.
+        keys.map(|key| key.map_words(arch::hide))
     }
 
     /// Whether the row is made of whole, aligned vectors.
@@ -152,8 +155,11 @@ impl Row {
     ///
     /// The vectors must lie wholly within the row, which must be [aligned](Self::is_aligned).
     pub(crate) unsafe fn load_aligned<W: Ordinal, const V: usize, const N: usize>(self, starts: [u32; V]) -> [W; N] {
-        // SAFETY: the caller vouches for the vectors and their alignment.
-        unsafe { Self { vectors: true, ..self }.load_within(starts) }
+        with_element!(E: key of self.format.bytes(), W => {
+            // SAFETY: the caller vouches for the vectors and their alignment.
+            let vectors = starts.map(|start| unsafe { vector::read::<E, VECTOR>(self.at(start)) });
+            array::from_fn(|item| vectors[item / VECTOR][item % VECTOR].align())
+        })
     }
 
     /// A bit for each key that [`load`](Self::load) gives, set if it is in the row.
