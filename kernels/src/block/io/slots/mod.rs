@@ -31,7 +31,7 @@ pub(crate) struct Slots<T, const N: usize> {
     thread: u32,
 }
 
-/// Shared memory for [`Slots`], aligned to a line.
+/// Shared memory for `Slots`, aligned to a line.
 #[derive(Debug)]
 #[repr(C, align(128))]
 pub struct Lines<const BYTES: usize>([u8; BYTES]);

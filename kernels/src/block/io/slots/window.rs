@@ -22,7 +22,7 @@ use crate::{Item, arch, block, wave};
 /// The lanes whose runs a window holds.
 const LANES: u32 = wave::SIZE / WINDOWS as u32;
 
-/// The first of [`WINDOWS`] parts of the [`Slots`]. With only one part, it is all of them.
+/// The first of `WINDOWS` parts of the `Slots`. With only one part, it is all of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Window<T, const N: usize>(Slots<T, N>);
 
