@@ -1,150 +1,171 @@
 // Written by `cargo xtask kernels`.
 &[
     Bundle { module: "compact", frame: include_bytes!("ptx/compact.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 495999, stamp: "24f86e8e9a70af5b9717d6e3ae4a293b" },
+        Image { target: "sm_80", format: "ptx", len: 495999, stamp: "00359bd98684b91e33eb8c63e2e4eba4" },
     ] },
     Bundle { module: "compact", frame: include_bytes!("cubin/compact.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 273376, stamp: "24f86e8e9a70af5b9717d6e3ae4a293b cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 267856, stamp: "24f86e8e9a70af5b9717d6e3ae4a293b cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 273376, stamp: "00359bd98684b91e33eb8c63e2e4eba4 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 267856, stamp: "00359bd98684b91e33eb8c63e2e4eba4 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "compact-rows", frame: include_bytes!("ptx/compact-rows.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 892828, stamp: "ae51ca3bb839889fcc9c9dba3a0d84ee" },
+        Image { target: "sm_80", format: "ptx", len: 892821, stamp: "9fa5ce10251366028f8346b040a44e77" },
     ] },
     Bundle { module: "compact-rows", frame: include_bytes!("cubin/compact-rows.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 512992, stamp: "ae51ca3bb839889fcc9c9dba3a0d84ee cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 534608, stamp: "ae51ca3bb839889fcc9c9dba3a0d84ee cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 512992, stamp: "9fa5ce10251366028f8346b040a44e77 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 534608, stamp: "9fa5ce10251366028f8346b040a44e77 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "sum", frame: include_bytes!("ptx/sum.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 237374, stamp: "b21ab84e0654d125995846629a146f09" },
+        Image { target: "sm_80", format: "ptx", len: 237374, stamp: "5d8fdf8b9c5e726c073cd1023120e543" },
     ] },
     Bundle { module: "sum", frame: include_bytes!("cubin/sum.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 149856, stamp: "b21ab84e0654d125995846629a146f09 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 108512, stamp: "b21ab84e0654d125995846629a146f09 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 149856, stamp: "5d8fdf8b9c5e726c073cd1023120e543 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 108512, stamp: "5d8fdf8b9c5e726c073cd1023120e543 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "float-sum", frame: include_bytes!("ptx/float-sum.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 416968, stamp: "369062d65c70ec36e5b72bcf76ed5203" },
+        Image { target: "sm_80", format: "ptx", len: 416043, stamp: "c016102f2bd50dada0bd4e7afcfe798b" },
     ] },
     Bundle { module: "float-sum", frame: include_bytes!("cubin/float-sum.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 245792, stamp: "369062d65c70ec36e5b72bcf76ed5203 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 183208, stamp: "369062d65c70ec36e5b72bcf76ed5203 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 245792, stamp: "c016102f2bd50dada0bd4e7afcfe798b cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 183208, stamp: "c016102f2bd50dada0bd4e7afcfe798b cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "extreme", frame: include_bytes!("ptx/extreme.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 570707, stamp: "afbf2dddba03bee45957b750044c1dca" },
+        Image { target: "sm_80", format: "ptx", len: 570707, stamp: "abdbc51caf06c03afebb6ff4bc15ff48" },
     ] },
     Bundle { module: "extreme", frame: include_bytes!("cubin/extreme.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 336800, stamp: "afbf2dddba03bee45957b750044c1dca cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 268840, stamp: "afbf2dddba03bee45957b750044c1dca cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 336800, stamp: "abdbc51caf06c03afebb6ff4bc15ff48 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 268840, stamp: "abdbc51caf06c03afebb6ff4bc15ff48 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "bitwise", frame: include_bytes!("ptx/bitwise.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 278646, stamp: "9d18f461288755a860b2322651e08c05" },
+        Image { target: "sm_80", format: "ptx", len: 278609, stamp: "5245c8d10c5fa60be64decd0b6d7dc22" },
     ] },
     Bundle { module: "bitwise", frame: include_bytes!("cubin/bitwise.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 171616, stamp: "9d18f461288755a860b2322651e08c05 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 129760, stamp: "9d18f461288755a860b2322651e08c05 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 171616, stamp: "5245c8d10c5fa60be64decd0b6d7dc22 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 129760, stamp: "5245c8d10c5fa60be64decd0b6d7dc22 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "route", frame: include_bytes!("ptx/route.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 1201220, stamp: "d140857e405c3a3ebb8765cc6454a9f3" },
+        Image { target: "sm_80", format: "ptx", len: 1100290, stamp: "1136ced0d186e76045eef9c9e87335fa" },
     ] },
     Bundle { module: "route", frame: include_bytes!("cubin/route.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 430176, stamp: "d140857e405c3a3ebb8765cc6454a9f3 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 427504, stamp: "d140857e405c3a3ebb8765cc6454a9f3 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 366944, stamp: "1136ced0d186e76045eef9c9e87335fa cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 366960, stamp: "1136ced0d186e76045eef9c9e87335fa cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "plan", frame: include_bytes!("ptx/plan.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 13707, stamp: "16e6aed69293adcd651b8c78c092350c" },
+    Bundle { module: "route-preset", frame: include_bytes!("ptx/route-preset.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 515203, stamp: "6eb39917a1e9839fc6c157a0a4bfca02" },
     ] },
-    Bundle { module: "plan", frame: include_bytes!("cubin/plan.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 13664, stamp: "16e6aed69293adcd651b8c78c092350c cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 13368, stamp: "16e6aed69293adcd651b8c78c092350c cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "route-preset", frame: include_bytes!("cubin/route-preset.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 175328, stamp: "6eb39917a1e9839fc6c157a0a4bfca02 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 181136, stamp: "6eb39917a1e9839fc6c157a0a4bfca02 cuda-nvcc-tools=12.8.93" },
+    ] },
+    Bundle { module: "segments", frame: include_bytes!("ptx/segments.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 16585, stamp: "12bfbe6f734519a78fb29df16a6ec761" },
+    ] },
+    Bundle { module: "segments", frame: include_bytes!("cubin/segments.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 16864, stamp: "12bfbe6f734519a78fb29df16a6ec761 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 17344, stamp: "12bfbe6f734519a78fb29df16a6ec761 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "sort", frame: include_bytes!("ptx/sort.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 543744, stamp: "c589e131285829e34601c1c2b3cbd89e" },
+        Image { target: "sm_80", format: "ptx", len: 656098, stamp: "ceb6d6487c59e3c941520d10fc7d979b" },
     ] },
     Bundle { module: "sort", frame: include_bytes!("cubin/sort.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 189344, stamp: "c589e131285829e34601c1c2b3cbd89e cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 188416, stamp: "c589e131285829e34601c1c2b3cbd89e cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 229280, stamp: "ceb6d6487c59e3c941520d10fc7d979b cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 227072, stamp: "ceb6d6487c59e3c941520d10fc7d979b cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "rank", frame: include_bytes!("ptx/rank.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 1522731, stamp: "03de90c8acc0deee941b9bdce08516dc" },
+    Bundle { module: "stable-sort", frame: include_bytes!("ptx/stable-sort.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 1715689, stamp: "4275399ab1091fdb719f74186248cb32" },
     ] },
-    Bundle { module: "rank", frame: include_bytes!("cubin/rank.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 535200, stamp: "03de90c8acc0deee941b9bdce08516dc cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 518072, stamp: "03de90c8acc0deee941b9bdce08516dc cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "stable-sort", frame: include_bytes!("cubin/stable-sort.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 596256, stamp: "4275399ab1091fdb719f74186248cb32 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 577720, stamp: "4275399ab1091fdb719f74186248cb32 cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "rank-wide", frame: include_bytes!("ptx/rank-wide.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 665067, stamp: "094ca85bbd8790c826b0d4fc52e5fb85" },
+    Bundle { module: "stable-sort-wide", frame: include_bytes!("ptx/stable-sort-wide.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 748234, stamp: "0d9391ab43e3a2c659c66f2078f2a5ad" },
     ] },
-    Bundle { module: "rank-wide", frame: include_bytes!("cubin/rank-wide.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 221088, stamp: "094ca85bbd8790c826b0d4fc52e5fb85 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 216480, stamp: "094ca85bbd8790c826b0d4fc52e5fb85 cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "stable-sort-wide", frame: include_bytes!("cubin/stable-sort-wide.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 306336, stamp: "0d9391ab43e3a2c659c66f2078f2a5ad cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 291232, stamp: "0d9391ab43e3a2c659c66f2078f2a5ad cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "ragged-sort", frame: include_bytes!("ptx/ragged-sort.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 312858, stamp: "374c739235a540dd4f2e7e723e2cf6d3" },
+    Bundle { module: "segmented-sort", frame: include_bytes!("ptx/segmented-sort.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 464934, stamp: "b3c90eb7becd76fbe26f02a8b5845ec2" },
     ] },
-    Bundle { module: "ragged-sort", frame: include_bytes!("cubin/ragged-sort.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 119264, stamp: "374c739235a540dd4f2e7e723e2cf6d3 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 119248, stamp: "374c739235a540dd4f2e7e723e2cf6d3 cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "segmented-sort", frame: include_bytes!("cubin/segmented-sort.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 184672, stamp: "b3c90eb7becd76fbe26f02a8b5845ec2 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 181584, stamp: "b3c90eb7becd76fbe26f02a8b5845ec2 cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "ragged-rank", frame: include_bytes!("ptx/ragged-rank.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 811612, stamp: "c0f864434d76bb3f94d537eef2cb03fe" },
+    Bundle { module: "segmented-stable-sort", frame: include_bytes!("ptx/segmented-stable-sort.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 1002952, stamp: "625cec4b2166a165bd22f7b90a33fa3b" },
     ] },
-    Bundle { module: "ragged-rank", frame: include_bytes!("cubin/ragged-rank.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 301408, stamp: "c0f864434d76bb3f94d537eef2cb03fe cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 296184, stamp: "c0f864434d76bb3f94d537eef2cb03fe cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "segmented-stable-sort", frame: include_bytes!("cubin/segmented-stable-sort.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 371296, stamp: "625cec4b2166a165bd22f7b90a33fa3b cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 363256, stamp: "625cec4b2166a165bd22f7b90a33fa3b cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "ragged-rank-wide", frame: include_bytes!("ptx/ragged-rank-wide.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 515841, stamp: "129294692fd5e72d785ad9693c453c49" },
+    Bundle { module: "segmented-stable-sort-wide", frame: include_bytes!("ptx/segmented-stable-sort-wide.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 597991, stamp: "c1ec2a1d840a0807e54071b5bc6d4673" },
     ] },
-    Bundle { module: "ragged-rank-wide", frame: include_bytes!("cubin/ragged-rank-wide.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 204000, stamp: "129294692fd5e72d785ad9693c453c49 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 205304, stamp: "129294692fd5e72d785ad9693c453c49 cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "segmented-stable-sort-wide", frame: include_bytes!("cubin/segmented-stable-sort-wide.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 294432, stamp: "c1ec2a1d840a0807e54071b5bc6d4673 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 289144, stamp: "c1ec2a1d840a0807e54071b5bc6d4673 cuda-nvcc-tools=12.8.93" },
+    ] },
+    Bundle { module: "tiny-sort", frame: include_bytes!("ptx/tiny-sort.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 379800, stamp: "24461afee7986ad87a7fa98330e7921b" },
+    ] },
+    Bundle { module: "tiny-sort", frame: include_bytes!("cubin/tiny-sort.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 198688, stamp: "24461afee7986ad87a7fa98330e7921b cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 197512, stamp: "24461afee7986ad87a7fa98330e7921b cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "merge", frame: include_bytes!("ptx/merge.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 156659, stamp: "301318153ef2aafefbf74581b32c5ab4" },
+        Image { target: "sm_80", format: "ptx", len: 156659, stamp: "f396db98195113cf35adc318ac61fb23" },
     ] },
     Bundle { module: "merge", frame: include_bytes!("cubin/merge.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 75872, stamp: "301318153ef2aafefbf74581b32c5ab4 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 76016, stamp: "301318153ef2aafefbf74581b32c5ab4 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 75872, stamp: "f396db98195113cf35adc318ac61fb23 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 76016, stamp: "f396db98195113cf35adc318ac61fb23 cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "radix", frame: include_bytes!("ptx/radix.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 856630, stamp: "72288026ca441d78321c4b512322e4cb" },
+    Bundle { module: "onesweep", frame: include_bytes!("ptx/onesweep.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 856915, stamp: "d456c7eeecc744a9ff6aec99fa3b2066" },
     ] },
-    Bundle { module: "radix", frame: include_bytes!("cubin/radix.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 282976, stamp: "72288026ca441d78321c4b512322e4cb cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 277344, stamp: "72288026ca441d78321c4b512322e4cb cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "onesweep", frame: include_bytes!("cubin/onesweep.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 282976, stamp: "d456c7eeecc744a9ff6aec99fa3b2066 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 277472, stamp: "d456c7eeecc744a9ff6aec99fa3b2066 cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "radix-wide", frame: include_bytes!("ptx/radix-wide.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 609805, stamp: "2a46f8083e52a9ebb767399bf0a373bb" },
+    Bundle { module: "onesweep-wide", frame: include_bytes!("ptx/onesweep-wide.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 610090, stamp: "4f11ded38e1111b2c606477f37023fdd" },
     ] },
-    Bundle { module: "radix-wide", frame: include_bytes!("cubin/radix-wide.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 210912, stamp: "2a46f8083e52a9ebb767399bf0a373bb cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 209632, stamp: "2a46f8083e52a9ebb767399bf0a373bb cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "onesweep-wide", frame: include_bytes!("cubin/onesweep-wide.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 210912, stamp: "4f11ded38e1111b2c606477f37023fdd cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 209632, stamp: "4f11ded38e1111b2c606477f37023fdd cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "top-k", frame: include_bytes!("ptx/top-k.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 1125401, stamp: "f67e68961fb6961b5094ba9b40dee55f" },
+    Bundle { module: "top-k-two-pass", frame: include_bytes!("ptx/top-k-two-pass.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 1081136, stamp: "f1ba3e22a99ca918bdae684af4cac000" },
     ] },
-    Bundle { module: "top-k", frame: include_bytes!("cubin/top-k.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 432352, stamp: "f67e68961fb6961b5094ba9b40dee55f cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 435048, stamp: "f67e68961fb6961b5094ba9b40dee55f cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "top-k-two-pass", frame: include_bytes!("cubin/top-k-two-pass.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 498912, stamp: "f1ba3e22a99ca918bdae684af4cac000 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 463760, stamp: "f1ba3e22a99ca918bdae684af4cac000 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "top-k-wide", frame: include_bytes!("ptx/top-k-wide.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 555698, stamp: "5b275f10e1d59d9660a13a3eab889203" },
+        Image { target: "sm_80", format: "ptx", len: 659008, stamp: "f80bfbe73aca1ae4dbfee61081dffff2" },
     ] },
     Bundle { module: "top-k-wide", frame: include_bytes!("cubin/top-k-wide.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 336480, stamp: "5b275f10e1d59d9660a13a3eab889203 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 320960, stamp: "5b275f10e1d59d9660a13a3eab889203 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 391904, stamp: "f80bfbe73aca1ae4dbfee61081dffff2 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 368800, stamp: "f80bfbe73aca1ae4dbfee61081dffff2 cuda-nvcc-tools=12.8.93" },
     ] },
-    Bundle { module: "top-k-skim", frame: include_bytes!("ptx/top-k-skim.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 1058068, stamp: "b8297658597f6918194bdb19d681fc4a" },
+    Bundle { module: "top-k", frame: include_bytes!("ptx/top-k.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 1102316, stamp: "dedba704a7f272b501aec169eb5aec78" },
     ] },
-    Bundle { module: "top-k-skim", frame: include_bytes!("cubin/top-k-skim.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 493280, stamp: "b8297658597f6918194bdb19d681fc4a cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 459248, stamp: "b8297658597f6918194bdb19d681fc4a cuda-nvcc-tools=12.8.93" },
+    Bundle { module: "top-k", frame: include_bytes!("cubin/top-k.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 414048, stamp: "dedba704a7f272b501aec169eb5aec78 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 415024, stamp: "dedba704a7f272b501aec169eb5aec78 cuda-nvcc-tools=12.8.93" },
     ] },
     Bundle { module: "top-k-long", frame: include_bytes!("ptx/top-k-long.zst"), images: &[
-        Image { target: "sm_80", format: "ptx", len: 975524, stamp: "f22ebcff354d170967d042dae7c56218" },
+        Image { target: "sm_80", format: "ptx", len: 603770, stamp: "37d66dc40c79837784ea29ef704df317" },
     ] },
     Bundle { module: "top-k-long", frame: include_bytes!("cubin/top-k-long.zst"), images: &[
-        Image { target: "sm_80", format: "cubin", len: 430816, stamp: "f22ebcff354d170967d042dae7c56218 cuda-nvcc-tools=12.8.93" },
-        Image { target: "sm_90", format: "cubin", len: 432680, stamp: "f22ebcff354d170967d042dae7c56218 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_80", format: "cubin", len: 251104, stamp: "37d66dc40c79837784ea29ef704df317 cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 248432, stamp: "37d66dc40c79837784ea29ef704df317 cuda-nvcc-tools=12.8.93" },
+    ] },
+    Bundle { module: "top-k-sample-filter", frame: include_bytes!("ptx/top-k-sample-filter.zst"), images: &[
+        Image { target: "sm_80", format: "ptx", len: 793072, stamp: "043e88102b93e59d5239f7fe46a5a4eb" },
+    ] },
+    Bundle { module: "top-k-sample-filter", frame: include_bytes!("cubin/top-k-sample-filter.zst"), images: &[
+        Image { target: "sm_80", format: "cubin", len: 349536, stamp: "043e88102b93e59d5239f7fe46a5a4eb cuda-nvcc-tools=12.8.93" },
+        Image { target: "sm_90", format: "cubin", len: 344512, stamp: "043e88102b93e59d5239f7fe46a5a4eb cuda-nvcc-tools=12.8.93" },
     ] },
 ]
