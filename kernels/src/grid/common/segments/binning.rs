@@ -7,7 +7,7 @@ use wavekit_shared::abi::segments as abi;
 use wavekit_shared::segments::{CLASSES, Header, LongTile, THREADS, class};
 
 use super::tiny::is_tiny;
-use super::{SegmentPlan, bounds};
+use super::{SegmentPlan, bounds, own_segments};
 use crate::arch::global;
 use crate::grid::common::entry::entry_points;
 use crate::{block, wave};
@@ -74,14 +74,6 @@ entry_points! {
             }
         }
     }
-}
-
-/// This thread's segment in each of its block's turns, and whether it has one. If not, the number is that of the last.
-pub(super) fn own_segments(segments: u32) -> impl Iterator<Item = (u32, bool)> {
-    let turns = (block::index()..segments.div_ceil(THREADS)).step_by(block::count() as usize);
-    turns
-        .map(|turn| turn * THREADS + block::thread())
-        .map(move |segment| (segment.min(segments - 1), segment < segments))
 }
 
 /// The class of this thread's segment, if it has one that goes on a list.

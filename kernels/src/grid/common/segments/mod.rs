@@ -15,7 +15,7 @@ mod tiny;
 
 use core::ops::Range;
 
-use wavekit_shared::segments::{Header, LongTile, MIN_LEVELS, lists_offset};
+use wavekit_shared::segments::{Header, LongTile, MIN_LEVELS, THREADS, lists_offset};
 
 use crate::block::rows::TileRows;
 use crate::{block, wave};
@@ -110,6 +110,14 @@ fn occupied_start(start: u64, len: u32) -> Option<u64> {
     let occupied = wave::ballot(len > 0);
     let first = (occupied != 0).then(|| wave::broadcast(start, occupied.trailing_zeros()))?;
     Some(if len > 0 { start } else { first })
+}
+
+/// This thread's segment in each of its block's turns, and whether it has one. If not, the number is that of the last.
+fn own_segments(segments: u32) -> impl Iterator<Item = (u32, bool)> {
+    let turns = (block::index()..segments.div_ceil(THREADS)).step_by(block::count() as usize);
+    turns
+        .map(|turn| turn * THREADS + block::thread())
+        .map(move |segment| (segment.min(segments - 1), segment < segments))
 }
 
 /// A segment's start and length. Even an empty segment starts at an element of the array, if the array has any.

@@ -5,8 +5,7 @@
 
 use wavekit_shared::segments::{Header, MAX_TINY_LEN};
 
-use super::binning::own_segments;
-use super::{SegmentPlan, bounds};
+use super::{SegmentPlan, bounds, own_segments};
 use crate::wave;
 
 /// Whether this lane's segment, if it `exists`, is tiny. The wave must have its [`own_segments`].
